@@ -1,0 +1,51 @@
+"""From any spelling of a charset's name to the charset."""
+
+import functools
+import os
+import re
+from typing import Any
+
+from i18npath.charsets._charset import UTF_8, Charset
+from i18npath.charsets._codecs import Codec
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+from i18npath.problems._visible import visible
+
+
+def lookup_charset(name: str | Charset) -> Charset:
+    """Find a charset by its IANA, iconv, locale or Windows name; case and punctuation are free."""
+    if isinstance(name, Charset):
+        return name
+    key = re.sub(r"[-_.:/()\s]", "", name.lower())
+    if key == "utf8":
+        return UTF_8
+    if key not in registry()["aliases"]:
+        message = _("unknown charset '{name}'").format(name=visible(name))
+        raise InputError(error("unknown-charset", message, _suggestion(key)))
+    return _charset(registry()["aliases"][key])
+
+
+@functools.cache
+def registry() -> dict[str, dict[str, Any]]:
+    """Read the frozen list. Python's own registry moves between versions, and holds `rot13`."""
+    import json
+
+    with open(os.path.join(os.path.dirname(__file__), "_registry.json"), "rb") as file:
+        return dict(json.load(file))
+
+
+@functools.cache
+def _charset(name: str) -> Charset:
+    return UTF_8 if name == UTF_8.name else Charset(name, Codec(*registry()["charsets"][name]))
+
+
+def _suggestion(key: str) -> str:
+    import difflib
+
+    aliases = registry()["aliases"]
+    near = difflib.get_close_matches(key[:64], aliases, n=8)
+    if not near:
+        return _("use a charset's usual name, such as UTF-8, CP1252 or Shift_JIS")
+    names = list(dict.fromkeys(aliases[spelling] for spelling in near))[:3]
+    return _("the nearest known names are: {names}").format(names=", ".join(names))

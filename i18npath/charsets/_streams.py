@@ -1,0 +1,133 @@
+"""Strict streaming conversion that knows where in the text it failed."""
+
+from typing import AnyStr, Generic
+
+from i18npath.charsets import _codecs
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+from i18npath.problems._visible import describe
+
+
+class Lines:
+    """Counts lines, but a piece only once another follows: most texts are one piece."""
+
+    def __init__(self, *, nel: bool = False) -> None:
+        self._nel = nel
+        self._before = 0
+        self._last = ""
+
+    def add(self, text: str) -> None:
+        if text:
+            self._before = self.after(text[0]) - 1 - self._count(text[0])
+            self._last = text
+
+    def after(self, text: str = "") -> int:
+        """Return the line on which the pieces so far, followed by `text`, end."""
+        return self._before + self._count(self._last + text) + 1
+
+    def _count(self, text: str) -> int:
+        count = text.count("\n") + (text.count("\x85") if self._nel else 0)
+        return count + text.count("\r") - text.count("\r\n") if "\r" in text else count
+
+
+class Lockstep(Generic[AnyStr]):
+    """Compares two streams that should be equal, though either may lag behind."""
+
+    def __init__(self, empty: AnyStr) -> None:
+        self.expected: AnyStr = empty
+        self.actual: AnyStr = empty
+        self.position = 0
+
+    def agree(self, expected: AnyStr, actual: AnyStr, final: bool) -> bool:
+        """Take more of each. On a difference, the attributes stand at its start."""
+        self.expected += expected
+        self.actual += actual
+        shared = min(len(self.expected), len(self.actual))
+        same = self.expected[:shared] == self.actual[:shared]
+        if not same:
+            shared = next(at for at in range(shared) if self.expected[at] != self.actual[at])
+        self.position += shared
+        self.expected, self.actual = self.expected[shared:], self.actual[shared:]
+        return same and not (final and (self.expected or self.actual))
+
+
+class Decoder:
+    def __init__(self, name: str, codec: _codecs.Codec) -> None:
+        self._name = name
+        self._codec = codec
+        self._decode = _codecs.decoder(codec)
+        self._offset = 0
+        self._lines = Lines(nel=codec.is_ebcdic)
+
+    def decode(self, data: bytes, final: bool = False) -> str:
+        self._offset += len(data)
+        try:
+            text = self._decode(data, final)
+            if self._codec.kind == "utf-7":
+                text.encode()  # Python's UTF-7 lets a lone surrogate through.
+        except UnicodeDecodeError as cause:
+            raise self._refusal(cause) from None
+        except (UnicodeError, RuntimeError):
+            # Python's ISO 2022 decoders report some broken escapes so, without a position.
+            message = _("the text is not valid {charset}").format(charset=self._name)
+            raise _undecodable(message) from None
+        self._lines.add(text)
+        return text
+
+    def _refusal(self, cause: UnicodeDecodeError) -> InputError:
+        if isinstance(cause, _codecs.MissingBom):
+            message = _("{charset} text must start with a byte order mark")
+            return _undecodable(message.format(charset=self._name), 1, 0)
+        offset = self._offset - len(cause.object) + cause.start
+        message = _("byte 0x{byte:02X} (offset {offset}) is not valid {charset}").format(
+            byte=cause.object[cause.start], offset=offset, charset=self._name
+        )
+        # Only the line ends matter here, and every charset has them where one of these does.
+        like = cause.encoding if cause.encoding.startswith(("utf-16", "utf-32")) else "latin-1"
+        valid = cause.object[: cause.start].decode("cp037" if self._codec.is_ebcdic else like)
+        return _undecodable(message, self._lines.after(valid), offset)
+
+
+class Encoder:
+    """Reads back what it writes, since some encoders map two characters to one code."""
+
+    def __init__(self, name: str, codec: _codecs.Codec) -> None:
+        self._name = name
+        self._encode = _codecs.encoder(codec)
+        self._read_back = _codecs.decoder(codec)
+        self._echo = Lockstep("")
+        self._lines = Lines(nel=codec.is_ebcdic)
+
+    def encode(self, text: str, final: bool = False) -> bytes:
+        unchecked = self._echo.expected + text
+        try:
+            data = self._encode(text, final)
+        except UnicodeEncodeError as cause:
+            at = len(unchecked) - len(cause.object) + cause.start
+            raise self._refusal(unchecked, at) from None
+        try:
+            same = self._echo.agree(text, self._read_back(data, final), final)
+        except (UnicodeError, RuntimeError):
+            # A stateful charset's own control codes, met in the text, garble what follows them.
+            controls = [at for at in map(unchecked.find, "\x1b\x0e\x0f\u3164") if at >= 0]
+            raise self._refusal(unchecked, min(controls, default=0)) from None
+        checked = len(unchecked) - len(self._echo.expected)
+        if not same:
+            raise self._refusal(unchecked, checked)
+        self._lines.add(unchecked[:checked])
+        return data
+
+    def _refusal(self, text: str, at: int) -> InputError:
+        at = max(0, min(at, len(text) - 1))
+        message = _("{character} cannot be written in {charset}").format(
+            character=describe(text[at : at + 1]), charset=self._name
+        )
+        hint = _("choose a charset that has it, such as UTF-8")
+        line = self._lines.after(text[:at])
+        return InputError(error("unencodable-text", message, hint, line=line))
+
+
+def _undecodable(message: str, line: int | None = None, offset: int | None = None) -> InputError:
+    hint = _("name the charset that the text was saved in")
+    return InputError(error("undecodable-text", message, hint, line=line, offset=offset))

@@ -1,0 +1,167 @@
+"""Charset conversion of a content in both directions, with the checks that make it lossless."""
+
+import codecs
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+from i18npath.charsets import _codecs
+from i18npath.charsets._charset import UTF_8, Charset, codec_of, decoder, encoder, is_legacy
+from i18npath.charsets._streams import Lockstep
+from i18npath.charsets._text import AS_SAVED
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, Report, error, warning
+
+
+def read_charset(
+    chunks: Iterable[bytes], charset: Charset, *, from_locale: bool, report: Report
+) -> Iterator[bytes]:
+    """Yield the chunks as UTF-8, each cut between characters."""
+    decode = decoder(charset).decode
+    restoration = _Restoration(charset) if charset not in (UTF_8, AS_SAVED) else None
+    lookalike = _Utf8Lookalike() if from_locale and is_legacy(charset) else None
+    for chunk, final in _with_end(chunks):
+        try:
+            text = decode(chunk, final)
+        except InputError as cause:
+            raise _undecodable(cause, charset, chunk) from None
+        if restoration and (problem := restoration.check(chunk, text, final)):
+            restoration = None
+            report(problem)
+        if lookalike:
+            lookalike.add(chunk, final)
+        yield text.encode()
+    if lookalike and lookalike.is_utf8:
+        message = _("the text was read as {charset}, the locale's charset, but looks like UTF-8")
+        hint = _("if it is UTF-8, pass --charset UTF-8; if not, name its charset in .mt-attrs")
+        report(warning("looks-like-utf8", message.format(charset=charset.name), hint))
+
+
+def write_charset(chunks: Iterable[bytes], charset: Charset) -> Iterator[bytes]:
+    encode = encoder(charset).encode
+    for text, final in _internal_text(chunks):
+        try:
+            yield text.encode() if charset == UTF_8 else encode(text, final)
+        except InputError as cause:
+            found = cause.problems[0]
+            if found.code != "unencodable-text":
+                raise
+            hint = _("choose a charset that has it, with --charset or in the file's attributes")
+            raise InputError(
+                error("unencodable-content", found.message, hint, line=found.line)
+            ) from None
+
+
+def whole_characters(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Check that a stored text is UTF-8, and cut it only between characters."""
+    return (text.encode() for text, _final in _internal_text(chunks))
+
+
+def likely_charset(sample: bytes) -> str | None:
+    """Guess from the first bytes, for a hint only."""
+    if sample.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "UTF-32"
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "UTF-16" if sample.startswith(codecs.BOM_UTF16_LE) else "UTF-16BE-BOM"
+    if b"\0" in sample:
+        if re.match(rb"(?:[\t\n\r -~]\0){2}", sample):
+            return "UTF-16LE"
+        return "UTF-16BE" if re.match(rb"(?:\0[\t\n\r -~]){2}", sample) else None
+    lookalike = _Utf8Lookalike()
+    lookalike.add(sample, final=False)
+    if lookalike.is_utf8:
+        return "UTF-8"
+    # Western text has its accented letters singly or in pairs; other scripts come in runs.
+    is_western = not re.search(rb"[\x81\x8d\x8f\x90\x9d]|[\x80-\xff]{3}", sample)
+    return "CP1252" if is_western and not sample.isascii() else None
+
+
+def suggest_charset(name: str) -> str:
+    hint = _('it reads as {charset}; give it  text "true"  and  charset "{charset}"  in .mt-attrs')
+    return hint.format(charset=name)
+
+
+def _with_end(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
+    return itertools.chain(((chunk, False) for chunk in chunks), [(b"", True)])
+
+
+def _internal_text(chunks: Iterable[bytes]) -> Iterator[tuple[str, bool]]:
+    decode = decoder(UTF_8).decode
+    for chunk, final in _with_end(chunks):
+        try:
+            yield decode(chunk, final), final
+        except InputError as cause:
+            found = cause.problems[0]
+            hint = _("the file was stored without its charset conversion; commit it again")
+            raise InputError(
+                error("stored-not-utf8", found.message, hint, line=found.line, offset=found.offset)
+            ) from None
+
+
+def _undecodable(cause: InputError, charset: Charset, chunk: bytes) -> InputError:
+    found = cause.problems[0]
+    if found.code != "undecodable-text":
+        return cause
+    guess = likely_charset(chunk)
+    if charset == AS_SAVED:
+        hint = _("save the file as UTF-8")
+    elif guess is not None and guess != charset.name:
+        hint = suggest_charset(guess)
+    else:
+        hint = _('name the file\'s charset in .mt-attrs, or give it  text "false"  if it is binary')
+    return InputError(
+        error("undecodable-content", found.message, hint, line=found.line, offset=found.offset)
+    )
+
+
+class _Restoration:
+    """Encodes the decoded text again, to see whether checkout would give the same bytes."""
+
+    def __init__(self, charset: Charset) -> None:
+        self._charset = charset
+        self._encode = _codecs.encoder(codec_of(charset))
+        self._bytes = Lockstep(b"")
+
+    def check(self, chunk: bytes, text: str, final: bool) -> Problem | None:
+        try:
+            written = self._encode(text, final)
+        except UnicodeError:
+            # Checkout would fail, which is worse than other bytes: refuse now, with the place.
+            list(write_charset([text.encode()], self._charset))
+            raise
+        if self._bytes.agree(chunk, written, final):
+            return None
+        found, wanted = (_hex(side) for side in (self._bytes.expected, self._bytes.actual))
+        message = _("checkout will write {wanted} where the file has {found} (offset {offset})")
+        if is_legacy(self._charset):
+            hint = _("the text is the same; to keep the bytes too, turn charset conversion off")
+        else:
+            hint = _("name the file's byte order and mark exactly, as in UTF-16BE-BOM or UTF-16LE")
+        offset = self._bytes.position
+        message = message.format(wanted=wanted, found=found, offset=offset)
+        return warning("unrestorable-content", message, hint, offset=offset)
+
+
+def _hex(data: bytes) -> str:
+    return data[:2].hex(" ").upper() or _("nothing")
+
+
+class _Utf8Lookalike:
+    """Finds out whether bytes are valid UTF-8, and more than ASCII."""
+
+    def __init__(self) -> None:
+        self._decoder = codecs.getincrementaldecoder("utf-8")()
+        self._is_valid = True
+        self._is_ascii = True
+
+    def add(self, chunk: bytes, final: bool) -> None:
+        if self._is_valid:
+            try:
+                self._is_ascii &= self._decoder.decode(chunk, final).isascii()
+            except UnicodeDecodeError:
+                self._is_valid = False
+
+    @property
+    def is_utf8(self) -> bool:
+        return self._is_valid and not self._is_ascii

@@ -1,0 +1,48 @@
+"""The directories that version-control tools keep for themselves."""
+
+import re
+from collections.abc import Iterable
+
+STATE_DIRECTORY = ".i18npath"
+BOOKKEEPING = frozenset((".git", ".hg", ".svn", ".bzr", "_MTN", STATE_DIRECTORY))
+
+# `MT` is also a plausible name for a real directory, so only these files give it away.
+OLD_MONOTONE = "MT"
+_OLD_MONOTONE_FILES = frozenset(("options", "manifest", "revision", "work"))
+
+_HFS_IGNORABLE = "\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff"
+# ext4's casefold option drops every default-ignorable character, which includes those of HFS+.
+_IGNORABLE = (
+    f"[{_HFS_IGNORABLE}\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u2060-\u2069"
+    "\u3164\ufe00-\ufe0f\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    "\U000e0000-\U000e0fff]"
+)
+_SPELLINGS = {name.lower(): name for name in BOOKKEEPING}
+_SHORT_NAMES = {name[1:7]: name for name in BOOKKEEPING if name.startswith(".")}
+
+
+def bookkeeping_alias(name: str) -> str | None:
+    """Return the bookkeeping directory that some file system would open under this name."""
+    key = loose_spelling(name)
+    if "~" in key:
+        # Windows' 8.3 alias: the first letters and a number.
+        stem, _tilde, number = key.partition("~")
+        if number in ("1", "2", "3", "4"):
+            return _SHORT_NAMES.get(stem)
+    return _SPELLINGS.get(key)
+
+
+def loose_spelling(name: str) -> str:
+    """Reduce a name to the lower-case ASCII one that it could stand for, if there is one."""
+    if not name.isascii():
+        import unicodedata
+
+        bare = re.sub(_IGNORABLE, "", name).rstrip(". ")
+        if len(bare) < 32:
+            name = unicodedata.normalize("NFKC", bare).replace("İ", "i").upper()
+    return name.lower().rstrip(". ")
+
+
+def holds_old_monotone(names: Iterable[str]) -> bool:
+    """Say whether a root `MT` with these entries is Monotone's."""
+    return not _OLD_MONOTONE_FILES.isdisjoint(names)
