@@ -125,7 +125,8 @@ def synonyms() -> list[list[str]]:
     """List groups of names for one charset: iconv's first, then IANA's, then Python's."""
     iconv: dict[str, list[str]] = {}
     for file in sorted(Path("/usr/lib").glob("*/gconv/**/gconv-modules*")):
-        for line in file.read_text().splitlines() if file.is_file() else []:
+        is_list = file.is_file() and file.suffix != ".cache"
+        for line in file.read_text().splitlines() if is_list else []:
             if line.startswith("alias"):
                 _, alias, name = line.split()[:3]
                 iconv.setdefault(name, [name]).append(alias)

@@ -28,7 +28,7 @@ class MissingBom(UnicodeDecodeError):
 def decoder(codec: Codec) -> Decode:
     match codec.kind:
         case "table":
-            return lambda data, _final: codecs.charmap_decode(data, "strict", codec.source)[0]  # type: ignore[arg-type]
+            return lambda data, _final: codecs.charmap_decode(data, "strict", codec.source)[0]
         case "bom" | "needs-bom" | "any-bom":
             return _BomDecoder(codec.source.split(), required=codec.kind == "needs-bom").decode
         case "icu":

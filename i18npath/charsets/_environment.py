@@ -52,13 +52,10 @@ class Environment:
         # There the system fixes the encoding of names, and Python hands them over as UTF-8.
         unicode_names = windows or sys.platform == "darwin"
         contents = locale_charset() if charset is None else charset
-        if name_charset is not None:
-            names = name_charset
-        else:
-            names = UTF_8 if unicode_names else contents
+        names = UTF_8 if unicode_names else contents
         return cls(
             contents,
-            names,
+            names if name_charset is None else name_charset,
             lineend or (LineEnd.CRLF if windows else LineEnd.LF),
             windows,
             from_locale=charset is None,

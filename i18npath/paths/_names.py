@@ -126,7 +126,7 @@ def warn_of_legacy_name(
 
 def _encodable_spelling(names: NameConverter, char: str) -> str:
     """Leave some of a letter's marks uncomposed, as CP1258 must for most of Vietnamese."""
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     for count in reversed(range(len(marks) + 1)):
         for order in itertools.permutations(marks):
             spelling = composed(base + "".join(order[:count])) + "".join(order[count:])

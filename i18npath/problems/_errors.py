@@ -8,7 +8,7 @@ from i18npath.problems._problem import Problem, error
 
 
 class I18nPathError(Exception):
-    """The base of our exceptions. `problems` holds everything that was found, not just the first."""
+    """The base of our exceptions. `problems` holds all that was found, not just the first."""
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
