@@ -97,7 +97,7 @@ def _fuse(root, *command):
 
 @contextlib.contextmanager
 def _zfs_daemon():
-    """A machine can run only one zfs-fuse, so its users take turns and leave a running one alone."""
+    """A machine runs one zfs-fuse at most, so users take turns and leave a running one alone."""
     import fcntl
 
     with open(shutil.which("zfs-fuse"), "rb") as turn:
@@ -105,7 +105,7 @@ def _zfs_daemon():
         if subprocess.run(["zpool", "list"], capture_output=True).returncode == 0:
             yield
             return
-        command = "zfs-fuse --no-daemon --no-kstat-mount --fuse-attr-timeout 0".split()
+        command = ["zfs-fuse", "--no-daemon", "--no-kstat-mount", "--fuse-attr-timeout", "0"]
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with subprocess.Popen([*command, "--fuse-entry-timeout", "0"], **quiet) as daemon:
             try:

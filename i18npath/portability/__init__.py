@@ -1,0 +1,1 @@
+"""Will these names work on every file system? Profiles, and the checks that read them."""
