@@ -70,7 +70,8 @@ WINDOWS_PAGES = {
 # These win where the sources disagree or are silent.
 SPELLINGS = {
     "Windows-31J": "CP932", "csWindows31J": "CP932", "MS_Kanji": "Shift_JIS",
-    "ks_c_5601-1987": "CP949", "UTF-8-SIG": "UTF-8-BOM", "UCS-2LE": "UTF-16LE",
+    "ks_c_5601-1987": "CP949", "MS874": "CP874",
+    "UTF-8-SIG": "UTF-8-BOM", "UCS-2LE": "UTF-16LE",
     "UCS-2BE": "UTF-16BE", "UCS-4LE": "UTF-32LE", "UCS-4BE": "UTF-32BE", "PT154": "PTCP154",
     "x-mac-ce": "MAC-CENTRALEUROPE", "x-sjis": "Shift_JIS", "x-euc-jp": "EUC-JP",
     **{f"x-mac-{name}": f"MAC-{name.upper()}" for name in ("cyrillic", "greek", "turkish")},
@@ -150,7 +151,8 @@ def aliases(names: list[str]) -> dict[str, str]:
     found |= {key(spelling): name for spelling, name in SPELLINGS.items()}
     pages = {name.lstrip("CPIBM"): name for name in names if re.fullmatch(r"(CP|IBM)\d+", name)}
     for page, name in (WINDOWS_PAGES | pages).items():
-        for prefix in ("", "cp", "ibm", "ibm0", "windows", "ms"):
+        is_ibm = name.startswith("IBM") and page in pages
+        for prefix in ("", "cp", "windows", *(("ibm", "ibm0", "ibm00") if is_ibm else ())):
             found.setdefault(f"{prefix}{page}", name)
     for group in synonyms():
         meant = [found[key(spelling)] for spelling in group if key(spelling) in found]

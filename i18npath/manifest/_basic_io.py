@@ -1,0 +1,68 @@
+"""Monotone's basic_io format, which also holds directories and attributes."""
+
+from collections.abc import Mapping, Set
+
+from i18npath.manifest._entries import Entries, depth_first, malformed, unknown_version
+from i18npath.paths._restrictions import parent
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.stanzas._syntax import Item, format_stanza, parse_stanzas, quote
+
+_VALUES = {"dir": 1, "file": 1, "content": 1, "attr": 2}
+
+
+def dump(
+    files: Mapping[str, str], directories: Set[str], attributes: Mapping[str, Mapping[str, str]]
+) -> str:
+    stanzas = ['format_version "1"\n']
+    for path in sorted([*files, *directories], key=depth_first):
+        if path in files:
+            items = [("file", quote(path)), ("content", f"[{files[path]}]")]
+        else:
+            items = [("dir", quote(path))]
+        if path in attributes:
+            pairs = sorted(attributes[path].items())
+            items += [("attr", f"{quote(key)} {quote(value)}") for key, value in pairs]
+        stanzas.append(format_stanza(items))
+    return "\n".join(stanzas)
+
+
+def parse(text: str) -> Entries:
+    items = parse_stanzas(text)
+    head = next(items)
+    if head.values != ("1",):
+        raise unknown_version(" ".join(head.values), head.line)
+    entries = Entries(order=depth_first)
+    path = None
+    for item in items:
+        key = item.key.lower()
+        if len(item.values) != _VALUES.get(key) or key == "content":
+            raise _unexpected(item)
+        if key != "attr":
+            if (path is None) != (key == "dir" and not item.values[0]):
+                raise InputError(malformed(_('the first entry must be  dir ""'), item.line))
+            path = item.values[0]
+            _add(entries, item, next(items, item) if key == "file" else None)
+        elif path is None or item.values[0] in entries.attributes.get(path, ()):
+            raise _unexpected(item)
+        else:
+            entries.set(path, {item.values[0]: item.values[1]}, item.line)
+    if path is None:
+        raise InputError(malformed(_('the first entry must be  dir ""'), head.line))
+    return entries.finish()
+
+
+def _add(entries: Entries, item: Item, content: Item | None) -> None:
+    path = item.values[0]
+    has_parent = parent(path) in entries.directories or parent(path) in entries.files
+    if content is not None and (content.key.lower() != "content" or len(content.values) != 1):
+        entries.refuse(_("'{path}' has no content id of 40 hex digits"), item.line, path)
+        entries.finish()
+    entries.add(path, content.values[0] if content else None, item.line)
+    if not has_parent:
+        entries.refuse(_("the directory of '{path}' is not listed before it"), item.line, path)
+
+
+def _unexpected(item: Item) -> InputError:
+    message = _("'{key}' does not belong here, or has the wrong number of values")
+    return InputError(malformed(message.format(key=item.key[:40]), item.line))

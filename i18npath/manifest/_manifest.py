@@ -1,0 +1,154 @@
+"""A tree's names, contents and attributes as one value."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Literal
+
+import attrs
+
+from i18npath.charsets._text import decode_text
+from i18npath.manifest import _classic
+from i18npath.manifest._entries import EXECUTE, LINK, Entries, malformed
+from i18npath.paths._restrictions import parent
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Report, error
+
+Format = Literal["classic", "basic_io", "json"]
+
+MAX_MANIFEST_SIZE = 512 << 20
+
+
+@attrs.frozen(init=False, repr=False, unsafe_hash=False)
+class Manifest:
+    """A valid tree: building or parsing one that breaks a rule raises `InputError`.
+
+    `files` maps each file's or link's path to the SHA-1 of its internal form. The directories
+    above them are implied, so `directories` need only name the empty ones.
+    """
+
+    _files: dict[str, str]
+    _directories: frozenset[str]
+    _attributes: dict[str, dict[str, str]]
+    has_metadata: bool
+    """False for a classic manifest, which cannot tell of modes, links or empty directories."""
+
+    def __init__(
+        self,
+        files: Mapping[str, str] = MappingProxyType({}),
+        directories: Iterable[str] = (),
+        attributes: Mapping[str, Mapping[str, str]] = MappingProxyType({}),
+    ) -> None:
+        entries = Entries()
+        for path, content in files.items():
+            entries.add(path, content)
+        for path in sorted(set(directories)):
+            entries.add(path, None)
+        for path, values in attributes.items():
+            entries.set(path, values)
+        _fill(self, entries.finish())
+
+    @classmethod
+    def parse(cls, data: bytes, report: Report | None = None) -> "Manifest":
+        """Read any of the three formats, also if saved with CRLF, a BOM or as UTF-16."""
+        if len(data) > MAX_MANIFEST_SIZE:
+            message = _("a manifest may have at most {limit} bytes").format(limit=MAX_MANIFEST_SIZE)
+            raise InputError(error("limit-exceeded", message, _("split the tree")))
+        text = decode_text(data)
+        start = text.lstrip(" \t\n")[:14].lower()
+        if start == "format_version":
+            from i18npath.manifest import _basic_io
+
+            return from_entries(_basic_io.parse(text))
+        if not start.startswith("{"):
+            return from_entries(_classic.parse(text, report or (lambda _problem: None)))
+        from i18npath.manifest import _json
+
+        entries, claimed = _json.parse(text)
+        manifest = from_entries(entries)
+        if any(str(value).lower() != getattr(manifest, key) for key, value in claimed.items()):
+            raise InputError(malformed(_("the entries do not have the id that is stated"), 1))
+        return manifest
+
+    def dump(self, format: Format = "classic") -> bytes:
+        """Return the manifest's text, which is always UTF-8 with LF."""
+        if format == "classic":
+            return _classic.dump(self._files).encode()
+        if format == "basic_io":
+            from i18npath.manifest import _basic_io
+
+            return _basic_io.dump(self._files, self._directories, self._attributes).encode()
+        if format != "json":
+            raise ValueError(f"unknown manifest format: {format!r}")
+        from i18npath.manifest import _json
+
+        if not self.has_metadata:
+            return _json.dump(self._files, set(), {}, {"id": self.id}).encode()
+        ids = {"id": self.id, "snapshot_id": self.snapshot_id}
+        return _json.dump(self._files, self._directories, self._attributes, ids).encode()
+
+    @property
+    def id(self) -> str:
+        """The SHA-1 of the classic text: names and contents, the same on every system."""
+        return sha1(self.dump("classic")).hexdigest()
+
+    @property
+    def snapshot_id(self) -> str:
+        """The SHA-1 of the basic_io text, which adds modes, links and empty directories."""
+        return sha1(self.dump("basic_io")).hexdigest()
+
+    @property
+    def files(self) -> Mapping[str, str]:
+        return MappingProxyType(self._files)
+
+    @property
+    def directories(self) -> frozenset[str]:
+        """Every directory, with the root as `""`."""
+        return self._directories
+
+    def attributes(self, path: str) -> Mapping[str, str]:
+        return MappingProxyType(self._attributes.get(path, {}))
+
+    def is_executable(self, path: str) -> bool:
+        return path in self._attributes and self._attributes[path].get(EXECUTE) == "true"
+
+    def is_link(self, path: str) -> bool:
+        return path in self._attributes and self._attributes[path].get(LINK) == "true"
+
+    def __hash__(self) -> int:
+        return hash((frozenset(self._files.items()), self._directories))
+
+    def __repr__(self) -> str:
+        return f"<Manifest {self.id} of {len(self._files)} files>"
+
+
+def sha1(data: bytes = b"") -> "hashlib._Hash":
+    # An id names content and defends nothing, so a FIPS build may compute it too.
+    return hashlib.sha1(data, usedforsecurity=False)
+
+
+def from_entries(entries: Entries) -> Manifest:
+    """Make a manifest of entries that are known to be valid, without checking them again."""
+    manifest = Manifest.__new__(Manifest)
+    _fill(manifest, entries)
+    return manifest
+
+
+def given_attributes(manifest: Manifest) -> dict[str, dict[str, str]]:
+    """Return the attributes that a caller passed in, as opposed to those read off the disk."""
+    kept = (
+        (path, {key: value for key, value in values.items() if key not in (EXECUTE, LINK)})
+        for path, values in manifest._attributes.items()
+    )
+    return {path: values for path, values in kept if values}
+
+
+def empty_directories(manifest: Manifest) -> frozenset[str]:
+    return manifest.directories - {"", *map(parent, [*manifest.files, *manifest.directories])}
+
+
+def _fill(manifest: Manifest, entries: Entries) -> None:
+    manifest.__attrs_init__(  # type: ignore[attr-defined]
+        entries.files, frozenset(entries.directories), entries.attributes, entries.has_metadata
+    )
