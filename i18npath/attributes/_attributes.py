@@ -1,0 +1,188 @@
+"""One tree's attributes, from all their sources."""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+
+import attrs
+
+from i18npath.attributes._cascade import Cascade
+from i18npath.attributes._gitattributes import (
+    GITATTRIBUTES,
+    Macros,
+    git_attributes,
+    parse_gitattributes,
+)
+from i18npath.attributes._matcher import Matches
+from i18npath.attributes._meaning import KEYS, git_conversion
+from i18npath.attributes._mt_attrs import MT_ATTRS
+from i18npath.attributes._mt_rules import MtRules
+from i18npath.attributes._rules import InForce, Rule, check_size
+from i18npath.charsets._environment import Environment
+from i18npath.contents._conversion import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, error, in_order, located, warning
+
+
+@attrs.frozen
+class Attribute:
+    """An attribute in force, and the file and line that gave it; both None for an embedder's.
+
+    Git's `key` and `-key` have the values `set` and `unset`, as `git check-attr` shows them.
+    """
+
+    key: str
+    value: str
+    source: str | None
+    line: int | None
+
+
+class Attributes:
+    """Finds each file's `Conversion`. A bad attribute file never raises: see `problems`.
+
+    `read(path)` returns the bytes of `.mt-attrs` or of a `.gitattributes`, or None if there is
+    no such file; it is called when needed, once a file. The bytes are as on disk, or with
+    `internal` as stored. `given` maps paths to attributes that win over those of `.mt-attrs`.
+    """
+
+    def __init__(
+        self,
+        read: Callable[[str], bytes | None],
+        environment: Environment,
+        *,
+        given: Mapping[str, Mapping[str, str]] | None = None,
+        internal: bool = False,
+    ) -> None:
+        self._read = read
+        self._environment = environment
+        self._given = given
+        self._internal = internal
+        self._files: list[str] = []
+        self._problems: list[Problem] = []
+        self._git = Cascade(self._load, by_byte=True)
+        self._macros: Macros = {}
+        self._resolved: dict[Matches, Conversion] = {}
+        self._unchecked: list[tuple[str, bytes, tuple[list[Rule], Macros]]] = []
+        self._filters: set[tuple[str, int]] = set()
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """All errors and warnings for the paths asked about so far."""
+        problems = [*self._mt.problems, *self._problems]
+        if self._filters:
+            source, line = min(self._filters)
+            message = _("filter and ident are not run, so ids may differ from those of git's blobs")
+            hint = _("expect such files to be hashed as they are on disk, or exclude them")
+            problems.append(warning("filter-not-run", message, hint, source, line=line))
+        return in_order(problems)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The attribute files that have been read so far."""
+        return tuple(sorted(self._files))
+
+    def conversion(self, path: str) -> Conversion:
+        directory, _slash, name = path.rpartition("/")
+        return self.conversions(directory, [name])[0]
+
+    def conversions(self, directory: str, names: Sequence[str]) -> list[Conversion]:
+        """Answer for many files of one directory (the root is ""), much faster than one by one."""
+        if not directory and MT_ATTRS in names:
+            others = iter(self.conversions("", [name for name in names if name != MT_ATTRS]))
+            return [ATTRIBUTES_FILE if name == MT_ATTRS else next(others) for name in names]
+        ours = self._mt.conversions(directory, names)
+        if ours is None:
+            return self._by_git(directory, names)
+        rest = [name for name, found in zip(names, ours, strict=True) if found is None]
+        gits = iter(self._by_git(directory, rest))
+        return [next(gits) if found is None else found for found in ours]
+
+    def explain(self, path: str) -> tuple[Attribute, ...]:
+        """Return the attributes in force for a file, sorted by key."""
+        if path == MT_ATTRS:
+            return ()
+        directory, _slash, name = path.rpartition("/")
+        found = self._mt.in_force(directory, name)
+        if found.keys().isdisjoint(KEYS) and (matches := self._git.matches(directory, [name])):
+            found = self._in_force(matches[0]) | found
+        return tuple(
+            Attribute(key, _shown(value), source, line)
+            for key, (value, source, line) in sorted(found.items())
+        )
+
+    @functools.cached_property
+    def _mt(self) -> MtRules:
+        return MtRules(self._bytes(MT_ATTRS), self._environment, self._given)
+
+    def _bytes(self, path: str) -> bytes | None:
+        data = self._read(path)
+        if data is not None:
+            self._files.append(path)
+        return data
+
+    def _by_git(self, directory: str, names: Sequence[str]) -> list[Conversion]:
+        matches = self._git.matches(directory, names)
+        while self._unchecked:
+            self._check_stable(*self._unchecked.pop())
+        if matches is None:
+            return [NO_CONVERSION] * len(names)
+        for numbers in set(matches).difference(self._resolved):
+            self._resolved[numbers] = self._resolve(numbers)
+        return list(map(self._resolved.__getitem__, matches))
+
+    def _in_force(self, numbers: Matches) -> InForce:
+        rules = (self._git.rules[number] for number in sorted(numbers, reverse=True))
+        return git_attributes(rules, self._macros)
+
+    def _resolve(self, numbers: Matches) -> Conversion:
+        found = self._in_force(numbers)
+        for key, kind in (("filter", str), ("ident", bool)):
+            value, source, line = found.get(key, (False, None, None))
+            if isinstance(value, kind) and value not in (False, "i18npath") and source and line:
+                self._filters.add((source, line))
+        return self._mt.shared(git_conversion(found, self._environment, self._problems.append))
+
+    def _load(self, directory: str) -> list[Rule]:
+        source = f"{directory}/{GITATTRIBUTES}" if directory else GITATTRIBUTES
+        data = self._bytes(source)
+        if data is None:
+            return []
+        conversion = None if self._internal else self._mt.conversion(source)
+        found: list[Problem] = []
+        try:
+            check_size(data)
+            text = data if conversion is None else b"".join(conversion.to_internal([data]))
+            rules, macros = parse_gitattributes(text, source, found.append)
+        except InputError as refusal:
+            self._problems += located([*found, *refusal.problems], source)
+            return []
+        self._problems += located(found, source)
+        self._macros |= macros
+        if conversion is None and not self._internal:
+            self._unchecked.append((source, data, (rules, macros)))
+        return rules
+
+    def _check_stable(self, source: str, data: bytes, parsed: tuple[list[Rule], Macros]) -> None:
+        """Git reads the file before it converts it, and a checkout would read it after."""
+        directory = source.rpartition("/")[0]
+        matches = self._git.matches(directory, [GITATTRIBUTES]) or [()]
+        conversion = git_conversion(self._in_force(matches[0]), self._environment, _discard)
+        if conversion.charset is None:
+            return
+        try:
+            text = b"".join(conversion.to_internal([data]))
+            if parse_gitattributes(text, source, _discard) == parsed:
+                return
+        except InputError:
+            return  # Hashing the file reports this.
+        message = _("working-tree-encoding changes this file's own rules when it is stored")
+        hint = _("save it as UTF-8, and add the line: .gitattributes !working-tree-encoding")
+        self._problems.append(error("unstable-attributes", message, hint, source))
+
+
+def _shown(value: str | bool) -> str:
+    return value if isinstance(value, str) else "set" if value else "unset"
+
+
+def _discard(problem: Problem) -> None:
+    pass
