@@ -149,6 +149,6 @@ def empty_directories(manifest: Manifest) -> frozenset[str]:
 
 
 def _fill(manifest: Manifest, entries: Entries) -> None:
-    manifest.__attrs_init__(  # type: ignore[attr-defined]
+    manifest.__attrs_init__(
         entries.files, frozenset(entries.directories), entries.attributes, entries.has_metadata
     )

@@ -32,13 +32,7 @@ class NameConverter:
         """Convert a path, or raise `InputError`. A `str` is taken as already decoded."""
         # Decoding comes first: 0x5C is a trail byte in CP932, Big5 and GBK.
         text = path if isinstance(path, str) else decode_name(self, path)
-        if self.environment.windows:
-            if re.match(r"[A-Za-z]:|[\\/]", text):
-                raise InputError(absolute_path(text))
-            text = text.replace("\\", "/")
-        if problem := limit_problem(text):
-            raise InputError(problem)
-        result = internal_path(in_form(self, text))
+        result = internal_path(in_form(self, slashed(self, text)))
         if report is not None and isinstance(path, bytes):
             warn_of_legacy_name(self, path, result, report)
         return result
@@ -49,6 +43,17 @@ class NameConverter:
         return encode_name(
             self, text.replace("/", "\\") if self.environment.windows else text, path
         )
+
+
+def slashed(names: NameConverter, text: str) -> str:
+    """Return a relative path with `/` as its separator."""
+    windows = names.environment.windows
+    if text.startswith("/") or (windows and re.match(r"[A-Za-z]:|\\", text)):
+        raise InputError(absolute_path(text))
+    text = text.replace("\\", "/") if windows else text
+    if problem := limit_problem(text):
+        raise InputError(problem)
+    return text
 
 
 def in_form(names: NameConverter, text: str) -> str:

@@ -1,0 +1,92 @@
+"""One content's way to its id."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from typing import IO
+
+from i18npath.charsets._charset import UTF_8
+from i18npath.contents._conversion import Conversion
+from i18npath.manifest._manifest import sha1
+from i18npath.paths._names import (
+    NameConverter,
+    decode_name,
+    encode_name,
+    in_form,
+    warn_of_legacy_name,
+)
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, Report, error, located
+
+CHUNK_SIZE = 256 << 10
+MAX_LINK_TARGET = 32_767
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+class Chunks:
+    """A content that can be read more than once, a piece at a time."""
+
+    def __init__(self, open: Opener) -> None:
+        self._open = open
+
+    def __iter__(self) -> Iterator[bytes]:
+        with self._open() as file:
+            while chunk := file.read(CHUNK_SIZE):
+                yield chunk
+
+
+def head(chunks: Iterable[bytes], limit: int) -> bytes:
+    """Return the content, or enough of it to show that it is longer than `limit`."""
+    data = bytearray()
+    for chunk in chunks:
+        data += chunk
+        if len(data) > limit:
+            break
+    return bytes(data)
+
+
+def content_id(
+    chunks: Iterable[bytes], conversion: Conversion, path: str
+) -> tuple[str | None, list[Problem]]:
+    """Hash the internal form. There is no id if the content has an error."""
+    digest = sha1()
+    problems: list[Problem] = []
+    try:
+        for chunk in conversion.to_internal(chunks, problems.append):
+            digest.update(chunk)
+    except InputError as refusal:
+        return None, located(refusal.problems, path)
+    return digest.hexdigest(), located(problems, path)
+
+
+def link_to_internal(names: NameConverter, target: bytes, path: str, report: Report) -> bytes:
+    """Convert a link's target as a name is, but without the restrictions."""
+    try:
+        text = decode_name(names, _checked(target, path))
+    except InputError as cause:
+        found = cause.problems[0]
+        if found.code != "undecodable-name":
+            raise
+        message = _("in the link's target, {problem}").format(problem=found.message)
+        hint = _("name its charset with --name-charset, or make the link again")
+        raise InputError(error("undecodable-link", message, hint, path)) from None
+    text = in_form(names, text)
+    warn_of_legacy_name(names, target, text, report, path)
+    return (text.replace("\\", "/") if names.environment.windows else text).encode()
+
+
+def link_to_external(names: NameConverter, content: bytes, path: str) -> bytes:
+    try:
+        text = UTF_8.decode(_checked(content, path))
+    except InputError as cause:
+        raise InputError(*located(cause.problems, path)) from None
+    return encode_name(names, text.replace("/", "\\") if names.environment.windows else text, path)
+
+
+def _checked(target: bytes, path: str) -> bytes:
+    if target and len(target) <= MAX_LINK_TARGET and b"\0" not in target:
+        return target
+    message = _("a link's target may not be empty, hold NUL or exceed {limit} bytes")
+    hint = _("give the link a path as its target")
+    raise InputError(error("bad-link", message.format(limit=MAX_LINK_TARGET), hint, path))

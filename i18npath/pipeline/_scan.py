@@ -1,0 +1,83 @@
+"""A scan's result, and how hashed directories add up to it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import attrs
+
+from i18npath.manifest._entries import EXECUTE, LINK, Entries
+from i18npath.manifest._manifest import Manifest, from_entries, sha1
+from i18npath.paths._names import NameConverter
+from i18npath.paths._restrictions import join
+from i18npath.pipeline._content import link_to_internal
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, has_errors, in_order, warning
+
+
+@attrs.frozen
+class Scan:
+    """All that was wrong with a tree and, if none of it is an error, its manifest."""
+
+    _manifest: Manifest | None
+    problems: tuple[Problem, ...]
+
+    @property
+    def ok(self) -> bool:
+        return self._manifest is not None
+
+    @property
+    def manifest(self) -> Manifest:
+        """Raises `InputError` with the problems unless `ok`: a partial tree has no identity."""
+        if self._manifest is None:
+            raise InputError(*self.problems)
+        return self._manifest
+
+
+class Tally:
+    """Gathers what a survey and the hashing found."""
+
+    def __init__(self, names: NameConverter) -> None:
+        self._names = names
+        self._entries = Entries()
+        self.problems: list[Problem] = []
+        self.link_contents: dict[str, bytes] = {}
+
+    def add_files(self, directory: str, names: Sequence[str], ids: Sequence[str]) -> None:
+        prefix = f"{directory}/" if directory else ""
+        self._entries.directories.add(directory)
+        self._entries.files.update(zip([prefix + name for name in names], ids, strict=True))
+
+    def add_link(self, directory: str, name: str, target: bytes) -> None:
+        path = join(directory, name)
+        try:
+            content = link_to_internal(self._names, target, path, self.problems.append)
+        except InputError as cause:
+            self.problems += cause.problems
+            return
+        self.link_contents[path] = content
+        self._entries.files[path] = sha1(content).hexdigest()
+        self._entries.attributes[path] = {LINK: "true"}
+
+    def mark_executable(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if path in self._entries.files:
+                self._entries.attributes.setdefault(path, {EXECUTE: "true"})
+
+    def finish(
+        self, given: Mapping[str, Mapping[str, str]] | None, *, inherited: bool = False
+    ) -> Scan:
+        """Record the caller's attributes; those `inherited` from a base may outlive their file."""
+        entries = self._entries
+        for path, values in (given or {}).items():
+            if path in entries.files or path in entries.directories:
+                entries.set(path, values)
+            elif not inherited:
+                message = _("attributes were passed in for a path that is not in the tree")
+                hint = _("give the path from the tree's root, with single slashes")
+                self.problems.append(warning("unused-attributes", message, hint, path))
+        try:
+            entries.finish()
+        except InputError as cause:
+            self.problems += cause.problems
+        manifest = None if has_errors(self.problems) else from_entries(entries)
+        return Scan(manifest, in_order(self.problems))

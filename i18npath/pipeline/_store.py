@@ -1,0 +1,85 @@
+"""What commit and checkout need of the place where contents are kept."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from typing import IO, Protocol, runtime_checkable
+
+from i18npath.attributes._attributes import Attributes
+from i18npath.attributes._rules import MAX_FILE_BYTES
+from i18npath.manifest._manifest import Manifest, given_attributes, sha1
+from i18npath.pipeline._content import Chunks, head
+from i18npath.pipeline._survey import Settings
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, error
+
+
+class Store(Protocol):
+    """Contents in the internal form, by their SHA-1 in hex. Called from the caller's thread only."""
+
+    def has(self, id: str, /) -> bool: ...
+
+    def open(self, id: str, /) -> AbstractContextManager[IO[bytes]]:
+        """Open a content that the store has."""
+
+    def put(self, chunks: Iterable[bytes], /) -> str:
+        """Keep the content and return its id. If `chunks` raises, let the exception through."""
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Enclose one commit's puts: keep them all, or on an exception none."""
+
+
+@runtime_checkable
+class Catalog(Protocol):
+    """What our own store adds: a list of snapshots, and a `put` that compares equal ids' bytes."""
+
+    @property
+    def path(self) -> str: ...
+
+    def _record(self, snapshot_id: str, manifest_id: str) -> None: ...
+
+
+class Verified:
+    """A content that raises at its end unless it has its id."""
+
+    def __init__(self, chunks: Iterable[bytes], id: str) -> None:
+        self._chunks = chunks
+        self._id = id
+
+    def __iter__(self) -> Iterator[bytes]:
+        digest = sha1()
+        for chunk in self._chunks:
+            digest.update(chunk)
+            yield chunk
+        if digest.hexdigest() != self._id:
+            raise InputError(damaged_content(self._id))
+
+
+def stored(store: Store, id: str) -> Chunks:
+    return Chunks(lambda: store.open(id))
+
+
+def stored_attributes(manifest: Manifest, store: Store, settings: Settings) -> Attributes:
+    """Return a manifest's own rules, whatever the attribute files on disk may say."""
+
+    def read(path: str) -> bytes | None:
+        id = manifest.files.get(path)
+        if id is None or manifest.is_link(path) or not store.has(id):
+            return None
+        return head(stored(store, id), MAX_FILE_BYTES)
+
+    given = given_attributes(manifest)
+    for path, values in (settings.attributes or {}).items():
+        given[path] = {**given.get(path, {}), **values}
+    return Attributes(read, settings.environment, given=given, internal=True)
+
+
+def damaged_content(id: str) -> Problem:
+    message = _("the stored content does not have its id, {id}").format(id=id)
+    hint = _("restore the store from a backup, or commit an intact copy of the file to mend it")
+    return error("damaged-content", message, hint)
+
+
+def missing_content(id: str, *paths: str) -> Problem:
+    message = _("the store does not have the content {id}").format(id=id)
+    return error("missing-content", message, _("use the store that it was committed to"), *paths)

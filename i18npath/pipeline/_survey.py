@@ -1,0 +1,220 @@
+"""Walk a tree and settle, a directory at a time, each entry's internal name and conversion."""
+
+import itertools
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from i18npath.attributes._attributes import Attributes
+from i18npath.attributes._ignore import Ignores
+from i18npath.attributes._rules import MAX_FILE_BYTES
+from i18npath.charsets._environment import Environment
+from i18npath.contents._conversion import Conversion
+from i18npath.paths._bookkeeping import BOOKKEEPING, OLD_MONOTONE, holds_old_monotone
+from i18npath.paths._form import Form
+from i18npath.paths._names import (
+    NameConverter,
+    decode_name,
+    in_form,
+    quick_names,
+    warn_of_legacy_name,
+)
+from i18npath.paths._restrictions import MAX_DEPTH, component_problems, join, limit_problem
+from i18npath.pipeline._selection import Selection
+from i18npath.problems._errors import InputError, os_problem
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, error, warning
+from i18npath.problems._visible import code_points
+
+_RULE_FILES = frozenset((".mt-attrs", ".gitattributes", ".gitignore"))
+
+
+class Settings(NamedTuple):
+    """All that decides a tree's manifest, besides the tree."""
+
+    environment: Environment
+    form: Form = Form.COMPOSED
+    exclude: Sequence[str] = ()
+    gitignore: bool = False
+    attributes: Mapping[str, Mapping[str, str]] | None = None
+    only: Collection[str] | None = None
+
+    @property
+    def names(self) -> NameConverter:
+        return NameConverter(self.environment, self.form)
+
+
+class Children(NamedTuple):
+    """The external names in one directory, by kind."""
+
+    files: list[bytes]
+    directories: list[bytes]
+    links: list[bytes]
+    others: list[bytes]
+
+
+class Tree(Protocol):
+    """A *location* is a path from the root as the tree itself spells it, joined with `/`."""
+
+    def children(self, location: bytes) -> Children: ...
+
+    def read(self, location: bytes, limit: int) -> bytes: ...
+
+
+class Folder(NamedTuple):
+    """One directory's files, as parallel lists, and its links as `(external, internal)` names."""
+
+    path: str
+    location: bytes
+    raws: list[bytes]
+    names: list[str]
+    conversions: list[Conversion]
+    links: list[tuple[bytes, str]]
+
+
+def beneath(location: bytes, raw: bytes) -> bytes:
+    return location + b"/" + raw if location else raw
+
+
+class Survey:
+    """Entries with bad names are yielded too, so that one run finds every problem."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        settings: Settings,
+        *,
+        names: NameConverter | None = None,
+        internal: bool = False,
+    ) -> None:
+        self._tree = tree
+        self._names = names or settings.names
+        self._selection = None if settings.only is None else Selection(settings.only)
+        self._filters = bool(settings.exclude or settings.gitignore or self._selection)
+        self._rule_files: dict[str, bytes] = {}
+        self._problems: list[Problem] = []
+        self.ignores = Ignores(self._read, exclude=settings.exclude, gitignore=settings.gitignore)
+        self.attributes = Attributes(
+            self._read, settings.environment, given=settings.attributes, internal=internal
+        )
+
+    @property
+    def problems(self) -> list[Problem]:
+        missing = self._selection.missing() if self._selection else []
+        return [*self._problems, *self.attributes.problems, *self.ignores.problems, *missing]
+
+    def folders(self) -> Iterator[Folder]:
+        pending = [("", b"")]
+        while pending:
+            path, location = pending.pop()
+            try:
+                children = self._tree.children(location)
+            except OSError as cause:
+                self._problems.append(os_problem(cause, path))
+                continue
+            files, directories, links, others = self._entries(path, location, children)
+            for name in others.values():
+                message = _("sockets, pipes and devices cannot be stored, so this is skipped")
+                hint = _("leave it out with --exclude to silence this")
+                self._problems.append(warning("special-file", message, hint, join(path, name)))
+            for raw, name in directories.items():
+                if path or name != OLD_MONOTONE or not self._is_monotone(raw):
+                    pending.append((join(path, name), beneath(location, raw)))
+            names = list(files.values())
+            conversions = self.attributes.conversions(path, names)
+            yield Folder(path, location, list(files), names, conversions, list(links.items()))
+
+    def _entries(self, path: str, location: bytes, children: Children) -> list[dict[bytes, str]]:
+        """Map external to internal names for each kind, less what is skipped or excluded."""
+        raws = children.files + children.directories + children.links + children.others
+        doubts: dict[bytes, list[Problem]] = {}
+        names = quick_names(self._names, raws)
+        is_plain = names is not None
+        if names is None:
+            names = [self._name(path, raw, doubts.setdefault(raw, [])) for raw in raws]
+        in_turn = iter(names)
+        kinds = [dict(zip(group, in_turn, strict=False)) for group in children]
+        if not _RULE_FILES.isdisjoint(names):
+            self._note_rule_files(path, location, kinds[0], kinds[2])
+        if self._filters or not BOOKKEEPING.isdisjoint(names):
+            kinds = [self._kept(path, kind, kind is kinds[1]) for kind in kinds]
+        if not is_plain:
+            kept = {raw: name for kind in kinds for raw, name in kind.items()}
+            self._problems += [problem for raw in kept for problem in doubts[raw]]
+            self._problems += self._twins(path, kept)
+        if len(path) + max(map(len, names), default=0) >= MAX_DEPTH:
+            kinds = [self._within_limits(path, kind) for kind in kinds]
+        return kinds
+
+    def _name(self, directory: str, raw: bytes, problems: list[Problem]) -> str:
+        try:
+            name = in_form(self._names, decode_name(self._names, raw, directory))
+        except InputError as cause:
+            problems += cause.problems
+            return raw.decode("utf-8", "surrogateescape")
+        path = join(directory, name)
+        problems += component_problems(name, path)
+        if not problems:
+            warn_of_legacy_name(self._names, raw, name, problems.append, path)
+        return name
+
+    def _kept(self, path: str, kind: dict[bytes, str], are_directories: bool) -> dict[bytes, str]:
+        kind = {raw: name for raw, name in kind.items() if name not in BOOKKEEPING}
+        if self._selection:
+            wanted = self._selection.keep(path, list(kind.values()), are_directories)
+            kind = dict(itertools.compress(kind.items(), wanted))
+        wanted = self.ignores.keep(path, list(kind.values()), are_directories)
+        return dict(itertools.compress(kind.items(), wanted))
+
+    def _within_limits(self, path: str, kind: dict[bytes, str]) -> dict[bytes, str]:
+        refused = {raw: limit_problem(join(path, name)) for raw, name in kind.items()}
+        self._problems += filter(None, refused.values())
+        return {raw: name for raw, name in kind.items() if not refused[raw]}
+
+    def _twins(self, directory: str, names: dict[bytes, str]) -> Iterator[Problem]:
+        spellings: dict[str, list[bytes]] = {}
+        for raw, name in names.items():
+            spellings.setdefault(name, []).append(raw)
+        for raws in spellings.values():
+            if len(raws) > 1:
+                yield same_internal_name(self._names, directory, raws)
+
+    def _note_rule_files(
+        self, path: str, location: bytes, files: dict[bytes, str], links: dict[bytes, str]
+    ) -> None:
+        for raw, name in files.items():
+            if name in _RULE_FILES:
+                self._rule_files[join(path, name)] = beneath(location, raw)
+        for name in links.values():
+            if name == ".gitattributes" or join(path, name) == ".mt-attrs":
+                message = _("links are never followed, so these attributes do not apply")
+                hint = _("replace the link by a copy of the file")
+                self._problems.append(warning("linked-attributes", message, hint, join(path, name)))
+
+    def _read(self, path: str) -> bytes | None:
+        if path not in self._rule_files:
+            return None
+        try:
+            return self._tree.read(self._rule_files[path], MAX_FILE_BYTES)
+        except OSError as cause:
+            self._problems.append(os_problem(cause, path))
+        except InputError as cause:
+            self._problems += cause.problems
+        return None
+
+    def _is_monotone(self, location: bytes) -> bool:
+        try:
+            files = self._tree.children(location).files
+        except OSError:
+            return False  # Listing it again will report the cause.
+        return holds_old_monotone(raw.decode("latin-1") for raw in files)
+
+
+def same_internal_name(names: NameConverter, directory: str, raws: list[bytes]) -> Problem:
+    texts = [decode_name(names, raw) for raw in sorted(raws)]
+    shown = [code_points(text) for text in texts]
+    if len(set(texts)) < len(texts):
+        shown = [raw.hex(" ").upper() for raw in sorted(raws)]
+    message = _("these names have one internal form: {spellings}")
+    hint = _("rename or remove all but one of them")
+    paths = [join(directory, text) for text in texts]
+    return error("same-internal-name", message.format(spellings=" / ".join(shown)), hint, *paths)

@@ -1,0 +1,203 @@
+"""Contents in chunks, and the list of snapshots, in one SQLite file."""
+
+import datetime
+import io
+import itertools
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import IO, Self
+
+import attrs
+
+from i18npath.manifest._entries import is_id
+from i18npath.manifest._manifest import Manifest, sha1
+from i18npath.pipeline._content import CHUNK_SIZE
+from i18npath.pipeline._store import Verified, missing_content
+from i18npath.problems._errors import InputError, OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Report, error, warning
+from i18npath.problems._visible import visible
+from i18npath.store._database import Database
+
+SHORTEST_PREFIX = 4
+
+
+@attrs.frozen
+class Snapshot:
+    snapshot_id: str
+    manifest_id: str
+    committed: datetime.datetime
+
+
+class SQLiteStore:
+    """A `Store` in the file at `path`, which is made if need be, unless `create` is false.
+
+    A file that is no store, or one of a newer version, raises `OperationError` and is left alone.
+    """
+
+    def __init__(self, path: str | bytes | os.PathLike[str], *, create: bool = True) -> None:
+        self._database = Database(os.path.abspath(os.fsdecode(path)), create=create)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    @property
+    def path(self) -> str:
+        return self._database.path
+
+    def has(self, id: str) -> bool:
+        return self._key(id) is not None
+
+    def open(self, id: str) -> IO[bytes]:
+        key = self._key(id)
+        if key is None:
+            raise OperationError(missing_content(visible(id), self.path))
+        chunks = self._chunks(key)
+        first = next(chunks, b"")
+        if len(first) < CHUNK_SIZE:
+            return io.BytesIO(first)
+        return io.BufferedReader(_Reader(itertools.chain([first], chunks)))
+
+    def put(self, chunks: Iterable[bytes]) -> str:
+        """Keep the content. Other content under an id that the store has raises `InputError`."""
+        pieces = _even(chunks)
+        first = next(pieces, b"")
+        is_whole = len(first) < CHUNK_SIZE and self._database.in_transaction
+        # A savepoint costs as much as storing a small file, which cannot fail halfway.
+        with nullcontext() if is_whole else self.transaction():
+            return self._put(itertools.chain([first], pieces))
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._database.transaction()
+
+    def snapshots(self) -> list[Snapshot]:
+        """List the snapshots, the latest last."""
+        query = "SELECT snapshot_id, manifest_id, committed FROM snapshots ORDER BY number"
+        return [
+            Snapshot(snapshot_id, manifest_id, datetime.datetime.fromtimestamp(when, datetime.UTC))
+            for snapshot_id, manifest_id, when in self._database.run(query)
+        ]
+
+    def manifest(self, id: str, report: Report | None = None) -> Manifest:
+        """Load a snapshot by its id, its manifest id, or a unique prefix of either.
+
+        Snapshots that differ only in modes, links or empty directories share a manifest id. It
+        then means the latest of them, and `report` gets a warning.
+        """
+        prefix = id.strip().lower()
+        matches = [
+            (candidate, snapshot.snapshot_id)
+            for snapshot in self.snapshots()
+            for candidate in (snapshot.snapshot_id, snapshot.manifest_id)
+            if candidate.startswith(prefix)
+        ]
+        hint = _("`i18npath list` shows the ids; give at least {count} digits of one")
+        hint = hint.format(count=SHORTEST_PREFIX)
+        if not matches or not is_prefix(prefix):
+            message = _("no snapshot has the id '{id}'").format(id=visible(id))
+            raise OperationError(error("unknown-id", message, hint, self.path))
+        snapshots = list(dict.fromkeys(snapshot_id for _candidate, snapshot_id in matches))
+        message = _("'{id}' fits several snapshots: {ids}")
+        message = message.format(id=prefix, ids=", ".join(each[:12] for each in snapshots))
+        if len(snapshots) > 1 and len(dict(matches)) > 1:
+            raise OperationError(error("ambiguous-id", message, hint, self.path))
+        if len(snapshots) > 1 and report is not None:
+            hint = _("the latest is used; give a snapshot id to choose another")
+            report(warning("shared-manifest-id", message, hint))
+        with self.open(snapshots[-1]) as file:
+            return Manifest.parse(b"".join(Verified([file.read()], snapshots[-1])))
+
+    def _record(self, snapshot_id: str, manifest_id: str) -> None:
+        self._database.run(
+            "INSERT OR REPLACE INTO snapshots VALUES (NULL, ?, ?, ?)",
+            snapshot_id,
+            manifest_id,
+            int(time.time()),
+        )
+
+    def _put(self, pieces: Iterator[bytes]) -> str:
+        # The id is known only at the end, so the chunks go in first, under a key of their own.
+        run = self._database.run
+        [(key,)] = run("SELECT coalesce(max(content), 0) + 1 FROM chunks")
+        digest = sha1()
+        for number, piece in enumerate(pieces):
+            digest.update(piece)
+            run("INSERT INTO chunks VALUES (?, ?, ?)", key, number, piece)
+        id = digest.hexdigest()
+        known = self._key(id)
+        if known is None:
+            run("INSERT INTO contents VALUES (?, ?)", key, bytes.fromhex(id))
+            return id
+        pairs = itertools.zip_longest(self._chunks(known), self._chunks(key))
+        if all(old == new for old, new in pairs):
+            run("DELETE FROM chunks WHERE content = ?", key)
+        elif self._is_intact(known, id):
+            run("DELETE FROM chunks WHERE content = ?", key)
+            message = _("the store has other content with the same SHA-1, {id}").format(id=id)
+            hint = _("change this file, or commit it to another store; both contents are unharmed")
+            raise InputError(error("hash-collision", message, hint))
+        else:
+            # The old copy is damaged, and this one mends it.
+            run("DELETE FROM chunks WHERE content = ?", known)
+            run("UPDATE contents SET key = ? WHERE key = ?", key, known)
+        return id
+
+    def _is_intact(self, key: int, id: str) -> bool:
+        digest = sha1()
+        for chunk in self._chunks(key):
+            digest.update(chunk)
+        return digest.hexdigest() == id
+
+    def _key(self, id: str) -> int | None:
+        query = "SELECT key FROM contents WHERE id = ?"
+        rows = self._database.run(query, bytes.fromhex(id)) if is_id(id) else []
+        return int(rows[0][0]) if rows else None
+
+    def _chunks(self, key: int) -> Iterator[bytes]:
+        query = "SELECT CAST(data AS BLOB) FROM chunks WHERE content = ? AND number = ?"
+        for number in itertools.count():
+            rows = self._database.run(query, key, number)
+            if not rows:
+                return
+            yield rows[0][0]
+
+
+def is_prefix(text: str) -> bool:
+    return re.fullmatch(f"[0-9a-fA-F]{{{SHORTEST_PREFIX},40}}", text) is not None
+
+
+def _even(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Cut anew, so that equal contents have equal chunks and only the last one is short."""
+    held = bytearray()
+    for chunk in chunks:
+        held += chunk
+        while len(held) >= CHUNK_SIZE:
+            yield bytes(held[:CHUNK_SIZE])
+            del held[:CHUNK_SIZE]
+    if held:
+        yield bytes(held)
+
+
+class _Reader(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        if not self._rest:
+            self._rest = memoryview(next(self._chunks, b""))
+        count = min(len(buffer), len(self._rest))
+        buffer[:count], self._rest = self._rest[:count], self._rest[count:]
+        return count
