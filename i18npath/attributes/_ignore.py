@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from i18npath.attributes._cascade import Cascade
 from i18npath.attributes._git_lines import git_lines, git_pattern
-from i18npath.attributes._rules import usable
+from i18npath.attributes._rules import component_problem, usable
 from i18npath.paths._form import composed
 from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem, Report, in_order, located
@@ -47,6 +47,7 @@ class Ignores:
         if exclude:
             given = (Exclusion(composed(text), None, None) for text in exclude)
             rules = _collected(given, self._problems)
+            self._problems += filter(None, (component_problem(r.pattern, None) for r in rules))
             self._cascades.append(Cascade(lambda path: () if path else rules, by_byte=False))
 
     @property

@@ -28,6 +28,8 @@ _GIT_MODES = (True, False, "auto", "input")
 def setting_problems(setting: Setting) -> list[Problem]:
     """Check the value of one of the specification's attributes. Other keys may hold anything."""
     key, value, line = setting
+    if key in KEYS and not isinstance(value, str):
+        return [_invalid(key, repr(value), _("pass the value as a string"), None, line)]
     if key == "charset":
         try:
             lookup_charset(str(value))

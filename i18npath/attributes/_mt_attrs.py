@@ -8,6 +8,7 @@ from i18npath.attributes._rules import (
     Rule,
     Setting,
     check_size,
+    component_problem,
     directory_pattern,
     unmatchable,
     usable,
@@ -150,9 +151,7 @@ def _pattern_problem(pattern: str, exact: bool, line: int | None) -> Problem | N
     elif pattern.startswith("!"):
         hint = _("a pattern cannot be negated here; write \\! for a literal !")
         return unmatchable(pattern, hint, line)
-    elif not {"", ".", ".."}.isdisjoint(pattern.removeprefix("/").split("/")):
-        return unmatchable(pattern, _("leave out ./, ../ and doubled slashes"), line)
-    return None
+    return None if exact else component_problem(pattern, line)
 
 
 def _unknown(setting: Setting, *, suggest: bool) -> Problem:

@@ -80,6 +80,12 @@ def directory_pattern(pattern: str, line: int | None) -> Problem:
     return unmatchable(pattern, hint, line)
 
 
+def component_problem(pattern: str, line: int | None) -> Problem | None:
+    if {"", ".", ".."}.isdisjoint(pattern.removeprefix("/").split("/")):
+        return None
+    return unmatchable(pattern, _("leave out ./, ../ and doubled slashes"), line)
+
+
 def _too_much(message: str, line: int | None) -> InputError:
     hint = _("check that this is the right file, or use fewer and shorter patterns")
     return InputError(error("limit-exceeded", message, hint, line=line))

@@ -1,0 +1,93 @@
+import pytest
+
+from i18npath.attributes import Attribute, Attributes
+from i18npath.charsets import Environment, LineEnd
+from i18npath.contents import Conversion, LineRule
+from i18npath.contents._conversion import ATTRIBUTES_FILE
+from tests.attributes.trees import places, tree
+
+GIT_CRLF = Conversion(None, LineEnd.CRLF, LineRule.GIT, pinned=True)
+
+
+def test_any_of_the_five_attributes_shuts_out_gitattributes():
+    attributes = tree('file "a" charconv "false" file "b" execute "true"', "* eol=crlf")
+    assert attributes.conversions("", ["b", "a", "c"]) == [GIT_CRLF, Conversion(), GIT_CRLF]
+    assert [each.key for each in attributes.explain("a")] == ["charconv"]
+    assert [each.key for each in attributes.explain("b")] == ["eol", "execute"]
+
+
+def test_given_attributes_win_key_by_key_and_may_be_the_embedders_own():
+    given = {"d/a": {"charset": "CP932", "host:owner": "x"}}
+    attributes = tree('glob "*" text "true" charset "latin1"', given=given)
+    assert attributes.conversion("d/a") == Conversion("CP932", LineEnd.LF)
+    assert attributes.conversion("a") == Conversion("latin1", LineEnd.LF)
+    assert attributes.explain("d/a") == (
+        Attribute("charset", "CP932", None, None),
+        Attribute("host:owner", "x", None, None),
+        Attribute("text", "true", ".mt-attrs", 1),
+    )
+    assert attributes.problems == ()
+
+
+def test_problems_of_given_attributes_name_their_path():
+    attributes = tree(given={"a": {"text": "maybe"}, "b": {"charset": "CP932"}})
+    assert attributes.conversions("", ["a", "b"]) == [Conversion(), Conversion()]
+    assert places(attributes) == [("invalid-attribute", "a", None), ("unused-attribute", "b", None)]
+
+
+def test_given_value_that_is_not_a_string_is_an_error():
+    attributes = tree(given={"a": {"text": None}, "b": {"charset": 437}})
+    assert places(attributes) == [("invalid-attribute", path, None) for path in "ab"]
+
+
+def test_no_attribute_changes_how_the_root_mt_attrs_is_stored():
+    attributes = tree(git="* eol=crlf", given={".mt-attrs": {"text": "false"}})
+    assert attributes.conversions("", ["a", ".mt-attrs"]) == [GIT_CRLF, ATTRIBUTES_FILE]
+    assert attributes.conversion("d/.mt-attrs") == GIT_CRLF
+    assert attributes.explain(".mt-attrs") == ()
+
+
+@pytest.mark.parametrize("charset", ["UTF-16", "CP932"])
+def test_converted_gitattributes_has_the_same_rules_on_disk_and_stored(charset):
+    mt = f'glob ".gitattributes" text "true" charset "{charset}" lineend "CR"'
+    on_disk = tree(mt, "a -text\rソ eol=crlf\r".encode(charset))
+    stored = tree(mt, "a -text\nソ eol=crlf\n", internal=True)
+    assert on_disk.conversion("ソ") == stored.conversion("ソ") == GIT_CRLF
+    assert on_disk.problems == stored.problems == ()
+
+
+def test_gitattributes_that_cannot_be_converted_is_a_problem_not_an_exception():
+    attributes = tree('glob "*" text "true"', b"\ncaf\xe9 text")
+    attributes.conversion("a")
+    assert places(attributes) == [("undecodable-content", ".gitattributes", 2)]
+
+
+def test_files_are_read_when_needed_and_once():
+    asked = []
+
+    def read(path):
+        asked.append(path)
+        return b"" if path == "a/.gitattributes" else None
+
+    attributes = Attributes(read, Environment())
+    assert asked == []
+    for path in ("a/b/c", "a/b/d", "a/e", "f"):
+        attributes.conversion(path)
+        attributes.explain(path)
+    assert asked == [".mt-attrs", ".gitattributes", "a/.gitattributes", "a/b/.gitattributes"]
+    assert attributes.files == ("a/.gitattributes",)
+
+
+def test_equal_conversions_are_one_object():
+    mt = "text true a\ncharset utf8 a\ntext TRUE b\ntext false c"
+    a, b, c, d, e, f = tree(mt, "d eol=lf\ne crlf=input").conversions("", list("abcdef"))
+    assert a is b
+    assert c is f
+    assert d is e
+
+
+def test_very_deep_tree():
+    directory = "/".join(["d"] * 1500)
+    attributes = tree(f'file "{directory}/a" lineconv "true"', "d/**/b eol=crlf")
+    expected = [Conversion(None, LineEnd.LF), GIT_CRLF, Conversion()]
+    assert attributes.conversions(directory, ["a", "b", "c"]) == expected
