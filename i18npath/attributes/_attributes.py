@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import attrs
 
-from i18npath.attributes._cascade import Cascade
+from i18npath.attributes._cascade import Cascade, Resolved
 from i18npath.attributes._gitattributes import (
     GITATTRIBUTES,
     Macros,
@@ -61,7 +61,7 @@ class Attributes:
         self._problems: list[Problem] = []
         self._git = Cascade(self._load, by_byte=True)
         self._macros: Macros = {}
-        self._resolved: dict[Matches, Conversion] = {}
+        self._resolved = Resolved(self._resolve)
         self._unchecked: list[tuple[str, bytes, tuple[list[Rule], Macros]]] = []
         self._filters: set[tuple[str, int]] = set()
 
@@ -93,7 +93,7 @@ class Attributes:
         ours = self._mt.conversions(directory, names)
         if ours is None:
             return self._by_git(directory, names)
-        rest = [name for name, found in zip(names, ours, strict=True) if found is None]
+        rest = [] if all(ours) else [n for n, found in zip(names, ours, strict=True) if not found]
         gits = iter(self._by_git(directory, rest))
         return [next(gits) if found is None else found for found in ours]
 
@@ -126,8 +126,6 @@ class Attributes:
             self._check_stable(*self._unchecked.pop())
         if matches is None:
             return [NO_CONVERSION] * len(names)
-        for numbers in set(matches).difference(self._resolved):
-            self._resolved[numbers] = self._resolve(numbers)
         return list(map(self._resolved.__getitem__, matches))
 
     def _in_force(self, numbers: Matches) -> InForce:

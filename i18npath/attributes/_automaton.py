@@ -6,7 +6,6 @@ usual character cost one dictionary lookup.
 """
 
 import functools
-import operator
 from collections.abc import Iterable
 
 from i18npath.attributes._glob import DEEP, FORK, STAR, Choice, Token
@@ -59,7 +58,7 @@ class Automaton:
 
     def matches(self, position: int, names: Iterable[str]) -> list[tuple[int, ...]]:
         """Return for each name the numbers of the globs that it completes."""
-        state, walk, follow = self._state(position), functools.reduce, operator.getitem
+        state, walk, follow = self._state(position), functools.reduce, _State.__getitem__
         return [walk(follow, name, state).matched for name in names]
 
     def step(self, bits: int, char: str) -> _State:

@@ -1,14 +1,27 @@
 """Rule files at any depth of a tree, each in force from its own directory down."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
-from i18npath.attributes._matcher import Matcher, Matches, Position, merged
+from i18npath.attributes._matcher import Matcher, Matches, Position
 from i18npath.attributes._rules import Pattern
 from i18npath.paths._form import composed
 
 R = TypeVar("R", bound=Pattern)
+T = TypeVar("T")
 _Layers = list[tuple[Matcher, Position]]
+
+
+class Resolved(dict[Matches, T]):
+    """Works out what each combination of rules means, the first time that a name has it."""
+
+    def __init__(self, resolve: Callable[[Matches], T]) -> None:
+        self._resolve = resolve
+
+    def __missing__(self, numbers: Matches) -> T:
+        meaning = self[numbers] = self._resolve(numbers)
+        return meaning
 
 
 class Cascade(Generic[R]):
@@ -23,22 +36,22 @@ class Cascade(Generic[R]):
         self._load = load
         self._by_byte = by_byte
         self._layers: dict[str, _Layers] = {}
+        self._effects: dict[Matcher, Hashable] = {}
 
     def matches(self, directory: str, names: Sequence[str]) -> list[Matches] | None:
-        """Return each name's rules as indexes into `rules`, or None where no file is in force."""
+        """Return each name's rules as indexes into `rules`, or None if nothing can match."""
         layers = self._layers.get(directory)
         if layers is None:
             layers = self._descend(directory)
-        if not layers:
+        if not layers or not names:
             return None
         joined = "/".join(names)
         if not joined.isascii() and (normal := composed(joined)) != joined:
             names = normal.split("/")
-        found = None
-        for matcher, position in layers:
-            more = matcher.matches(position, names)
-            found = more if found is None else merged(found, more)
-        return found
+        if len(layers) == 1:
+            return layers[0][0].matches(layers[0][1], names)
+        found = [matcher.matches(position, names) for matcher, position in layers]
+        return [tuple(itertools.chain(*each)) for each in zip(*found, strict=True)]
 
     def _descend(self, directory: str) -> _Layers:
         pending = [directory]
@@ -46,14 +59,24 @@ class Cascade(Generic[R]):
             pending.append(directory)
         layers = self._layers.get(directory, [])
         for directory in reversed(pending):
-            if layers:
-                name = composed(directory.rpartition("/")[2])
-                layers = [(matcher, matcher.enter(at, name)) for matcher, at in layers]
+            for _matcher, position in layers:
+                # Most files look only at a name's last part, so their position never moves.
+                if any(position):
+                    name = composed(directory.rpartition("/")[2])
+                    layers = [(matcher, matcher.enter(at, name)) for matcher, at in layers]
+                    break
             if rules := self._load(directory):
-                numbered = enumerate(rules, len(self.rules))
-                patterns = ((number, rule.pattern, rule.exact) for number, rule in numbered)
-                matcher = Matcher(patterns, by_byte=self._by_byte)
-                self.rules += rules
-                layers = [*layers, (matcher, matcher.start)]
+                layers = self._with_file(layers, rules)
             self._layers[directory] = layers
         return layers
+
+    def _with_file(self, layers: _Layers, rules: Sequence[R]) -> _Layers:
+        numbered = enumerate(rules, len(self.rules))
+        patterns = ((number, rule.pattern, rule.exact) for number, rule in numbered)
+        matcher = Matcher(patterns, by_byte=self._by_byte)
+        self.rules += rules
+        if not any(rule.exact or "/" in rule.pattern for rule in rules):
+            # Tools copy one file into every directory. The nearest copy hides all those above.
+            effect = self._effects[matcher] = tuple(rule.effect for rule in rules)
+            layers = [layer for layer in layers if self._effects.get(layer[0]) != effect]
+        return [*layers, (matcher, matcher.start)]

@@ -28,6 +28,10 @@ class Exclusion(NamedTuple):
     def exact(self) -> bool:
         return False
 
+    @property
+    def effect(self) -> str:
+        return self.text
+
 
 class Ignores:
     """`read(path)` returns a `.gitignore` file's bytes, or None. `exclude` wins over the files."""

@@ -45,14 +45,14 @@ class Matcher:
             elif pattern == "*":
                 always.append(number)
             elif _is_extension(pattern):
-                extensions.setdefault(pattern[1:], []).append(number)
+                extensions.setdefault(pattern[2:], []).append(number)
             else:
                 globs.append((number, tokens(self._spell(pattern))))
         self._always = tuple(always)
         self._names = {name: tuple(numbers) for name, numbers in names.items()}
         self._extensions = {end: (*always, *numbers) for end, numbers in extensions.items()}
         self._automaton = Automaton(globs)
-        self.start: Position = (_tree(paths), self._automaton.start)
+        self.start: Position = (_tree(paths) if paths else None, self._automaton.start)
 
     def enter(self, position: Position, name: str) -> Position:
         """Move into a subdirectory."""
@@ -64,21 +64,26 @@ class Matcher:
 
     def matches(self, position: Position, names: Sequence[str]) -> list[Matches]:
         literals, live = position
-        if self._extensions:
-            # A name with no dot yields its last character, which is no key.
-            lookup, always = self._extensions.get, self._always
-            found = [lookup(name[name.rfind(".") :], always) for name in names]
-        else:
-            found = [self._always] * len(names)
+        found = self._by_extension(names) if self._extensions else [self._always] * len(names)
         for table in (self._names, literals and literals.names):
             if table and not table.keys().isdisjoint(names):
-                found = merged(found, [table.get(name, ()) for name in names])
+                found = _merged(found, [table.get(name, ()) for name in names])
         if live:
-            found = merged(found, self._automaton.matches(live, map(self._spell, names)))
+            found = _merged(found, self._automaton.matches(live, map(self._spell, names)))
         return found
 
+    def _by_extension(self, names: Sequence[str]) -> list[Matches]:
+        lookup, always = self._extensions.get, self._always
+        _stem, dot, end = names[0].rpartition(".")
+        # Many directories hold one kind of file, which one search can show.
+        if dot and ("/".join(names) + "/").count(f".{end}/") == len(names):
+            return [lookup(end, always)] * len(names)
+        return [
+            lookup(name.rpartition(".")[2], always) if "." in name else always for name in names
+        ]
 
-def merged(first: list[Matches], second: list[Matches]) -> list[Matches]:
+
+def _merged(first: list[Matches], second: list[Matches]) -> list[Matches]:
     return list(map(operator.add, first, second))
 
 

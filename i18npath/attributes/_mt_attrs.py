@@ -15,7 +15,7 @@ from i18npath.attributes._rules import (
 )
 from i18npath.charsets._text import decode_text
 from i18npath.paths._form import composed
-from i18npath.paths._restrictions import internal_path
+from i18npath.paths._restrictions import limit_problem, path_problems
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, warning
@@ -117,17 +117,19 @@ def _old_lines(text: str) -> Iterator[Rule]:
 
 def _checked(rules: Iterable[Rule], report: Report) -> Iterator[Rule]:
     known, errors = set(_KNOWN), 0
+    accepted = set()
     for pattern, exact, settings, source, line in rules:
         sound = []
         for setting in settings:
             if setting[0] not in known:
                 known.add(setting[0])
                 report(_unknown(setting, suggest=len(known) < MAX_ERRORS))
-            if problems := setting_problems(setting):
+            if setting[:2] not in accepted and (problems := setting_problems(setting)):
                 errors += 1
                 for problem in problems:
                     report(problem)
             else:
+                accepted.add(setting[:2])
                 sound.append(setting)
             if errors >= MAX_ERRORS:
                 message = _("reading stopped after {limit} errors").format(limit=MAX_ERRORS)
@@ -141,17 +143,16 @@ def _checked(rules: Iterable[Rule], report: Report) -> Iterator[Rule]:
 
 def _pattern_problem(pattern: str, exact: bool, line: int | None) -> Problem | None:
     if exact:
-        try:
-            internal_path(pattern)
-        except InputError:
-            hint = _("give one file's path from the root, with / between names, or use glob")
-            return unmatchable(pattern, hint, line)
-    elif pattern.endswith("/"):
+        if not path_problems(pattern):
+            return None
+        hint = _("give one file's path from the root, with / between names, or use glob")
+        return unmatchable(pattern, hint, line)
+    if pattern.endswith("/"):
         return directory_pattern(pattern, line)
-    elif pattern.startswith("!"):
+    if pattern.startswith("!"):
         hint = _("a pattern cannot be negated here; write \\! for a literal !")
         return unmatchable(pattern, hint, line)
-    return None if exact else component_problem(pattern, line)
+    return component_problem(pattern, line)
 
 
 def _unknown(setting: Setting, *, suggest: bool) -> Problem:
@@ -180,6 +181,8 @@ def _codec(data: bytes) -> str:
 
 
 def _renamed(path: str, moves: Mapping[str, str]) -> str | None:
+    if limit_problem(path):
+        return None
     old, new, changed = "", "", False
     for name in path.split("/"):
         parent, old = old, old + composed(name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from i18npath.attributes._cascade import Cascade
+from i18npath.attributes._cascade import Cascade, Resolved
 from i18npath.attributes._matcher import Matches
 from i18npath.attributes._meaning import setting_problems, specified_conversion
 from i18npath.attributes._mt_attrs import MT_ATTRS, parse_mt_attrs
@@ -34,7 +34,7 @@ class MtRules:
         self.problems = located(found, MT_ATTRS)
         self._rules = rules = [*self.stanzas, *self._given(given or {})]
         self._cascade = Cascade(lambda directory: () if directory else rules, by_byte=False)
-        self._resolved: dict[Matches, Conversion | None] = {}
+        self._resolved = Resolved(self._resolve)
         self._distinct: dict[Conversion, Conversion] = {NO_CONVERSION: NO_CONVERSION}
 
     def conversion(self, path: str) -> Conversion | None:
@@ -48,8 +48,6 @@ class MtRules:
         matches = self._cascade.matches(directory, names) if self._rules else None
         if matches is None:
             return None
-        for numbers in set(matches).difference(self._resolved):
-            self._resolved[numbers] = self._resolve(numbers)
         return list(map(self._resolved.__getitem__, matches))
 
     def in_force(self, directory: str, name: str) -> InForce:

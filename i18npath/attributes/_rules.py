@@ -1,6 +1,6 @@
 """What the parsers produce, and the limits that they share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
 from i18npath.attributes._glob import is_literal, is_well_formed
@@ -28,6 +28,9 @@ class Pattern(Protocol):
     def exact(self) -> bool: ...
     @property
     def line(self) -> int | None: ...
+    @property
+    def effect(self) -> Hashable:
+        """All that the rule says, without where it stands."""
 
 
 class Rule(NamedTuple):
@@ -38,6 +41,10 @@ class Rule(NamedTuple):
     settings: tuple[Setting, ...]
     source: str | None
     line: int | None
+
+    @property
+    def effect(self) -> Hashable:
+        return self.pattern, tuple(setting[:2] for setting in self.settings)
 
 
 P = TypeVar("P", bound=Pattern)

@@ -91,3 +91,18 @@ def test_very_deep_tree():
     attributes = tree(f'file "{directory}/a" lineconv "true"', "d/**/b eol=crlf")
     expected = [Conversion(None, LineEnd.LF), GIT_CRLF, Conversion()]
     assert attributes.conversions(directory, ["a", "b", "c"]) == expected
+
+
+def test_copy_of_one_file_in_every_directory_gives_the_nearest_as_the_source():
+    attributes = Attributes(lambda p: None if p == ".mt-attrs" else b"*.c eol=crlf", Environment())
+    directory = "/".join(["d"] * 1500)
+    assert attributes.conversion(f"{directory}/a.c") == GIT_CRLF
+    assert [each.source for each in attributes.explain("d/d/a.c")] == ["d/d/.gitattributes"]
+
+
+@pytest.mark.parametrize(
+    "names", [[], ["a.c", "b.c"], ["a.c", "b.h"], ["c", "a.c"], ["a.c", "c"], ["a.c", "a.c.d"]]
+)
+def test_each_name_in_a_directory_is_judged_by_its_own_extension(names):
+    found = tree(git="*.c eol=crlf").conversions("", names)
+    assert [each == GIT_CRLF for each in found] == [name.endswith(".c") for name in names]
