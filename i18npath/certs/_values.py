@@ -1,0 +1,59 @@
+"""Cert values, converted as a text file is unless a hook says otherwise."""
+
+from collections.abc import Callable, Iterable
+
+import attrs
+
+from i18npath.certs._names import decode_name, encode_name
+from i18npath.certs._renames import RenameCert
+from i18npath.charsets._environment import Environment, LineEnd
+from i18npath.contents._conversion import NO_CONVERSION, Conversion
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, Report
+
+
+@attrs.frozen
+class ValueConverter:
+    """Converts cert values between an environment's text and the internal form.
+
+    `hook` is given the cert's name, decoded and after nameprep. It returns the `Conversion` to
+    use (`Conversion()` leaves the bytes alone), or `None` for the default: the environment's
+    charset and line end, except for a rename cert, which is binary.
+    """
+
+    environment: Environment = attrs.field(factory=Environment)
+    hook: Callable[[str], Conversion | None] | None = None
+
+    def to_internal(self, name: str, value: bytes, report: Report | None = None) -> bytes:
+        return _converted(self._conversion(name).to_internal, name, value, report)
+
+    def to_external(self, name: str, value: bytes, report: Report | None = None) -> bytes:
+        return _converted(self._conversion(name).to_external, name, value, report)
+
+    def _conversion(self, name: str) -> Conversion:
+        prepared = decode_name(encode_name(name, query=True))
+        if self.hook is not None and (chosen := self.hook(prepared)) is not None:
+            return chosen
+        if prepared == RenameCert.NAME:
+            return NO_CONVERSION
+        charset = self.environment.charset
+        lineend = LineEnd.NEL if charset.is_ebcdic else self.environment.lineend
+        return Conversion(charset, lineend, from_locale=self.environment.from_locale)
+
+
+def _converted(
+    convert: Callable[[list[bytes], Report], Iterable[bytes]],
+    name: str,
+    value: bytes,
+    report: Report | None,
+) -> bytes:
+    def for_cert(problem: Problem) -> Problem:
+        # The converter's own hints name attributes, which only files have.
+        hint = _("have the hook return this cert's Conversion; Conversion() keeps a binary value")
+        return attrs.evolve(problem, hint=hint, paths=(name,))
+
+    try:
+        return b"".join(convert([value], lambda problem: report and report(for_cert(problem))))
+    except InputError as cause:
+        raise InputError(*map(for_cert, cause.problems)) from None

@@ -1,0 +1,125 @@
+"""Names that are split at delimiters, with nameprep and punycode applied to each label."""
+
+import re
+from collections.abc import Callable
+
+import attrs
+
+from i18npath.net._nameprep import MAX_NAME, origin, prepare
+from i18npath.net._position import check_length, misplaced_character, refusal
+from i18npath.net._punycode import decode_at, invalid_punycode
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+from i18npath.problems._visible import describe
+
+PREFIX = "xn--"
+MAX_LABEL = 63
+"""Characters in an encoded label, its prefix included (RFC 3490)."""
+
+
+@attrs.frozen
+class NameSyntax:
+    """One kind of name. `delimiters` and `banned` are the insides of regex character classes."""
+
+    delimiters: str
+    banned: str = ""
+    refuse: Callable[[str, int], InputError] = misplaced_character
+
+    def encode(self, name: str, start: int = 0, *, query: bool = False) -> str:
+        encoded = self._each(name, start, lambda label, at: self.encode_label(label, at, query))
+        check_length(encoded, MAX_NAME, start)
+        return encoded
+
+    def decode(self, name: str, start: int = 0) -> str:
+        return self._each(name, start, self.decode_label)
+
+    def encode_label(self, label: str, start: int, query: bool = False) -> str:
+        prepared = self._prepared(label, start, query)
+        if prepared.isascii():
+            # An encoded label passes unchanged, so long as a reader could decode it.
+            self.decode_label(prepared, start)
+            return prepared
+        if prepared.startswith(PREFIX):
+            raise invalid_punycode(start)
+        check_label_length(prepared, start)
+        encoded = PREFIX + prepared.encode("punycode").decode("ascii")
+        check_label_length(encoded, start)
+        return encoded
+
+    def decode_label(self, label: str, start: int) -> str:
+        if not is_encoded(label):
+            self._prepared(label, start, True)
+            return label
+        check_label_length(label, start)
+        if not label.isascii():
+            raise invalid_punycode(start)
+        decoded = decode_at(label[len(PREFIX) :].lower(), start + len(PREFIX))
+        # A second spelling of one name would let two names look alike once they are decoded.
+        try:
+            is_canonical = self._prepared(decoded, start, True) == decoded
+        except InputError:
+            is_canonical = False
+        if not is_canonical or decoded.isascii() or decoded.startswith(PREFIX):
+            raise invalid_punycode(start)
+        return decoded
+
+    def _each(self, name: str, start: int, convert: Callable[[str, int], str]) -> str:
+        check_length(name, MAX_NAME, start)
+        return re.sub(
+            f"[^{self.delimiters}]+", lambda label: convert(label[0], start + label.start()), name
+        )
+
+    def _prepared(self, label: str, start: int, query: bool) -> str:
+        if self.banned and (found := re.search(f"[{self.banned}]", label)):
+            raise self.refuse(found[0], start + found.start())
+        prepared = prepare(label, start, query=query)
+        # Mapping can itself produce either: U+FF20 becomes "@", and U+00A8 a space and a mark.
+        if found := re.search(f"[{self.delimiters}{self.banned}]", prepared):
+            char = found[0]
+            index = origin(label, char.__eq__)
+            if re.match(f"[{self.delimiters}]", char):
+                raise disguised_delimiter(label[index], char, start + index)
+            raise self.refuse(char, start + index)
+        if not prepared:
+            raise empty_label(start)
+        return prepared
+
+
+def is_encoded(label: str) -> bool:
+    return label[: len(PREFIX)].lower() == PREFIX
+
+
+def check_label_length(label: str, start: int) -> None:
+    if len(label) > MAX_LABEL:
+        problem = error(
+            "label-too-long",
+            _("a label is longer than {limit} characters when encoded").format(limit=MAX_LABEL),
+            _("shorten it, or split it with a dot"),
+        )
+        raise refusal(problem, start)
+
+
+def check_not_empty(name: str, start: int = 0) -> None:
+    if not name:
+        raise empty_label(start)
+
+
+def empty_label(offset: int) -> InputError:
+    problem = error(
+        "empty-label",
+        _("a name or one of its labels is empty, or holds only invisible characters"),
+        _("give the name, and check it for a doubled or stray dot"),
+    )
+    return refusal(problem, offset)
+
+
+def disguised_delimiter(char: str, delimiter: str, offset: int) -> InputError:
+    problem = error(
+        "disguised-delimiter",
+        _("nameprep would turn {character} into the delimiter {delimiter}").format(
+            character=describe(char), delimiter=describe(delimiter)
+        ),
+        _("remove or replace the character"),
+    )
+    return refusal(problem, offset)

@@ -1,0 +1,80 @@
+"""Refusals that say where in a line of text the fault is."""
+
+import re
+from collections.abc import Callable
+
+import attrs
+
+from i18npath.charsets._charset import Charset
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, error
+from i18npath.problems._visible import describe
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def refusal(problem: Problem, offset: int) -> InputError:
+    """Place a problem. The text itself is left out, as a URL or header may hold a password."""
+    message = _("{message} (at offset {offset})").format(message=problem.message, offset=offset)
+    return InputError(attrs.evolve(problem, message=message, offset=offset))
+
+
+def check_length(text: str | bytes, limit: int, start: int = 0) -> None:
+    if len(text) > limit:
+        problem = error(
+            "limit-exceeded",
+            _("the text is longer than the limit of {limit} characters").format(limit=limit),
+            _("shorten it, or check that this is the text you meant"),
+        )
+        raise refusal(problem, start + limit)
+
+
+def check_text(text: str, limit: int, start: int = 0) -> None:
+    """Refuse a text that is too long, or that holds bytes which were never decoded."""
+    check_length(text, limit, start)
+    if found := _SURROGATE.search(text):
+        raise misplaced_character(found[0], start + found.start())
+
+
+def misplaced_character(char: str, offset: int) -> InputError:
+    problem = error(
+        "prohibited-character",
+        _("{character} is not allowed here").format(character=describe(char)),
+        _("remove or replace the character"),
+    )
+    return refusal(problem, offset)
+
+
+def decoded_at(octets: bytes, charset: Charset, offset_of: Callable[[int], int]) -> str:
+    """Decode; `offset_of` finds an octet's place in the caller's text, where it may be escaped."""
+    try:
+        return charset.decode(octets)
+    except InputError as cause:
+        index = min(cause.problems[0].offset or 0, len(octets))
+    message = _("the bytes {found} are not valid {charset}").format(
+        found=octets[index : index + 4].hex(" ").upper(), charset=charset.name
+    )
+    hint = _("name the charset that the sender used")
+    raise refusal(error("undecodable-octets", message, hint), offset_of(index))
+
+
+def encoded_at(text: str, charset: Charset, start: int) -> bytes:
+    try:
+        return charset.encode(text)
+    except InputError:
+        index = _first_lacking(text, charset)
+    message = _("{charset} has no {character}").format(
+        charset=charset.name, character=describe(text[index])
+    )
+    hint = _("use a charset that has it, such as UTF-8")
+    raise refusal(error("unencodable-character", message, hint), start + index)
+
+
+def _first_lacking(text: str, charset: Charset) -> int:
+    for char in dict.fromkeys(text):
+        try:
+            charset.encode(char)
+        except InputError:
+            return text.index(char)
+    return 0

@@ -1,0 +1,55 @@
+"""Encoded words (RFC 2047), which carry any character through a header.
+
+`email.header` is not used to read them, because it repairs or drops what is damaged.
+"""
+
+import binascii
+import re
+
+from i18npath.charsets._lookup import lookup_charset
+from i18npath.net._position import decoded_at, refusal
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+
+# 60 characters of base64, which keep a word within the limit of 75.
+_OCTETS_IN_A_WORD = 45
+WORD = re.compile(r"(?<![^ \t(])=\?([!->@-~]++)\?([BbQq])\?([!->@-~]*+)\?=(?![^ \t)])")
+_BROKEN_Q = re.compile("=(?![0-9A-Fa-f]{2})")
+
+
+def as_words(text: str) -> str:
+    pieces = [b""]
+    for char in text:
+        octets = char.encode()
+        if len(pieces[-1]) + len(octets) > _OCTETS_IN_A_WORD:
+            pieces.append(b"")
+        pieces[-1] += octets
+    encoded = (binascii.b2a_base64(piece, newline=False).decode() for piece in pieces)
+    return " ".join(f"=?UTF-8?B?{piece}?=" for piece in encoded)
+
+
+def word_text(word: re.Match[str], offset: int) -> str:
+    """Decode a match of `WORD` that lies at `offset` of the caller's text."""
+    name, encoding, payload = word.groups()
+    try:
+        charset = lookup_charset(name.partition("*")[0])  # RFC 2231 adds a language after "*".
+    except InputError as cause:
+        raise refusal(cause.problems[0], offset) from None
+    octets = _from_base64(payload) if encoding in "Bb" else _from_q(payload)
+    if octets is None:
+        message = _("an encoded word is damaged")
+        hint = _("check that the header was copied whole")
+        raise refusal(error("invalid-encoded-word", message, hint), offset)
+    return decoded_at(octets, charset, lambda _index: offset)
+
+
+def _from_base64(payload: str) -> bytes | None:
+    try:
+        return binascii.a2b_base64(payload, strict_mode=True)
+    except binascii.Error:
+        return None
+
+
+def _from_q(payload: str) -> bytes | None:
+    return None if _BROKEN_Q.search(payload) else binascii.a2b_qp(payload, header=True)
