@@ -20,6 +20,7 @@ from i18npath.problems import InputError
 SETTINGS = ("{}.example", "a{}b.example")
 UNEXPLAINED = "UNEXPLAINED"
 _NFC_INPUT, _NONTRANSITIONAL = 1, 8
+_CONTEXTO = frozenset("\u00b7\u0375\u05f3\u05f4\u30fb")
 
 
 class Libidn2:
@@ -61,6 +62,8 @@ def difference(char: str, mine: str, theirs: str) -> str | None:
         "we refuse an empty label": mine == "!empty-label",
         "we refuse ASCII punctuation, also inside a character that decomposes to it": we_refuse
         and re.search(r"(?![\w.-])[\x00-\x7f]", unicodedata.normalize("NFKD", char)),
+        "we apply the CONTEXTO rules, which a lookup may skip": we_refuse
+        and not _CONTEXTO.isdisjoint(unicodedata.normalize("NFKC", char)),
         "the character is newer than Python's tables": we_refuse and is_new,
         "the character is newer than libidn2's tables": theirs == "IDN2_UNASSIGNED"
         or (theirs == "IDN2_DISALLOWED" and is_new),

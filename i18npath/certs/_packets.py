@@ -25,7 +25,7 @@ _NAME = re.compile(rf"[!-Z\\^-~]{{1,{MAX_NAME}}}")
 _START = re.compile(f"[^{_BLANK}]")
 _FIELD = re.compile(rf"[{_BLANK}]*+([^{_BLANK}]*)")
 _NOT_BASE64 = re.compile(f"[^A-Za-z0-9+/={_BLANK}]")
-_HEADER = re.compile(r"\[([A-Za-z]++)([^\[\]]*+)(\]?)")
+_HEADER = re.compile(rf"\[([^\[\]{_BLANK}]*+)([^\[\]]*+)(\]?)")
 _END = re.compile(r"\[end\]", re.IGNORECASE)
 
 
@@ -118,18 +118,18 @@ class _Reader:
         header = _HEADER.match(self.text, self.at)
         if header is None:
             raise self._malformed(_("a packet should begin here"), self.at)
-        keyword = header[1].lower()
-        if keyword != "pubkey" and keyword not in list(CertKind):
-            message = _("'{keyword}' is not a kind of cert or public key packet")
-            hint = _("pass only mcert, fcert, rcert and pubkey packets")
-            message = message.format(keyword=keyword[:80])
-            raise InputError(error("unknown-packet", message, hint, line=self._line(self.at)))
         body_end = self.text.find("[", header.end())
         end = _END.match(self.text, body_end) if header[3] and body_end >= 0 else None
         if end is None:
             message = _("the packet that begins here breaks off before its [end]")
             hint = _("check that the packet was copied whole")
             raise InputError(error("truncated-packet", message, hint, line=self._line(self.at)))
+        keyword = header[1].lower()
+        if keyword != "pubkey" and keyword not in list(CertKind):
+            message = _("'{keyword}' is not a kind of cert or public key packet")
+            hint = _("pass only mcert, fcert, rcert and pubkey packets")
+            message = message.format(keyword=visible(keyword[:80]))
+            raise InputError(error("unknown-packet", message, hint, line=self._line(self.at)))
         self.at, header_end = header.span(2)
         body = self._decoded(header.end(), body_end)
         packet: CertPacket | PublicKeyPacket

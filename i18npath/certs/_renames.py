@@ -65,7 +65,7 @@ class RenameCert:
         if (delimiter or _delimiter_of(lines)) == " ":
             pairs, lines_each = _split_at_spaces(lines), 1
         elif len(lines) % 2:
-            raise _incomplete(len(lines) + 1)
+            raise _incomplete(len(lines) + 2)
         else:
             pairs, lines_each = list(zip(lines[::2], lines[1::2], strict=True)), 2
         _check_paths(pairs, lines_each)

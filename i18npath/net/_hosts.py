@@ -84,15 +84,15 @@ def _encoded_2008(label: str, start: int) -> str:
     if not mapped:
         raise empty_label(start)
     check_label_length(mapped, start)
+    if is_encoded(mapped):
+        decoded = decode_at(mapped.removeprefix(PREFIX), start + len(PREFIX))
+        if decoded.isascii():
+            raise invalid_punycode(start)
+        return _a_label(decoded, start)
     if re.search(f"^-|-$|[.{_BANNED}]", mapped):
         raise _not_in_2008(label, start)
-    if not is_encoded(mapped):
-        # `idna` would refuse plain labels such as `r3---sn` and `_dmarc`, which are in daily use.
-        return mapped if mapped.isascii() else _a_label(mapped, start)
-    decoded = decode_at(mapped.removeprefix(PREFIX), start + len(PREFIX))
-    if decoded.isascii():
-        raise invalid_punycode(start)
-    return _a_label(decoded, start)
+    # `idna` would refuse plain labels such as `r3---sn` and `_dmarc`, which are in daily use.
+    return mapped if mapped.isascii() else _a_label(mapped, start)
 
 
 def _mapped_2008(label: str, start: int) -> str:
