@@ -11,7 +11,7 @@ from i18npath.charsets._text import AS_SAVED
 from i18npath.contents import _line_ends, _recoding
 from i18npath.contents._line_ends import LineRule
 from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report
+from i18npath.problems._problem import Problem, Report, discard
 
 
 def _optional_charset(name: str | Charset | None) -> Charset | None:
@@ -38,11 +38,11 @@ class Conversion:
     def to_internal(self, chunks: Iterable[bytes], report: Report | None = None) -> Iterator[bytes]:
         """Yield the internal form. `GIT_AUTO` reads twice, and so holds an iterator in memory."""
         if report is None or self == ATTRIBUTES_FILE:
-            report = _ignore
+            report = discard
         lineend = self._lineend()
         if lineend is not None and self.rule is LineRule.GIT_AUTO:
             chunks = _repeatable(chunks)
-            if _line_ends.looks_binary(self._decoded(chunks, _ignore)):
+            if _line_ends.looks_binary(self._decoded(chunks, discard)):
                 lineend = None
         if lineend is None:
             yield from self._decoded(chunks, report)
@@ -67,7 +67,7 @@ class Conversion:
             chunks = _recoding.whole_characters(chunks)
         if lineend is not None:
             chunks = _line_ends.write_line_ends(
-                chunks, lineend, self.rule, report=report or _ignore
+                chunks, lineend, self.rule, report=report or discard
             )
         if self.charset is not None:
             chunks = _recoding.write_charset(chunks, self.charset)
@@ -118,10 +118,6 @@ def quick_internal(conversion: Conversion, data: bytes) -> bytes | None:
 def same_external_form(one: Conversion, other: Conversion) -> bool:
     """Say whether the two write the same bytes; the other fields only steer warnings."""
     return (one.charset, one.lineend, one.rule) == (other.charset, other.lineend, other.rule)
-
-
-def _ignore(_problem: Problem) -> None:
-    pass
 
 
 def _repeatable(chunks: Iterable[bytes]) -> Iterable[bytes]:

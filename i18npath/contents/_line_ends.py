@@ -1,5 +1,6 @@
 """Line ends in both directions, on UTF-8 or on bytes that were never decoded."""
 
+import collections
 import enum
 import re
 from collections.abc import Iterable, Iterator
@@ -96,6 +97,16 @@ def write_line_ends(
     if has_stray:
         message = _("the stored text has line ends other than LF, so the file will look modified")
         report(warning("stored-line-ends", message, _("commit the file again")))
+
+
+def count_line_ends(chunks: Iterable[bytes], *, nel: bool) -> collections.Counter[LineEnd]:
+    counts: collections.Counter[LineEnd] = collections.Counter()
+    for chunk in _whole_line_ends(chunks):
+        counts.update(
+            {end: chunk.count(end.value) for end in LineEnd if nel or end is not LineEnd.NEL}
+        )
+    counts.subtract({LineEnd.LF: counts[LineEnd.CRLF], LineEnd.CR: counts[LineEnd.CRLF]})
+    return +counts
 
 
 def looks_binary(chunks: Iterable[bytes], *, stored: bool = False) -> bool:

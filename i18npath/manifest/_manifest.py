@@ -13,7 +13,7 @@ from i18npath.manifest._entries import EXECUTE, LINK, Entries, malformed
 from i18npath.paths._restrictions import parent
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, error
+from i18npath.problems._problem import Report, discard, error
 
 Format = Literal["classic", "basic_io", "json"]
 
@@ -62,7 +62,7 @@ class Manifest:
 
             return from_entries(_basic_io.parse(text))
         if not start.startswith("{"):
-            return from_entries(_classic.parse(text, report or (lambda _problem: None)))
+            return from_entries(_classic.parse(text, report or discard))
         from i18npath.manifest import _json
 
         entries, claimed = _json.parse(text)

@@ -46,9 +46,7 @@ def head(chunks: Iterable[bytes], limit: int) -> bytes:
     return bytes(data)
 
 
-def content_id(
-    chunks: Iterable[bytes], conversion: Conversion, path: str
-) -> tuple[str | None, list[Problem]]:
+def content_id(chunks: Iterable[bytes], conversion: Conversion) -> tuple[str | None, list[Problem]]:
     """Hash the internal form. There is no id if the content has an error."""
     digest = sha1()
     problems: list[Problem] = []
@@ -56,8 +54,8 @@ def content_id(
         for chunk in conversion.to_internal(chunks, problems.append):
             digest.update(chunk)
     except InputError as refusal:
-        return None, located(refusal.problems, path)
-    return digest.hexdigest(), located(problems, path)
+        return None, list(refusal.problems)
+    return digest.hexdigest(), problems
 
 
 def link_to_internal(names: NameConverter, target: bytes, path: str, report: Report) -> bytes:

@@ -84,11 +84,11 @@ def _hash_folder(tree: "SourceTree", folder: Folder, tally: Tally, internal: boo
         if internal and conversion != ATTRIBUTES_FILE:
             conversion = NO_CONVERSION
         try:
-            found, problems = content_id(Chunks(entry.open), conversion, path)
+            found, problems = content_id(Chunks(entry.open), conversion)
         except OSError as cause:
             found, problems = None, [os_problem(cause, path)]
         ids.append(found or "")
-        tally.problems += problems + tree.doubts.get(location, [])
+        tally.problems += located(problems, path) + tree.doubts.get(location, [])
         executables += [path] if entry.executable else []
     tally.add_files(folder.path, folder.names, ids)
     tally.mark_executable(executables)

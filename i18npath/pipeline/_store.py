@@ -11,11 +11,11 @@ from i18npath.pipeline._content import Chunks, head
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.problems._problem import Problem, Report, error, located, send
 
 
 class Store(Protocol):
-    """Contents in the internal form, by their SHA-1 in hex. Called from the caller's thread only."""
+    """Internal contents by their SHA-1 in hex. It is called from the caller's thread only."""
 
     def has(self, id: str, /) -> bool: ...
 
@@ -59,14 +59,22 @@ def stored(store: Store, id: str) -> Chunks:
     return Chunks(lambda: store.open(id))
 
 
-def stored_attributes(manifest: Manifest, store: Store, settings: Settings) -> Attributes:
+def stored_attributes(
+    manifest: Manifest, store: Store, settings: Settings, report: Report
+) -> Attributes:
     """Return a manifest's own rules, whatever the attribute files on disk may say."""
 
     def read(path: str) -> bytes | None:
         id = manifest.files.get(path)
-        if id is None or manifest.is_link(path) or not store.has(id):
+        if id is None or manifest.is_link(path):
             return None
-        return head(stored(store, id), MAX_FILE_BYTES)
+        try:
+            if not store.has(id):
+                raise InputError(missing_content(id))
+            return head(Verified(stored(store, id), id), MAX_FILE_BYTES)
+        except InputError as cause:
+            send(located(cause.problems, path), report)
+            return None
 
     given = given_attributes(manifest)
     for path, values in (settings.attributes or {}).items():
@@ -76,7 +84,7 @@ def stored_attributes(manifest: Manifest, store: Store, settings: Settings) -> A
 
 def damaged_content(id: str) -> Problem:
     message = _("the stored content does not have its id, {id}").format(id=id)
-    hint = _("restore the store from a backup, or commit an intact copy of the file to mend it")
+    hint = _("restore the store from a backup, or touch and commit an intact copy of the file")
     return error("damaged-content", message, hint)
 
 

@@ -82,6 +82,15 @@ def warning(
     return Problem(code, Severity.WARNING, message, hint, paths, line, offset, targets)
 
 
+def discard(_problem: Problem) -> None:
+    """The `Report` for warnings that nobody asked for."""
+
+
+def send(problems: Iterable[Problem], report: Report | None) -> None:
+    for problem in problems:
+        (report or discard)(problem)
+
+
 def located(problems: Iterable[Problem], path: str) -> list[Problem]:
     """Name the file in problems from a converter or parser, which sees only its bytes."""
     return [each if each.paths else attrs.evolve(each, paths=(path,)) for each in problems]

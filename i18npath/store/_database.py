@@ -27,12 +27,13 @@ _SCHEMA = (
 
 
 class Database:
-    def __init__(self, path: str, *, create: bool) -> None:
-        self.path = path
+    def __init__(self, path: bytes, *, create: bool) -> None:
+        self.path = os.fsdecode(path)
+        self._file = path
         self._depth = 0
         if not create and not os.path.exists(path):
             hint = _("name one with --store, or commit first")
-            raise OperationError(error("no-store", _("there is no store here"), hint, path))
+            raise OperationError(error("no-store", _("there is no store here"), hint, self.path))
         try:
             # A short wait inside SQLite, and a long one in `run`, keep Ctrl-C working.
             self._connection = sqlite3.connect(path, timeout=0.1, isolation_level=None)
@@ -105,7 +106,7 @@ class Database:
     def _is_blank(self) -> bool:
         # The query comes first: it rolls back a creation that was killed. SQLite itself would
         # take a one-byte file for an empty database.
-        return not self.run("SELECT 1 FROM sqlite_master") and not os.path.getsize(self.path)
+        return not self.run("SELECT 1 FROM sqlite_master") and not os.path.getsize(self._file)
 
     def _not_a_store(self) -> Problem:
         message = _("this file is not an i18npath store, and was left as it is")

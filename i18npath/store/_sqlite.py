@@ -39,7 +39,7 @@ class SQLiteStore:
     """
 
     def __init__(self, path: str | bytes | os.PathLike[str], *, create: bool = True) -> None:
-        self._database = Database(os.path.abspath(os.fsdecode(path)), create=create)
+        self._database = Database(os.path.abspath(os.fsencode(path)), create=create)
 
     def __enter__(self) -> Self:
         return self

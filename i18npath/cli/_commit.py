@@ -1,0 +1,48 @@
+"""`i18npath commit`"""
+
+import argparse
+
+from i18npath.cli._console import Console
+from i18npath.cli._options import add_scan_options, add_store_option
+from i18npath.cli._parser import examples
+from i18npath.cli._trees import (
+    default_store,
+    load_manifest,
+    open_worktree,
+    root_or_default,
+    store_of,
+)
+from i18npath.problems._gettext import _
+from i18npath.store._sqlite import SQLiteStore
+from i18npath.worktree._directory import Directory
+from i18npath.worktree._workspace import make_home
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tree", nargs="?", metavar="DIR", help=_("by default, this work tree"))
+    add_store_option(parser)
+    parser.add_argument(
+        "--base", metavar="ID", help=_("the snapshot that supplies what this file system lacks")
+    )
+    add_scan_options(parser)
+    parser.epilog = examples(
+        "i18npath commit", "i18npath commit project --store ~/trees.db --gitignore"
+    )
+
+
+def run(args: argparse.Namespace, console: Console) -> int:
+    root = root_or_default(args.tree)
+    directory = Directory(root)
+    directory.require()
+    base = load_manifest(args, args.base, console, root) if args.base else None
+    with open_worktree(args, root, console, remember=True) as tree:
+        path = args.store or store_of(root) or default_store(root)
+        directory.refuse_inside(path)
+        if not args.store:
+            make_home(directory)
+        # A remembered store that is gone may be on a drive that is not plugged in.
+        is_remembered = not args.store and path != default_store(root)
+        with SQLiteStore(path, create=not is_remembered) as store:
+            id = tree.commit(store, console.report, base=base, cache=args.cache, strict=args.strict)
+    console.write(f"{id}\n".encode())
+    return 0

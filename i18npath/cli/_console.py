@@ -1,0 +1,118 @@
+"""Everything that the command line writes: results, problems and progress."""
+
+import errno
+import os
+import sys
+import time
+from typing import Any, Self, TextIO
+
+from i18npath.cli._arguments import terminal_charset
+from i18npath.problems._errors import I18nPathError
+from i18npath.problems._problem import Problem, Severity
+from i18npath.problems._visible import escape
+
+_COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33"}
+_PATIENCE_SECONDS = 1.0
+
+
+class Console:
+    """Results go to stdout, all else to stderr. Text is in the terminal's charset."""
+
+    def __init__(self) -> None:
+        self.strict = False
+        self.has_failed = False
+        self._started = time.monotonic()
+        self._done = 0
+        self._bar: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._end_progress()
+        if sys.stdout is not None:
+            sys.stdout.flush()
+
+    def write(self, data: bytes) -> None:
+        """Write a result whose bytes are fixed, such as a manifest or JSON."""
+        self._end_progress()
+        _write(sys.stdout, data)
+
+    def print(self, line: str) -> None:
+        """Write a line of the result. Names in it must have gone through `visible`."""
+        self._text(sys.stdout, line)
+
+    def note(self, line: str) -> None:
+        self._text(sys.stderr, line)
+
+    def report(self, *problems: Problem, as_result: bool = False) -> None:
+        """Print problems; an error, or under `--strict` a warning, makes the exit status 1."""
+        stream = sys.stdout if as_result else sys.stderr
+        for problem in problems:
+            self.has_failed |= self.strict or problem.severity is Severity.ERROR
+            label, bracket, rest = str(problem).partition("]")
+            self._text(
+                stream, self.paint(label + bracket, _COLOURS[problem.severity], stream) + rest
+            )
+
+    def paint(self, text: str, colour: str, stream: TextIO | None = None) -> str:
+        is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM", "dumb") == "dumb"
+        if is_plain or not is_terminal(stream or sys.stdout):
+            return text
+        return f"\x1b[{colour}m{text}\x1b[0m"
+
+    def advance(self, size: int) -> None:
+        """Count bytes done; a bar appears on a terminal once the work has proved long."""
+        self._done += size
+        if self._bar is not None:
+            self._bar.update(size)
+        elif time.monotonic() - self._started > _PATIENCE_SECONDS and is_terminal(sys.stderr):
+            from tqdm import tqdm
+
+            tqdm.monitor_interval = 0  # Its thread would make it unsafe to fork workers.
+            self._bar = tqdm(initial=self._done, unit="B", unit_scale=True, leave=False)
+
+    def _end_progress(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+    def _text(self, stream: TextIO | None, line: str) -> None:
+        self._end_progress()
+        if stream is None and stream is sys.stderr:
+            return
+        if os.name == "nt" and stream is not None:
+            # Python knows whether this is a console, which takes any character, or a pipe.
+            stream.write(
+                line.encode(stream.encoding, "backslashreplace").decode(stream.encoding) + "\n"
+            )
+        else:
+            _write(stream, _encoded(line + "\n"))
+        if stream is not None and (stream is sys.stderr or stream.line_buffering):
+            stream.flush()
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
+
+
+def _write(stream: TextIO | None, data: bytes) -> None:
+    if stream is None:
+        raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+    rest = memoryview(data)
+    while rest:  # An unbuffered stream may take only a part.
+        rest = rest[stream.buffer.write(rest) :]
+
+
+def _encoded(text: str) -> bytes:
+    if text.isascii():
+        return text.encode()
+    charset = terminal_charset()
+
+    def attempt(piece: str) -> bytes | None:
+        try:
+            return charset.encode(piece)
+        except I18nPathError:
+            return None
+
+    return attempt(text) or b"".join(attempt(char) or escape(char).encode() for char in text)

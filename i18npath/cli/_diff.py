@@ -1,0 +1,60 @@
+"""`i18npath diff`"""
+
+import argparse
+import json
+
+import attrs
+
+from i18npath.cli._console import Console
+from i18npath.cli._options import add_scan_options, add_store_option
+from i18npath.cli._parser import examples
+from i18npath.cli._trees import is_tree, load_manifest, scan_tree
+from i18npath.manifest._diff import ManifestDiff, diff
+from i18npath.problems._gettext import _
+from i18npath.problems._visible import visible
+
+_COLOURS = {"added": "32", "removed": "31", "changed": "33", "renamed": "36"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "old", metavar="OLD", help=_("an id, a manifest file, a directory or a zip")
+    )
+    parser.add_argument(
+        "new", metavar="NEW", help=_("an id, a manifest file, a directory or a zip")
+    )
+    add_comparison_options(parser)
+    parser.epilog = examples("i18npath diff 5f2c 91ab", "i18npath diff release.zip project")
+
+
+def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help=_("print the result as JSON"))
+    add_store_option(parser)
+    add_scan_options(parser)
+
+
+def run(args: argparse.Namespace, console: Console) -> int:
+    names = (args.old, args.new)
+    root = next(filter(is_tree, names), None)
+    old, new = (
+        scan_tree(args, name, console)
+        if is_tree(name)
+        else load_manifest(args, name, console, root)
+        for name in names
+    )
+    if old is None or new is None:
+        return 1
+    return show(diff(old, new), console, as_json=args.json)
+
+
+def show(changes: ManifestDiff, console: Console, *, as_json: bool) -> int:
+    """Print the differences and return the exit status. Scripts read the words, so they are fixed."""
+    if as_json:
+        console.write(json.dumps(attrs.asdict(changes), ensure_ascii=False).encode() + b"\n")
+        return int(bool(changes))
+    rows = [(new, "renamed", f"{visible(old)} -> {visible(new)}") for old, new in changes.renamed]
+    for word in ("added", "removed", "changed"):
+        rows += [(path, word, visible(path)) for path in getattr(changes, word)]
+    for _path, word, text in sorted(rows):
+        console.print(f"{console.paint(word.ljust(7), _COLOURS[word])}  {text}")
+    return int(bool(changes))

@@ -1,0 +1,124 @@
+"""`i18npath explain`"""
+
+import argparse
+import contextlib
+import os
+from collections.abc import Iterator
+
+from i18npath.cli._arguments import exact_text
+from i18npath.cli._console import Console
+from i18npath.cli._options import add_conversion_options, add_exclusion_options, add_store_option
+from i18npath.cli._parser import examples
+from i18npath.cli._trees import enclosing, open_store, settings_of, store_of
+from i18npath.contents._conversion import ATTRIBUTES_FILE
+from i18npath.contents._line_ends import LineRule
+from i18npath.pipeline._survey import Settings
+from i18npath.problems._gettext import _
+from i18npath.problems._visible import code_points, visible
+from i18npath.worktree._directory import SEPARATOR, Directory
+from i18npath.worktree._explain import Change, Explanation, explain
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", help=_("a file in a tree"))
+    parser.add_argument(
+        "--root", metavar="DIR", help=_("the tree's root; by default it is sought above the file")
+    )
+    add_store_option(parser)
+    add_conversion_options(parser)
+    add_exclusion_options(parser)
+    parser.epilog = examples("i18npath explain docs/intro.txt")
+
+
+def run(args: argparse.Namespace, console: Console) -> int:
+    # A link among the parents is resolved, as the shell would; the file itself is never followed.
+    above, name = os.path.split(os.path.abspath(os.fsencode(args.path)))
+    path = os.path.join(os.path.realpath(above), name)
+    root = args.root or _root(path)
+    location = os.path.relpath(path, os.path.realpath(os.fsencode(root))).replace(SEPARATOR, b"/")
+    if location.startswith(b"../"):
+        args.parser.error(_("the file is not beneath the root"))
+    settings = settings_of(args, root)
+    has_store = args.store or os.path.exists(store_of(root) or "")
+    with open_store(args, root) if has_store else contextlib.nullcontext() as store:
+        result = explain(Directory(root), location, settings, store)
+    rows = [(_("root"), visible(os.path.abspath(root))), *_rows(result, location, settings)]
+    for label, text in rows:
+        console.print(f"{label}: {text}")
+    console.report(*result.problems)
+    return 0
+
+
+def _root(path: bytes) -> str:
+    above = exact_text(os.path.dirname(path))
+    here = os.path.join(os.path.realpath(b"."), b"")
+    return (
+        enclosing(above, (b".i18npath", b".mt-attrs", b".git", b".hg"))
+        or ("." if path.startswith(here) else None)
+        or above
+    )
+
+
+def _rows(file: Explanation, location: bytes, settings: Settings) -> Iterator[tuple[str, str]]:
+    shown = location.decode("ascii", "surrogateescape")
+    yield _("name on disk"), f"{visible(shown)} ({settings.environment.name_charset.name})"
+    foreign = code_points("".join(char for char in file.path if not char.isascii()))
+    yield _("internal path"), visible(file.path) + (f" ({foreign})" if foreign else "")
+    if file.is_bookkeeping:
+        yield _("skipped"), _("it belongs to a version-control tool")
+    elif rule := file.exclusion:
+        yield _("skipped"), f"{visible(rule.text)} ({_place(rule.source, rule.line)})"
+    elif file.is_link:
+        yield _("conversion"), _("a link: its content is its target")
+    else:
+        for each in file.attributes:
+            place = _place(each.source, each.line, _("passed in"))
+            yield _("attribute"), f'{visible(each.key)} "{visible(each.value)}" ({place})'
+        yield from _content_rows(file)
+    if file.id is not None:
+        yield _("content id"), file.id
+    if file.change is not None:
+        yield _("since the base"), _reason(file.change)
+
+
+def _content_rows(file: Explanation) -> Iterator[tuple[str, str]]:
+    conversion = file.conversion
+    if conversion == ATTRIBUTES_FILE:
+        yield _("conversion"), _("always stored and checked out as UTF-8 with LF")
+    else:
+        charset, lineend = conversion.charset, conversion.lineend
+        source = f" ({_('from the locale')})" if conversion.from_locale else ""
+        rule = {LineRule.GIT: " (git: text)", LineRule.GIT_AUTO: " (git: text=auto)"}
+        yield _("charset"), f"{charset.name}{source} <-> UTF-8" if charset else _("not converted")
+        ends = f"{lineend.name}{rule.get(conversion.rule, '')} <-> LF" if lineend else ""
+        yield _("line ends"), ends or _("not converted")
+    yield _("charset found"), _charset_found(file)
+    if file.line_ends is not None:
+        counts = ", ".join(f"{count} {end.name}" for end, count in file.line_ends.items())
+        yield _("line ends found"), counts or _("none")
+
+
+def _charset_found(file: Explanation) -> str:
+    charset = file.conversion.charset
+    if charset is not None and file.conversion != ATTRIBUTES_FILE and file.line_ends is not None:
+        return _("valid {charset}").format(charset=charset.name)
+    if file.likely_charset is not None:
+        return _("perhaps {charset}, judged by its start").format(charset=file.likely_charset)
+    if file.sample.isascii() and b"\0" not in file.sample:
+        return _("perhaps {charset}, judged by its start").format(charset="US-ASCII")
+    return _("binary, or a legacy charset")
+
+
+def _place(source: str | None, line: int | None, otherwise: str = "--exclude") -> str:
+    return otherwise if source is None else f"{visible(source)}:{line}"
+
+
+def _reason(change: Change) -> str:
+    return {
+        Change.NONE: _("unchanged"),
+        Change.NEW: _("added"),
+        Change.MODE: _("modified: the content is the same, but not its mode or attributes"),
+        Change.CONVERSION: _("modified: the bytes are the same, but are now converted otherwise"),
+        Change.LINE_ENDS: _("modified: only the line ends differ"),
+        Change.CONTENT: _("modified: the content differs"),
+    }[change]

@@ -1,0 +1,55 @@
+"""`i18npath manifest`"""
+
+import argparse
+
+from i18npath.cli._console import Console
+from i18npath.cli._options import add_scan_options, settings_from
+from i18npath.cli._parser import examples
+from i18npath.cli._trees import reported, root_or_default, scan_tree
+from i18npath.manifest._manifest import Manifest
+from i18npath.pipeline._source import scan_source
+from i18npath.problems._gettext import _
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("tree", nargs="?", metavar="DIR|ZIP", help=_("by default, this work tree"))
+    source.add_argument("--git", metavar="REV", help=_("read a revision of this git repository"))
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=["classic", "basic_io", "json"],
+        default="classic",
+        help=_("classic (the default) lists contents only; the others add modes and links"),
+    )
+    parser.add_argument(
+        "--id", action="store_true", help=_("print only the id; for basic_io, the snapshot id")
+    )
+    add_scan_options(parser)
+    parser.epilog = examples(
+        "i18npath manifest project",
+        "i18npath manifest --id --name-charset CP932 old.zip",
+        "i18npath manifest --id --git HEAD",
+    )
+
+
+def run(args: argparse.Namespace, console: Console) -> int:
+    if args.git is None:
+        manifest = scan_tree(args, root_or_default(args.tree), console)
+    else:
+        manifest = _revision(args, console)
+    if manifest is None:
+        return 1
+    if args.id:
+        id = manifest.snapshot_id if args.format == "basic_io" else manifest.id
+        console.write(f"{id}\n".encode())
+    else:
+        console.write(manifest.dump(args.format))
+    return 0
+
+
+def _revision(args: argparse.Namespace, console: Console) -> Manifest | None:
+    from i18npath.vcs._git_revision import GitRevision
+
+    with GitRevision(args.git) as source:
+        return reported(scan_source(source, settings_from(args), internal=True), console)

@@ -1,0 +1,50 @@
+"""`i18npath verify`"""
+
+import argparse
+import os
+import sys
+
+from i18npath.cli._console import Console, is_terminal
+from i18npath.cli._diff import add_comparison_options, show
+from i18npath.cli._parser import examples
+from i18npath.cli._trees import load_manifest, root_or_default, scan_tree
+from i18npath.manifest._diff import diff
+from i18npath.manifest._manifest import Manifest
+from i18npath.problems._errors import OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+from i18npath.worktree._directory import Directory
+from i18npath.worktree._state import load_state
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("manifest", nargs="?", metavar="MANIFEST", help=_("a file or an id; by default, the base"))
+    add("tree", nargs="?", metavar="DIR", help=_("by default, this work tree"))
+    add_comparison_options(parser)
+    parser.epilog = examples(
+        "i18npath verify", "i18npath verify project", "i18npath verify release.manifest project"
+    )
+
+
+def run(args: argparse.Namespace, console: Console) -> int:
+    name, root = args.manifest, args.tree
+    if name and root is None and os.path.isdir(name):
+        name, root = None, name
+    root = root_or_default(root)
+    expected = load_manifest(args, name, console, root) if name else _base(root)
+    actual = scan_tree(args, root, console, expected if expected.has_metadata else None)
+    if actual is None:
+        return 1
+    status = show(diff(expected, actual), console, as_json=args.json)
+    if not status and is_terminal(sys.stderr):
+        console.note(_("the tree matches the manifest"))
+    return status
+
+
+def _base(root: str) -> Manifest:
+    state = load_state(Directory(root))
+    if state is None or state.base is None:
+        message = _("nothing has been committed or checked out here")
+        raise OperationError(error("no-base", message, _("name a manifest file or an id"), root))
+    return state.base

@@ -1,0 +1,36 @@
+"""Lists of paths, as `find`, `git ls-files` and editors write them."""
+
+import codecs
+import re
+
+from i18npath.charsets._text import decode_text
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_GIT_QUOTED = rb'"(?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+"'
+
+
+def parse_path_list(data: bytes, *, nul: bool) -> list[bytes] | list[str]:
+    """Split at NUL or at line ends, less a leading `./`. A byte order mark makes the paths text."""
+    if data.startswith(_MARKS) and not nul:
+        return [line.removeprefix("./") for line in decode_text(data).split("\n") if line.strip()]
+    if nul:
+        paths = list(filter(None, data.split(b"\0")))
+    elif b"\0" in data:
+        message = _("the list of paths holds NUL bytes")
+        hint = _("pass -z if NUL separates the paths; if the list is UTF-16, save it as UTF-8")
+        raise InputError(error("malformed-list", message, hint))
+    else:
+        paths = [line for line in data.splitlines() if line.strip()]
+        if b'"' in data:
+            paths = list(map(_unquoted, paths))
+    return [path.removeprefix(b"./") for path in paths] if b"./" in data else paths
+
+
+def _unquoted(line: bytes) -> bytes:
+    """Git quotes a name only to escape something in it."""
+    if b"\\" in line and re.fullmatch(_GIT_QUOTED, line):
+        return line[1:-1].decode("unicode_escape").encode("latin-1")
+    return line

@@ -1,0 +1,64 @@
+"""A manifest's names as a checkout must write them, and the ones that it never may."""
+
+from collections.abc import Iterator
+
+from i18npath.manifest._manifest import Manifest
+from i18npath.paths._bookkeeping import (
+    OLD_MONOTONE,
+    bookkeeping_alias,
+    holds_old_monotone,
+    loose_spelling,
+)
+from i18npath.paths._names import NameConverter, encode_name
+from i18npath.paths._restrictions import basename, parent
+from i18npath.pipeline._survey import beneath
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, Report, error
+
+
+def locations(manifest: Manifest, names: NameConverter, report: Report) -> dict[str, bytes]:
+    """Spell each path, parents first. One that cannot be spelled is reported and left out."""
+    result = {"": b""}
+    for path in [*sorted(manifest.directories - {""}), *manifest.files]:
+        directory, _slash, name = path.rpartition("/")
+        try:
+            raw = _component(names, name, path)
+        except InputError as cause:
+            report(cause.problems[0])
+            continue
+        if directory in result:
+            result[path] = beneath(result[directory], raw)
+    return result
+
+
+def bookkeeping_problems(manifest: Manifest) -> Iterator[Problem]:
+    """Find the paths that some file system would take for a repository's own directory."""
+    for path in [*manifest.directories, *manifest.files]:
+        if alias := bookkeeping_alias(basename(path)):
+            yield reserved_for_bookkeeping(alias, path)
+        elif _is_old_monotone(parent(path)) and holds_old_monotone(
+            [loose_spelling(basename(path))]
+        ):
+            yield reserved_for_bookkeeping(OLD_MONOTONE, path)
+
+
+def reserved_for_bookkeeping(directory: str, path: str) -> Problem:
+    message = _("some file systems open {directory} under this name").format(directory=directory)
+    hint = _("rename it; no checkout may write there")
+    return error("bookkeeping-name", message, hint, path)
+
+
+def _is_old_monotone(directory: str) -> bool:
+    return "/" not in directory and loose_spelling(directory) == OLD_MONOTONE.lower()
+
+
+def _component(names: NameConverter, name: str, path: str) -> bytes:
+    raw = encode_name(names, name, path)
+    # Stateful charsets spell letters with ASCII's bytes, the slash among them.
+    if b"/" in raw or (names.environment.windows and b"\\" in raw):
+        message = _("in {charset} this name holds the byte of a separator")
+        message = message.format(charset=names.environment.name_charset.name)
+        hint = _("use a locale or --name-charset that has it, such as UTF-8")
+        raise InputError(error("unencodable-name", message, hint, path))
+    return raw

@@ -1,0 +1,47 @@
+"""Send batches of work to an executor, and take the results back in order."""
+
+import collections
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, TypeVar
+
+from i18npath.problems._errors import OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+Tag = TypeVar("Tag")
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+
+
+def run_batches(
+    work: Callable[[Batch], Result],
+    batches: Iterable[tuple[Tag, Batch]],
+    executor: "Executor | None",
+    window: int,
+) -> Iterator[tuple[Tag, Result]]:
+    """Keep at most `window` batches under way. Tags stay in this process."""
+    if executor is None:
+        yield from ((tag, work(batch)) for tag, batch in batches)
+        return
+    import concurrent.futures
+
+    pending: collections.deque[tuple[Tag, Future[Result]]] = collections.deque()
+    try:
+        for tag, batch in batches:
+            pending.append((tag, executor.submit(work, batch)))
+            while pending and (len(pending) >= window or pending[0][1].done()):
+                yield pending[0][0], pending[0][1].result()
+                pending.popleft()
+        while pending:
+            yield pending[0][0], pending[0][1].result()
+            pending.popleft()
+    except concurrent.futures.BrokenExecutor:
+        message = _("a worker process died")
+        hint = _("run this again; --jobs 1 does without workers")
+        raise OperationError(error("worker-died", message, hint)) from None
+    finally:
+        # The caller may now delete what the workers write to.
+        concurrent.futures.wait([future for _tag, future in pending if not future.cancel()])

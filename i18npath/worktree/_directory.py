@@ -1,0 +1,132 @@
+"""A real directory, read and written as bytes, where no link is ever followed."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Iterator
+from typing import IO
+
+from i18npath.paths._bookkeeping import BOOKKEEPING
+from i18npath.pipeline._content import Chunks, head
+from i18npath.pipeline._source import Kind
+from i18npath.pipeline._survey import Children
+from i18npath.problems._errors import OperationError, os_problem
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+
+AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+SEPARATOR = os.sep.encode()
+BINARY = getattr(os, "O_BINARY", 0)
+# Without blocking, in case a pipe has taken the file's place since it was listed.
+READ_FLAGS = os.O_RDONLY | BINARY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
+
+
+class Directory:
+    def __init__(self, root: AnyPath) -> None:
+        self.shown = os.fsdecode(root)
+        self.root = long_path(root)
+        self._prefix = self.root.rstrip(SEPARATOR) + SEPARATOR
+
+    def path(self, location: bytes) -> bytes:
+        if SEPARATOR != b"/":
+            location = location.replace(b"/", SEPARATOR)
+        return self._prefix + location if location else self.root
+
+    def children(self, location: bytes) -> Children:
+        found = Children([], [], [], [])
+        with os.scandir(self.path(location)) as entries:
+            for entry in entries:
+                if entry.is_file(follow_symlinks=False):
+                    found.files.append(entry.name)
+                elif entry.is_symlink() or (os.name == "nt" and _is_junction(entry)):
+                    found.links.append(entry.name)
+                else:
+                    (found.directories if entry.is_dir() else found.others).append(entry.name)
+        return found
+
+    def kinds(self, location: bytes) -> dict[bytes, Kind]:
+        groups = zip(self.children(location), _KINDS, strict=True)
+        return {raw: kind for group, kind in groups for raw in group}
+
+    def open(self, location: bytes) -> IO[bytes]:
+        return open(self.path(location), "rb", 0, opener=lambda path, _: os.open(path, READ_FLAGS))
+
+    def chunks(self, location: bytes) -> Chunks:
+        return Chunks(lambda: self.open(location))
+
+    def read(self, location: bytes, limit: int) -> bytes:
+        return head(self.chunks(location), limit)
+
+    def require(self) -> None:
+        if not os.path.isdir(self.root):
+            message, hint = (
+                _("there is no such directory"),
+                _("check the path, then run this again"),
+            )
+            raise OperationError(error("no-directory", message, hint, self.shown))
+
+    def refuse_inside(self, file: AnyPath) -> None:
+        """Refuse a store or cache that a scan of this tree would find, and so would change."""
+        root = os.path.normcase(os.path.realpath(self.root)).rstrip(SEPARATOR) + SEPARATOR
+        path = os.path.realpath(long_path(file))
+        parts = path[len(root) :].decode("latin-1").split(os.sep)
+        if os.path.normcase(path).startswith(root) and BOOKKEEPING.isdisjoint(parts[:-1]):
+            message = _("a store or cache may not lie in the tree that it describes")
+            hint = _("keep it outside the tree, or in .i18npath/")
+            raise OperationError(error("inside-the-tree", message, hint, os.fsdecode(file)))
+
+
+_KINDS = (Kind.FILE, Kind.DIRECTORY, Kind.LINK, Kind.OTHER)
+
+
+def long_path(path: AnyPath) -> bytes:
+    """Make a path absolute and, on Windows, free of the limit of 260 characters."""
+    absolute = os.path.abspath(os.fsencode(path))
+    if os.name != "nt" or absolute.startswith((b"\\\\?\\", b"\\\\.\\")):
+        return absolute
+    return b"\\\\?\\UNC" + absolute[1:] if absolute.startswith(b"\\\\") else b"\\\\?\\" + absolute
+
+
+def remove_tree(path: bytes) -> None:
+    """Delete a directory of our own, if it exists. `shutil.rmtree` recurses, so fails if deep."""
+    tree = Directory(path)
+    directories = [b""] if os.path.isdir(path) and not os.path.islink(path) else []
+    for location in directories:
+        for raw, kind in tree.kinds(location).items():
+            inner = location + b"/" + raw if location else raw
+            if kind is Kind.DIRECTORY:
+                directories.append(inner)
+            else:
+                os.unlink(tree.path(inner))
+    for location in reversed(directories):
+        os.rmdir(tree.path(location))
+
+
+def write_atomically(path: bytes, data: bytes, *, durable: bool = False) -> None:
+    """Write beside the file and then replace it, so that a reader sees the old or the new."""
+    aside = path + b".%s.new" % os.urandom(4).hex().encode()
+    try:
+        with open(aside, "xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(aside, path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            os.unlink(aside)
+        raise
+
+
+@contextlib.contextmanager
+def own_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as cause:
+        raise OperationError(os_problem(cause)) from cause
+
+
+def _is_junction(entry: os.DirEntry[bytes]) -> bool:
+    tag = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)
+    return tag == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)

@@ -1,0 +1,127 @@
+"""Share out the hashing of many directories, in this process or on an executor."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from i18npath.pipeline._survey import Folder
+from i18npath.problems._problem import Problem
+from i18npath.worktree._batches import run_batches
+from i18npath.worktree._directory import SEPARATOR, Directory
+from i18npath.worktree._reading import BATCH_BYTES, Hashes, Share, hash_batch
+from i18npath.worktree._stamps import NO_STAMP
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+BATCH_FILES = 500
+# Starting workers costs about as much as hashing this many batches of small files.
+_SMALL_TREE = 4
+_WINDOW = 256
+
+
+class Workers(NamedTuple):
+    """Who does the work, and who hears of each so many bytes done."""
+
+    executor: "Executor | None" = None
+    progress: Callable[[int], object] | None = None
+
+    def advance(self, size: int) -> None:
+        if self.progress is not None:
+            self.progress(size)
+
+
+class Hashed:
+    """A folder's ids as they come in. A cache may fill some and leave the rest in `unread`."""
+
+    __slots__ = ("folder", "ids", "problems", "stamps", "unread", "waiting")
+
+    def __init__(self, folder: Folder) -> None:
+        count = len(folder.raws)
+        self.folder = folder
+        self.ids = [""] * count
+        self.stamps = [NO_STAMP] * count
+        self.problems: dict[int, list[Problem]] = {}
+        self.unread: Sequence[int] = range(count)
+        self.waiting = 0
+
+
+_Parts = list[tuple[Hashed, Sequence[int]]]
+
+
+def hash_folders(
+    directory: Directory, folders: Iterable[Hashed], workers: Workers
+) -> Iterator[Hashed]:
+    """Hash each folder's unread files. Folders come back complete, in no fixed order."""
+    complete: list[Hashed] = []
+    postponed: list[tuple[Hashed, int, int]] = []
+
+    def run(batches: Iterator[_Parts], budget: int | None, few: int) -> Iterator[Hashed]:
+        first = list(itertools.islice(batches, few + 1))
+        jobs = (
+            (parts, ([_share(directory, *part) for part in parts], budget))
+            for parts in itertools.chain(first, batches)
+        )
+        executor = workers.executor if len(first) > few else None
+        for parts, results in run_batches(hash_batch, jobs, executor, _WINDOW):
+            for (hashed, indexes), result in zip(parts, results, strict=True):
+                _take(hashed, indexes, result)
+                postponed.extend((hashed, indexes[at], n) for at, n in result.postponed.items())
+                if not hashed.waiting:
+                    yield hashed
+            workers.advance(sum(result.size for result in results))
+
+    yield from run(_by_count(folders, complete), BATCH_BYTES, _SMALL_TREE)
+    yield from run(_by_size(postponed), None, 1)
+    yield from complete
+
+
+def _by_count(folders: Iterable[Hashed], complete: list[Hashed]) -> Iterator[_Parts]:
+    parts: _Parts = []
+    room = BATCH_FILES
+    for hashed in folders:
+        unread = hashed.unread
+        hashed.waiting = len(unread)
+        if not unread:
+            complete.append(hashed)
+        for start in range(0, len(unread), BATCH_FILES):
+            parts.append((hashed, unread[start : start + BATCH_FILES]))
+            room -= len(parts[-1][1])
+            if room <= 0:
+                yield parts
+                parts, room = [], BATCH_FILES
+    if parts:
+        yield parts
+
+
+def _by_size(files: list[tuple[Hashed, int, int]]) -> Iterator[_Parts]:
+    parts: _Parts = []
+    room = BATCH_BYTES
+    for hashed, index, size in sorted(files, key=lambda file: -file[2]):
+        parts.append((hashed, [index]))
+        room -= size
+        if room <= 0:
+            yield parts
+            parts, room = [], BATCH_BYTES
+    if parts:
+        yield parts
+
+
+def _share(directory: Directory, hashed: Hashed, indexes: Sequence[int]) -> Share:
+    folder = hashed.folder
+    prefix = directory.path(folder.location).rstrip(SEPARATOR) + SEPARATOR
+    if len(indexes) == len(folder.raws):
+        return Share(prefix, folder.raws, folder.conversions)
+    return Share(
+        prefix, [folder.raws[i] for i in indexes], [folder.conversions[i] for i in indexes]
+    )
+
+
+def _take(hashed: Hashed, indexes: Sequence[int], result: Hashes) -> None:
+    if len(indexes) == len(hashed.ids):
+        hashed.ids, hashed.stamps = result.ids, result.stamps
+    else:
+        for index, id, stamp in zip(indexes, result.ids, result.stamps, strict=True):
+            hashed.ids[index], hashed.stamps[index] = id, stamp
+    hashed.problems.update((indexes[at], found) for at, found in result.problems.items())
+    hashed.waiting -= len(indexes) - len(result.postponed)

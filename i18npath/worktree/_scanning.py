@@ -1,0 +1,104 @@
+"""Scan a directory: survey it, hash what the cache does not know, and add it all up."""
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from i18npath.charsets._charset import codec_of
+from i18npath.manifest._manifest import Manifest, given_attributes
+from i18npath.paths._restrictions import join
+from i18npath.pipeline._content import MAX_LINK_TARGET
+from i18npath.pipeline._scan import Scan, Tally
+from i18npath.pipeline._survey import Folder, Settings, Survey, beneath
+from i18npath.problems._errors import OperationError, os_problem
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error, located
+from i18npath.worktree._directory import Directory
+from i18npath.worktree._hashing import Hashed, Workers, hash_folders
+from i18npath.worktree._probe import Behaviour
+from i18npath.worktree._stamps import executables
+
+if TYPE_CHECKING:
+    from i18npath.worktree._cache import StatCache
+
+
+class Scanner:
+    """One scan. The base supplies what the file system cannot hold, and attributes passed in."""
+
+    def __init__(
+        self, directory: Directory, settings: Settings, behaviour: Behaviour, base: Manifest | None
+    ) -> None:
+        directory.require()
+        require_name_charset(settings)
+        self._directory = directory
+        self._behaviour = behaviour
+        self._base = base
+        self._inherits = settings.attributes is None and base is not None
+        if base is not None and self._inherits:
+            settings = settings._replace(attributes=given_attributes(base))
+        self._settings = settings
+        self.survey = Survey(directory, settings)
+        self.tally = Tally(settings.names)
+
+    def scan(self, workers: Workers, cache: "StatCache | None") -> Scan:
+        for _hashed in self.folders(workers, cache):
+            pass
+        return self.finish()
+
+    def folders(self, workers: Workers, cache: "StatCache | None") -> Iterator[Hashed]:
+        waiting = (Hashed(self._take_links(folder)) for folder in self.survey.folders())
+        filled = map(cache.fill, waiting) if cache else waiting
+        for hashed in hash_folders(self._directory, filled, workers):
+            folder = hashed.folder
+            self.tally.add_files(folder.path, folder.names, hashed.ids)
+            self.tally.mark_executable(self._executables(hashed))
+            for index, problems in hashed.problems.items():
+                self.tally.problems += located(problems, join(folder.path, folder.names[index]))
+            if cache:
+                cache.remember(hashed)
+            yield hashed
+
+    def finish(self) -> Scan:
+        self.tally.problems += self.survey.problems
+        return self.tally.finish(self._settings.attributes, inherited=self._inherits)
+
+    def _executables(self, hashed: Hashed) -> list[str]:
+        folder = hashed.folder
+        if self._behaviour.executable:
+            return [join(folder.path, name) for name in executables(folder.names, hashed.stamps)]
+        paths = (join(folder.path, name) for name in folder.names)
+        return list(filter(self._base.is_executable, paths)) if self._base else []
+
+    def _take_links(self, folder: Folder) -> Folder:
+        for raw, name in folder.links:
+            self._add_link(folder, raw, name, is_real=True)
+        if self._base is not None and not self._behaviour.links:
+            for index in reversed(range(len(folder.names))):
+                if self._base.is_link(join(folder.path, folder.names[index])):
+                    del folder.conversions[index]
+                    raw, name = folder.raws.pop(index), folder.names.pop(index)
+                    self._add_link(folder, raw, name, is_real=False)
+        return folder
+
+    def _add_link(self, folder: Folder, raw: bytes, name: str, *, is_real: bool) -> None:
+        try:
+            target = link_target(self._directory, beneath(folder.location, raw), is_real=is_real)
+        except OSError as cause:
+            self.tally.problems.append(os_problem(cause, join(folder.path, name)))
+        else:
+            self.tally.add_link(folder.path, name, target)
+
+
+def link_target(directory: Directory, location: bytes, *, is_real: bool) -> bytes:
+    """Read a link, or the plain file that stands in for one where there are none."""
+    if is_real:
+        return os.readlink(directory.path(location))
+    return directory.read(location, MAX_LINK_TARGET)
+
+
+def require_name_charset(settings: Settings) -> None:
+    charset = settings.environment.name_charset
+    if not codec_of(charset).extends_ascii and charset.encode("./a") != b"./a":
+        message = _("file names cannot be in {charset} on this system").format(charset=charset.name)
+        hint = _("add --name-charset, for example --name-charset UTF-8")
+        raise OperationError(error("unusable-name-charset", message, hint))

@@ -1,0 +1,121 @@
+"""Write a checkout's new files aside, under their real names, before the tree is touched."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from i18npath.contents._conversion import Conversion
+from i18npath.paths._names import NameConverter
+from i18npath.pipeline._content import CHUNK_SIZE, MAX_LINK_TARGET, head, link_to_external
+from i18npath.pipeline._store import Store, Verified, stored
+from i18npath.problems._errors import InputError, OperationError, os_problem
+from i18npath.problems._problem import Problem, located
+from i18npath.worktree._batches import run_batches
+from i18npath.worktree._directory import BINARY
+from i18npath.worktree._hashing import Workers
+
+_BATCH_BYTES = 2 << 20
+_BATCH_FILES = 200
+_WINDOW = 8
+_SMALL_TREE = 1000
+# Exclusive, so that a name which the file system takes for another is an error, not a loss.
+_WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
+
+
+class Staged(NamedTuple):
+    """One file to write. `permissions` are those of the file that it replaces, if any."""
+
+    path: str
+    target: bytes
+    id: str
+    conversion: Conversion
+    executable: bool
+    permissions: int | None
+
+
+def stage_files(files: Sequence[Staged], store: Store, workers: Workers) -> list[Problem]:
+    """The store is read here, in the caller's thread; workers get small contents with the job."""
+    problems: list[Problem] = []
+    large: list[Staged] = []
+    executor = workers.executor if len(files) > _SMALL_TREE else None
+    for size, found in run_batches(_write_batch, _batches(files, store, large), executor, _WINDOW):
+        problems += found
+        workers.advance(size)
+    for file in large:
+        problems += _write(file, stored(store, file.id), workers)
+    return problems
+
+
+def stage_link(link: Staged, store: Store, names: NameConverter, *, is_real: bool) -> list[Problem]:
+    """Where there are no links, a plain file holds the target, as in git."""
+    try:
+        content = head(Verified(stored(store, link.id), link.id), MAX_LINK_TARGET)
+        target = link_to_external(names, content, link.path)
+    except InputError as cause:
+        return located(cause.problems, link.path)
+    try:
+        if is_real:
+            os.symlink(target, link.target)
+        else:
+            with open(link.target, "xb") as file:
+                file.write(target)
+    except OSError as cause:
+        raise OperationError(os_problem(cause, link.path)) from None
+    return []
+
+
+def with_execute(mode: int, executable: bool) -> int:
+    """Let whoever may read the file execute it, or nobody."""
+    return mode | (mode & 0o444) >> 2 | 0o100 if executable else mode & ~0o111
+
+
+def _batches(
+    files: Sequence[Staged], store: Store, large: list[Staged]
+) -> Iterator[tuple[int, list[tuple[Staged, bytes]]]]:
+    batch, size = [], 0
+    for file in files:
+        data = head(stored(store, file.id), CHUNK_SIZE)
+        if len(data) > CHUNK_SIZE:
+            large.append(file)
+            continue
+        batch.append((file, data))
+        size += len(data)
+        if size >= _BATCH_BYTES or len(batch) >= _BATCH_FILES:
+            yield size, batch
+            batch, size = [], 0
+    if batch:
+        yield size, batch
+
+
+def _write_batch(batch: list[tuple[Staged, bytes]]) -> list[Problem]:
+    return [problem for file, data in batch for problem in _write(file, [data], Workers())]
+
+
+def _write(file: Staged, content: Iterable[bytes], workers: Workers) -> list[Problem]:
+    problems: list[Problem] = []
+    try:
+        descriptor = os.open(file.target, _WRITE_FLAGS, 0o777 if file.executable else 0o666)
+        try:
+            if file.permissions is not None:
+                os.chmod(file.target, with_execute(file.permissions, file.executable))
+            for chunk in file.conversion.to_external(Verified(content, file.id), problems.append):
+                workers.advance(len(chunk))
+                while chunk:
+                    chunk = chunk[os.write(descriptor, chunk) :]
+        finally:
+            os.close(descriptor)
+    except InputError as cause:
+        return located(_damage(content, file.id) or cause.problems, file.path)
+    except OSError as cause:
+        raise OperationError(os_problem(cause, file.path)) from None
+    return located(problems, file.path)
+
+
+def _damage(content: Iterable[bytes], id: str) -> tuple[Problem, ...]:
+    """Damage can fail a conversion before the hash is complete, and is then the real cause."""
+    try:
+        for _chunk in Verified(content, id):
+            pass
+    except InputError as cause:
+        return cause.problems
+    return ()

@@ -1,0 +1,198 @@
+"""The work tree that embedders hold."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from i18npath.charsets._environment import Environment
+from i18npath.manifest._manifest import Manifest, sha1
+from i18npath.paths._form import Form
+from i18npath.pipeline._scan import Scan
+from i18npath.pipeline._store import Catalog, Store
+from i18npath.pipeline._survey import Settings
+from i18npath.problems._errors import InputError, OperationError, os_problem
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, Report, Severity, error, has_errors, in_order, send
+from i18npath.worktree._checkout import CheckoutPlan
+from i18npath.worktree._directory import AnyPath, Directory, long_path, own_errors
+from i18npath.worktree._hashing import Workers
+from i18npath.worktree._probe import Behaviour, probe
+from i18npath.worktree._scanning import Scanner
+from i18npath.worktree._state import State, load_state, save_state
+from i18npath.worktree._workspace import CACHE, STORE, workspace
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from i18npath.worktree._cache import StatCache
+
+
+class Worktree:
+    """A directory, with the settings that turn it into a manifest and back.
+
+    A setting that is left out is the one that the tree remembers, or else the default. The tree
+    remembers its base and settings in `.i18npath/` if that holds a record already, or if
+    `remember` asks for one. Work goes to `executor` if there is one, and `progress` hears of
+    each so many bytes done.
+    """
+
+    def __init__(
+        self,
+        root: AnyPath,
+        environment: Environment | None = None,
+        *,
+        form: Form | None = None,
+        attributes: Mapping[str, Mapping[str, str]] | None = None,
+        exclude: Sequence[str] | None = None,
+        gitignore: bool | None = None,
+        only: Iterable[str] | None = None,
+        remember: bool = False,
+        executor: "Executor | None" = None,
+        progress: Callable[[int], object] | None = None,
+    ) -> None:
+        if isinstance(exclude, str) or isinstance(only, str):
+            raise TypeError("exclude and only take a list of strings, not one string")
+        self._directory = Directory(root)
+        state = load_state(self._directory)
+        known = state.settings if state else Settings(environment or Environment.current())
+        self._settings = Settings(
+            environment or known.environment,
+            Form(form or known.form),
+            known.exclude if exclude is None else tuple(exclude),
+            known.gitignore if gitignore is None else gitignore,
+            attributes,
+            None if only is None else frozenset(only),
+        )
+        self._remember = remember
+        self._workers = Workers(executor, progress)
+
+    @property
+    def base(self) -> Manifest | None:
+        """The snapshot that was last committed or checked out here, if the tree remembers it."""
+        state = load_state(self._directory)
+        return state.base if state else None
+
+    def scan(self, *, base: Manifest | None = None, cache: AnyPath | None = None) -> Scan:
+        """Convert and hash the tree. Nothing is written but `cache`, a file outside the tree."""
+        scanner = self._scanner(base, load_state(self._directory))
+        if cache is None:
+            return scanner.scan(self._workers, None)
+        self._directory.refuse_inside(cache)
+        with own_errors():
+            stat_cache = self._cache(long_path(cache), None)
+            scan = scanner.scan(self._workers, stat_cache)
+            stat_cache.save()
+        return scan
+
+    def commit(
+        self,
+        store: Store,
+        report: Report | None = None,
+        *,
+        base: Manifest | None = None,
+        cache: AnyPath | None = None,
+        strict: bool = False,
+    ) -> str:
+        """Store the tree's contents and both its manifests, and return the snapshot id.
+
+        Errors, and with `strict` warnings too, raise `InputError` and nothing is stored.
+        Otherwise the warnings go to `report`.
+        """
+        from i18npath.worktree._commit import commit_problems, store_snapshot
+
+        directory = self._directory
+        directory.require()
+        own_store = self._own_store(store)
+        if cache is not None:
+            directory.refuse_inside(cache)
+        keep = self._remember or load_state(directory) is not None
+        with own_errors(), workspace(directory) if keep else contextlib.nullcontext() as temporary:
+            state = load_state(directory)
+            _refuse_half_done(state)
+            behaviour = probe(temporary) if temporary else None
+            scanner = self._scanner(base, state, behaviour)
+            cache = cache or (directory.path(CACHE) if keep else None)
+            stat_cache = self._cache(long_path(cache), own_store) if cache else None
+            folders = list(scanner.folders(self._workers, stat_cache))
+            scan = scanner.finish()
+            found = commit_problems(scan.manifest, scanner.survey.attributes.files)
+            problems = in_order([*scan.problems, *found])
+            if has_errors(problems) or (strict and problems):
+                raise InputError(*problems)
+            links = scanner.tally.link_contents.values()
+            text = store_snapshot(store, scan.manifest, directory, folders, links, self._workers)
+            if behaviour is not None:
+                save_state(directory, State(self._settings, behaviour, text, own_store))
+            problems += _saved(stat_cache)
+        send(problems, report)
+        return sha1(text).hexdigest()
+
+    def plan_checkout(
+        self, manifest: Manifest, store: Store, *, base: Manifest | None = None, force: bool = False
+    ) -> CheckoutPlan:
+        """Work out how to turn the directory, which need not exist, into `manifest`.
+
+        Without `force`, nothing that differs from the base is overwritten or deleted.
+        """
+        from i18npath.worktree._applying import Memory
+        from i18npath.worktree._planning import Version, plan_checkout
+
+        settings, state = self._settings, load_state(self._directory)
+        before = state.settings._replace(attributes=settings.attributes) if state else settings
+        base = base or (state and state.base) or Manifest()
+        memory = Memory(
+            state, self._remember or state is not None, settings, self._own_store(store)
+        )
+        with own_errors():
+            return plan_checkout(
+                self._directory,
+                Version(manifest, settings),
+                Version(base, before),
+                store,
+                self._workers,
+                memory,
+                force=force,
+            )
+
+    def _scanner(
+        self, base: Manifest | None, state: State | None, behaviour: Behaviour | None = None
+    ) -> Scanner:
+        if state is not None:
+            state.behaviour = behaviour = behaviour or state.behaviour
+            base = base or state.base_with_attributes
+        return Scanner(self._directory, self._settings, behaviour or Behaviour(), base)
+
+    def _cache(self, path: bytes, owner: str | None) -> "StatCache":
+        from i18npath.worktree._cache import StatCache
+
+        cache = StatCache(path, self._directory, owner)
+        cache.start_clock()
+        return cache
+
+    def _own_store(self, store: Store) -> str | None:
+        """Name our kind of store as the tree remembers it: the default one moves with the tree."""
+        if not isinstance(store, Catalog):
+            return None
+        self._directory.refuse_inside(store.path)
+        is_default = long_path(store.path) == self._directory.path(STORE)
+        return os.fsdecode(STORE) if is_default else store.path
+
+
+def _refuse_half_done(state: State | None) -> None:
+    if state is not None and state.pending is not None:
+        message = _("the checkout of {id} was interrupted, so the tree is partly old, partly new")
+        hint = _("run that checkout again to finish it")
+        raise OperationError(error("unfinished-checkout", message.format(id=state.pending), hint))
+
+
+def _saved(cache: "StatCache | None") -> tuple[Problem, ...]:
+    """The commit has succeeded by now, so a cache that cannot be written only costs time."""
+    try:
+        if cache is not None:
+            cache.save()
+    except OSError as cause:
+        return (attrs.evolve(os_problem(cause), severity=Severity.WARNING),)
+    return ()
