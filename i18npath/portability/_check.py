@@ -99,7 +99,7 @@ class _Checker:
         longest = max(map(len, names))
         are_plain = True
         if foreign:
-            longest = max(longest, *map(Unit.UTF8.measure, foreign))
+            longest = max(longest, *[len(name.encode("utf-8", "replace")) for name in foreign])
             are_plain = self._screen.is_plain("".join(foreign))
         if not (are_plain and self._screen.clears(names, keys, longest)):
             for name, key in zip(names, keys, strict=True):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from i18npath.paths._form import composed
 from i18npath.portability._profile import Profile
-from i18npath.portability._tree import Directory, duplicate_name
+from i18npath.portability._tree import Directory, same_internal_name
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
 from i18npath.problems._visible import code_points
@@ -23,7 +23,7 @@ def collisions(
     """Yield each set of candidates that are one name somewhere, and the finding."""
     twins = set(equal_groups(candidates, composed))
     for group in twins:
-        yield group, duplicate_name(map(code_points, group), *map(directory.path, group))
+        yield group, same_internal_name(map(code_points, group), *map(directory.path, group))
     found: dict[tuple[str, ...], list[str]] = {}
     for profile in profiles:
         for group in equal_groups(candidates, profile.key):

@@ -42,6 +42,7 @@ class Tailoring(enum.StrEnum):
 
 ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
+_ASCII_SWAP = str.maketrans(string.ascii_letters, string.ascii_letters.swapcase())
 _DOT_ABOVE, _ABOVE = "\u0307", 230
 
 
@@ -86,17 +87,19 @@ def comparison_key(
             return name
         return (name.replace("I", "ı") if tailoring is Tailoring.TURKIC else name).lower()
     if form is not None:
-        name = name.translate(_decomposer(form, version))
-        # ext4 folds before it orders, which shows when the mark U+0345 becomes a letter.
+        # ZFS folds before it decomposes, and ext4 before it orders, which shows when the mark
+        # U+0345 becomes a letter.
+        if folding is not Folding.ZFS:
+            name = name.translate(_decomposer(form, version))
         if folding is not Folding.EXT4:
             name = _unicode.in_canonical_order(name, version)
     if folding is Folding.NONE:
         return name
     if tailoring is Tailoring.TURKIC and form is not None:
         name = _dotted("I", "", version).sub(r"i\1", name)
-    name = name.translate(_folder(folding, tailoring, version))
+    name = name.translate(_folder(form, folding, tailoring, version))
     if form is not None:
-        name = _unicode.in_canonical_order(name.translate(_decomposer(form, version)), version)
+        name = _unicode.in_canonical_order(name, version)
     if tailoring is Tailoring.NEUTRAL and (form or folding in (Folding.FULL, Folding.EXT4)):
         name = _dotted("i", "+", version).sub(r"i\1", name)
     return name.translate(_dropper(version)) if folding is Folding.EXT4 else name
@@ -117,7 +120,10 @@ def _decomposer(form: NormalForm, version: int) -> CharacterMap:
 
 
 @functools.cache
-def _folder(folding: Folding, tailoring: Tailoring, version: int) -> CharacterMap:
+def _folder(
+    form: NormalForm | None, folding: Folding, tailoring: Tailoring, version: int
+) -> CharacterMap:
+    """Return the table that folds a character and decomposes the result."""
     source = Folding.FULL if folding is Folding.EXT4 else folding
     table = {} if folding is Folding.ASCII else _unicode.mapping(f"fold_{source}")
     tailored = {
@@ -131,9 +137,12 @@ def _folder(folding: Folding, tailoring: Tailoring, version: int) -> CharacterMa
             return tailored[char]
         folded = table.get(char, char)
         if not all(_unicode.is_assigned(each, version) for each in char + folded):
-            return char
-        # Some tables map to upper case, and an ASCII name's key is in lower case.
-        return folded.translate(ASCII_LOWER)
+            folded = char
+        if form is not None:
+            folded = folded.translate(_decomposer(form, version))
+        # An ASCII name's key is in lower case, whichever way the table maps. ZFS leaves a small
+        # letter in `ǰ`, which has no capital, and so tells it from `j` with a mark.
+        return folded.translate(_ASCII_SWAP if folding is Folding.ZFS else ASCII_LOWER)
 
     return CharacterMap(fold)
 

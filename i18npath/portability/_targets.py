@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import attrs
 
 from i18npath.portability._folding import Folding, NormalForm
-from i18npath.portability._profile import FormBehaviour, Limit, Profile, Unit
+from i18npath.portability._profile import FormBehaviour, Limit, Profile, Unit, invalid_setting
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
@@ -117,7 +117,12 @@ def resolve_targets(targets: Targets) -> tuple[Profile, ...]:
             if name.strip().lower() not in map(str.lower, TARGET_NAMES):
                 raise _unknown(name, TARGET_NAMES)
             found.extend(GROUPS.get(name.strip().lower()) or [lookup_profile(name)])
-    return tuple(dict.fromkeys(found))
+    by_name: dict[str, Profile] = {}
+    for profile in found:
+        # Findings and baselines tell profiles apart by their names alone.
+        if by_name.setdefault(profile.name, profile) != profile:
+            raise invalid_setting("name", profile.name, f"my-{profile.name}")
+    return tuple(by_name.values())
 
 
 def _unknown(name: str, known: Iterable[str]) -> InputError:

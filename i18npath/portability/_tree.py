@@ -107,10 +107,12 @@ class _LegacyNames:
             first = self._spellings.setdefault((directory, name), raw)
             if first != raw:
                 spellings = sorted(each.hex(" ").upper() for each in (first, raw))
-                self._problems.append(duplicate_name(spellings, directory.path(name)))
+                self._problems.append(same_internal_name(spellings, directory.path(name)))
 
 
-def duplicate_name(spellings: Iterable[str], *paths: str) -> Problem:
-    message = _("these spellings are one name in the internal form: {spellings}")
+def same_internal_name(spellings: Iterable[str], *paths: str) -> Problem:
+    message = _("these names have one internal form: {spellings}")
     hint = _("rename or remove all but one of them")
-    return error("duplicate-name", message.format(spellings="; ".join(spellings)), hint, *paths)
+    return error(
+        "same-internal-name", message.format(spellings=" / ".join(spellings)), hint, *paths
+    )
