@@ -120,9 +120,8 @@ class _Checker:
         self, directory: Directory, names: list[str], reported: dict[str, list[frozenset[str]]]
     ) -> Iterator[Problem]:
         if not self._bare_directories:
-            everywhere = [profile.name for profile in self._profiles]
             for name in directory.directories.keys() & directory.files:
-                yield collision(directory, [name], everywhere)
+                yield collision(directory, [name], self._profiles)
         for candidates in equal_groups(names, loose_key):
             for group, problem in collisions(directory, candidates, self._profiles):
                 members = frozenset(group)

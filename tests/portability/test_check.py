@@ -38,6 +38,13 @@ def test_names_that_differ_in_case_collide_on_windows_and_macos(paths, culprits,
     assert found(paths, "linux") == []
 
 
+def test_colliding_directories_are_one_finding_that_names_a_file_at_risk():
+    (problem,) = check_paths(["E/x/Eterm", "e/X/eterm", "E/x/z", "e/X/z"])
+    assert problem.paths == ("E", "e")
+    assert "E/x/Eterm would overwrite e/X/eterm" in problem.message
+    assert "overwrite" not in check_paths(["Lib/x/one", "lib/x/two"])[0].message
+
+
 def test_each_target_gets_the_set_that_collides_there():
     assert found(["ss", "SS", "ß"]) == [
         ("name-collision", ("SS", "ss"), (*WINDOWS, "hfs+")),
