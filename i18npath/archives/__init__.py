@@ -1,0 +1,1 @@
+"""Zip archives as sources, read without extracting them."""
