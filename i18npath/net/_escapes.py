@@ -11,7 +11,7 @@ from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 from i18npath.problems._visible import printable
 
-MAX_URL = 1 << 20
+MAX_URL = 1 << 17
 """Characters in a URL, before and after escaping."""
 
 # What each component may hold unescaped, beside letters, digits and "-._~".

@@ -55,7 +55,7 @@ def decoded_at(octets: bytes, charset: Charset, offset_of: Callable[[int], int])
     message = _("the bytes {found} are not valid {charset}").format(
         found=octets[index : index + 4].hex(" ").upper(), charset=charset.name
     )
-    hint = _("name the charset that the sender used")
+    hint = _("name the charset that the sender used; for `i18npath url`, with --url-charset")
     raise refusal(error("undecodable-octets", message, hint), offset_of(index))
 
 

@@ -123,7 +123,7 @@ def test_nameprep_cannot_change_the_shape_of_a_path(segment):
         ("http://a%2Fb/", ("prohibited-character", 8)),
         ("http://u@www.xn--bcher-kv/", ("invalid-punycode", 23)),
         ("/caf\udce9", ("prohibited-character", 4)),
-        pytest.param("/" * 2_000_000, ("limit-exceeded", 1 << 20), id="huge"),
+        pytest.param("/" * 2_000_000, ("limit-exceeded", 1 << 17), id="huge"),
     ],
 )
 def test_a_bad_url_is_refused_with_its_position(function, url, expected):
