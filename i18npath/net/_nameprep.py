@@ -85,7 +85,7 @@ def _check_assigned(text: str, start: int) -> None:
     for index, char in enumerate(text):
         if _is_unassigned(char):
             problem = error(
-                "unassigned-character",
+                "newer-than-nameprep",
                 _("{character} is not in Unicode 3.2, on which nameprep is defined").format(
                     character=describe(char)
                 ),

@@ -42,7 +42,7 @@ def test_what_would_break_a_packet_is_refused(char):
 
 
 def test_a_query_admits_newer_characters():
-    assert refused(encode_name, "a.💩") == ("unassigned-character", 2)
+    assert refused(encode_name, "a.💩") == ("newer-than-nameprep", 2)
     assert encode_name("💩", query=True) == "xn--ls8h"
     assert decode_name("xn--ls8h") == "💩"
 

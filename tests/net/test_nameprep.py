@@ -33,7 +33,7 @@ def test_a_decomposition_that_was_corrected_after_3_2_has_its_old_value():
 
 
 def test_a_newer_character_is_refused_when_stored_and_untouched_in_a_query():
-    assert refused(nameprep, "ab\u1e9e") == ("unassigned-character", 2)
+    assert refused(nameprep, "ab\u1e9e") == ("newer-than-nameprep", 2)
     assert nameprep("AB\u1e9e", query=True) == "ab\u1e9e"
 
 
