@@ -6,13 +6,14 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+import attrs
+
 from i18npath.cli._arguments import exact_text
 from i18npath.cli._console import Console
 from i18npath.cli._options import prerequisite, read_file, settings_from
 from i18npath.cli._pool import pool
 from i18npath.manifest._manifest import MAX_MANIFEST_SIZE, Manifest
 from i18npath.pipeline._scan import Scan
-from i18npath.pipeline._source import scan_source
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
@@ -23,6 +24,7 @@ from i18npath.worktree._workspace import STORE
 from i18npath.worktree._worktree import Worktree
 
 if TYPE_CHECKING:
+    from i18npath.archives._zip import ZipSource
     from i18npath.store._sqlite import SQLiteStore
 
 
@@ -90,15 +92,29 @@ def scan_tree(
 ) -> Manifest | None:
     """Scan a directory or a zip and print its problems. There is no manifest if it failed."""
     if os.path.isfile(name):
-        from i18npath.archives._zip import ZipSource
+        from i18npath.archives._scanning import scan_zip
 
-        settings = settings_from(args)
-        with prerequisite(name):
-            source = ZipSource(name, name_charset=args.name_charset or args.charset)
-        with source:
-            return reported(scan_source(source, settings), console)
+        source, settings = open_zip(args, name)
+        with source, prerequisite(name):
+            scan = scan_zip(source, settings)
+        return reported(scan, console)
     with open_worktree(args, name, console) as tree:
         return reported(tree.scan(base=base, cache=args.cache), console)
+
+
+def open_zip(args: argparse.Namespace, name: str) -> tuple["ZipSource", Settings]:
+    """A zip was made elsewhere, so the locale and the platform have no say in its names."""
+    from i18npath.archives._zip import ZipSource
+
+    settings, charset = settings_from(args), args.name_charset or args.charset
+    environment = attrs.evolve(
+        settings.environment,
+        name_charset=charset or "UTF-8",
+        names_from_locale=False,
+        windows=False,
+    )
+    with prerequisite(name):
+        return ZipSource(name, charset), settings._replace(environment=environment)
 
 
 def reported(scan: Scan, console: Console) -> Manifest | None:

@@ -1,0 +1,56 @@
+"""A zip's manifest, with the problems of its names and of its contents in one run."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from i18npath.archives._members import Member
+from i18npath.archives._zip import ZipSource, entry_of, members_of
+from i18npath.attributes._ignore import Ignores
+from i18npath.attributes._rules import MAX_FILE_BYTES
+from i18npath.paths._names import in_form
+from i18npath.pipeline._content import Chunks, head
+from i18npath.pipeline._path_lists import not_ignored
+from i18npath.pipeline._scan import Scan
+from i18npath.pipeline._source import Entry, Kind, scan_source
+from i18npath.pipeline._survey import Settings
+from i18npath.problems._errors import InputError
+from i18npath.problems._problem import Problem, has_errors, in_order
+
+_UNREADABLE = ("damaged-zip", "unsupported-zip")
+
+
+class _Entries(NamedTuple):
+    listed: list[Entry]
+
+    def entries(self) -> Iterable[Entry]:
+        return self.listed
+
+
+def scan_zip(source: ZipSource, settings: Settings) -> Scan:
+    """Raises `InputError` only for a content that cannot be read."""
+    readable = [each for each in members_of(source) if not has_errors(each.problems)]
+    scan = scan_source(_Entries([entry_of(source, each) for each in readable]), settings)
+    if unreadable := [problem for problem in scan.problems if problem.code in _UNREADABLE]:
+        raise InputError(unreadable[0])
+    if not source.problems:
+        return scan
+    members, _problems = kept_members(source, settings)
+    problems = in_order([*scan.problems, *(p for each in members for p in each.problems)])
+    return Scan(None if has_errors(problems) else scan.manifest, problems)
+
+
+def kept_members(source: ZipSource, settings: Settings) -> tuple[list[Member], list[Problem]]:
+    """Apply the exclusions, and say what is wrong with them."""
+    members = members_of(source)
+    if not settings.exclude and not settings.gitignore:
+        return members, []
+    files = {in_form(settings.names, m.path): m for m in members if m.kind is Kind.FILE}
+
+    def read(path: str) -> bytes | None:
+        if path not in files:
+            return None
+        return head(Chunks(entry_of(source, files[path]).open), MAX_FILE_BYTES)
+
+    ignores = Ignores(read, exclude=settings.exclude, gitignore=settings.gitignore)
+    kept = set(not_ignored((each.path for each in members), settings.names, ignores))
+    return [each for each in members if each.path in kept], list(ignores.problems)
