@@ -23,3 +23,11 @@ def _plain_environment():
             patch.setenv(f"GIT_{role}_NAME", "test")
             patch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
         yield
+
+
+@pytest.fixture
+def store(tmp_path):
+    from i18npath import SQLiteStore
+
+    with SQLiteStore(tmp_path / "store.db") as opened:
+        yield opened

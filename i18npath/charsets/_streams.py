@@ -94,6 +94,7 @@ class Encoder:
 
     def __init__(self, name: str, codec: _codecs.Codec) -> None:
         self._name = name
+        self._codec = codec
         self._encode = _codecs.encoder(codec)
         self._read_back = _codecs.decoder(codec)
         self._echo = Lockstep("")
@@ -109,14 +110,22 @@ class Encoder:
         try:
             same = self._echo.agree(text, self._read_back(data, final), final)
         except (UnicodeError, RuntimeError):
-            # A stateful charset's own control codes, met in the text, garble what follows them.
-            controls = [at for at in map(unchecked.find, "\x1b\x0e\x0f\u3164") if at >= 0]
-            raise self._refusal(unchecked, min(controls, default=0)) from None
+            # ICU's substitute, or a stateful charset's own control code met in the text.
+            lost = (char for char in dict.fromkeys(unchecked) if not self._survives(char))
+            raise self._refusal(unchecked, unchecked.find(next(lost, ""))) from None
         checked = len(unchecked) - len(self._echo.expected)
         if not same:
             raise self._refusal(unchecked, checked)
         self._lines.add(unchecked[:checked])
         return data
+
+    def _survives(self, char: str) -> bool:
+        try:
+            return (
+                _codecs.decoder(self._codec)(_codecs.encoder(self._codec)(char, True), True) == char
+            )
+        except (UnicodeError, RuntimeError):
+            return False
 
     def _refusal(self, text: str, at: int) -> InputError:
         at = max(0, min(at, len(text) - 1))

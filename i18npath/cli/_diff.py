@@ -48,7 +48,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 
 def show(changes: ManifestDiff, console: Console, *, as_json: bool) -> int:
-    """Print the differences and return the exit status. Scripts read the words, so they are fixed."""
+    """Print the differences and return the exit status. Scripts read the words: keep them."""
     if as_json:
         console.write(json.dumps(attrs.asdict(changes), ensure_ascii=False).encode() + b"\n")
         return int(bool(changes))

@@ -17,7 +17,7 @@ from i18npath.paths._names import NameConverter
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import located
+from i18npath.problems._problem import Problem, located
 
 
 def add_name_options(parser: argparse.ArgumentParser) -> None:
@@ -140,7 +140,7 @@ def _listed(name: str, nul: bool, names: NameConverter) -> set[str]:
 
     with prerequisite(name):
         listed = parse_path_list(read_file(name), nul=nul)
-    paths, problems = set[str](), []
+    paths, problems = set[str](), list[Problem]()
     for path in listed:
         path = path.rstrip("/") if isinstance(path, str) else path.rstrip(b"/")
         try:

@@ -11,6 +11,7 @@ from i18npath.charsets._text import AS_SAVED
 from i18npath.contents import _line_ends, _recoding
 from i18npath.contents._line_ends import LineRule
 from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, discard
 
 
@@ -92,6 +93,9 @@ class Conversion:
         guess = _recoding.likely_charset(head) or ""
         if guess.startswith(("UTF-16", "UTF-32")) and self != ATTRIBUTES_FILE:
             problem = attrs.evolve(problem, hint=_recoding.suggest_charset(guess))
+        elif self.rule is not LineRule.ALL:
+            hint = _("if the file is binary, give it  -text  in .gitattributes")
+            problem = attrs.evolve(problem, hint=hint)
         # After decoding, the offset no longer counts the file's own bytes.
         return problem if self.charset is None else attrs.evolve(problem, offset=None)
 

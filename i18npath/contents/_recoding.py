@@ -21,11 +21,20 @@ def read_charset(
     decode = decoder(charset).decode
     restoration = _Restoration(charset) if charset not in (UTF_8, AS_SAVED) else None
     lookalike = _Utf8Lookalike() if from_locale and is_legacy(charset) else None
+    may_start_with_mark = re.fullmatch("UTF-(16|32)[LB]E", charset.name) is not None
     for chunk, final in _with_end(chunks):
         try:
             text = decode(chunk, final)
         except InputError as cause:
             raise _undecodable(cause, charset, chunk) from None
+        if may_start_with_mark and text:
+            may_start_with_mark = False
+            if text[0] in "\ufeff\ufffe":
+                message = _("{charset} has no byte order mark, so the file's is stored as text")
+                hint = _(
+                    "name the file's byte order and mark exactly, as in UTF-16BE-BOM or UTF-16LE"
+                )
+                report(warning("mark-as-text", message.format(charset=charset.name), hint))
         if restoration and (problem := restoration.check(chunk, text, final)):
             restoration = None
             report(problem)

@@ -145,11 +145,17 @@ class Application:
 
     def _change_the_tree(self, stage: Directory) -> None:
         changes, tree = self._changes, self._directory
+        # FUSE remembers each spelling by itself, so an entry goes under the one that comes next.
+        aliases = {
+            found.location: beneath(found.location.rpartition(b"/")[0], self._raw(path))
+            for path, found in self._incoming.found.items()
+            if found.is_alias and not found.is_half_renamed
+        }
         for location, path in changes.deletes.items():
             with _about(path):
-                os.unlink(tree.path(location))
+                os.unlink(tree.path(aliases.get(location, location)))
         for location in sorted(changes.old_directories, reverse=True):
-            remove_if_empty(tree.path(location))
+            remove_if_empty(tree.path(aliases.get(location, location)))
         for path, location in self._arrivals():
             with _about(path):
                 place(stage.path(self._spelled[path]), tree.path(location), replace=False)

@@ -84,10 +84,11 @@ def _by_count(folders: Iterable[Hashed], complete: list[Hashed]) -> Iterator[_Pa
         hashed.waiting = len(unread)
         if not unread:
             complete.append(hashed)
-        for start in range(0, len(unread), BATCH_FILES):
-            parts.append((hashed, unread[start : start + BATCH_FILES]))
-            room -= len(parts[-1][1])
-            if room <= 0:
+        start = 0
+        while share := unread[start : start + room]:
+            parts.append((hashed, share))
+            start, room = start + len(share), room - len(share)
+            if not room:
                 yield parts
                 parts, room = [], BATCH_FILES
     if parts:

@@ -1,0 +1,157 @@
+import os
+import time
+
+import attrs
+import pytest
+
+from i18npath import SQLiteStore, Worktree
+from i18npath.worktree import _reading
+from i18npath.worktree._cache import StatCache
+from tests.trees import UNIX, codes, posix_only, refusal, sha1, write_tree
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows gives no change time: no cache")
+TEXT = 'glob "*.txt"\ntext "true"\n'
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """The names of the files that have been read."""
+    names, real = [], _reading._hash_file
+
+    def noting(path, *rest):
+        names.append(os.path.basename(path).decode())
+        return real(path, *rest)
+
+    monkeypatch.setattr(_reading, "_hash_file", noting)
+    return names
+
+
+def let_the_clock_tick(directory):
+    marker = directory / "tick"
+    marker.touch()
+    start = marker.stat().st_ctime_ns
+    while marker.stat().st_ctime_ns == start:
+        time.sleep(0.001)
+        marker.touch()
+
+
+@pytest.fixture
+def root(tmp_path):
+    files = {".mt-attrs": TEXT, "a.txt": "é\r\n", "d/b": "2", "d/c": "3", "mixed.txt": "1\r\n2\n"}
+    write_tree(tmp_path / "tree", files)
+    let_the_clock_tick(tmp_path)
+    return tmp_path / "tree"
+
+
+def cached(root, environment=UNIX):
+    return Worktree(root, environment).scan(cache=root.parent / "cache")
+
+
+def test_only_files_with_warnings_are_read_again_and_the_result_is_the_same(root, reads):
+    first = cached(root)
+    reads.clear()
+    assert cached(root) == first
+    assert reads == ["mixed.txt"]
+    assert first == Worktree(root, UNIX).scan()
+    assert codes(first.problems) == ["mixed-line-ends"]
+
+
+def restore_mtime(root):
+    before = os.stat(root / "d/b")
+    write_tree(root, {"d/b": "9"})
+    os.utime(root / "d/b", ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def swap(root):
+    os.rename(root / "d/b", root / "x")
+    os.rename(root / "d/c", root / "d/b")
+    os.rename(root / "x", root / "d/c")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        restore_mtime,
+        swap,
+        lambda root: os.chmod(root / "d/b", 0o755),
+        lambda root: os.unlink(root / "d/b"),
+        lambda root: os.utime(root / "d/b", (2**34, 2**34)),
+        lambda root: write_tree(root, {"d/new": ""}),
+        lambda root: write_tree(root, {".mt-attrs": ""}),
+    ],
+)
+def test_every_change_is_noticed(root, change):
+    cached(root)
+    change(root)
+    assert cached(root) == cached(root) == Worktree(root, UNIX).scan()
+
+
+def test_a_change_costs_only_that_file(root, reads):
+    cached(root)
+    write_tree(root, {"d/b": "9"})
+    reads.clear()
+    cached(root)
+    assert sorted(reads) == ["b", "mixed.txt"]
+
+
+def test_another_conversion_is_another_key(root):
+    cached(root)
+    latin1 = attrs.evolve(UNIX, charset="latin1")
+    assert cached(root, latin1).manifest.files["a.txt"] == sha1("Ã©\n".encode())
+
+
+def test_a_file_rewritten_within_one_tick_is_noticed(tmp_path):
+    for number in range(300):
+        write_tree(tmp_path / "tree", {"file": str(number % 10)})
+        assert cached(tmp_path / "tree").manifest.files["file"] == sha1(b"%d" % (number % 10))
+
+
+def test_a_file_as_new_as_the_cache_is_not_trusted(root, reads, monkeypatch):
+    real = StatCache.start_clock
+
+    def in_the_tick_of_the_newest_file(self):
+        real(self)
+        self._now = os.stat(root / "d/b").st_ctime_ns
+
+    write_tree(root, {"d/b": "9"})
+    monkeypatch.setattr(StatCache, "start_clock", in_the_tick_of_the_newest_file)
+    cached(root)
+    reads.clear()
+    cached(root)
+    assert sorted(reads) == ["b", "mixed.txt"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:5],
+        lambda data: data[:-50],
+        lambda data: bytes(len(data)),
+        lambda data: b"X" + data[1:],
+        lambda data: data.replace(sha1(b"2").encode(), sha1(b"9").encode()),
+    ],
+)
+def test_a_damaged_cache_is_rebuilt(root, damage):
+    expected, file = cached(root), root.parent / "cache"
+    intact = file.read_bytes()
+    file.write_bytes(damage(intact))
+    assert cached(root) == expected
+    assert file.read_bytes() == intact
+
+
+def test_a_file_that_is_no_cache_is_not_overwritten(root):
+    (root.parent / "cache").write_text("my only copy of something\n")
+    assert codes(refusal(cached, root)) == ["not-a-cache"]
+    assert (root.parent / "cache").read_text() == "my only copy of something\n"
+
+
+@posix_only
+def test_commit_keeps_a_cache_by_itself_but_fills_a_new_store(root, store, reads, tmp_path):
+    id = Worktree(root, UNIX, remember=True).commit(store)
+    reads.clear()
+    assert Worktree(root).commit(store) == id
+    assert reads == ["mixed.txt"]
+    with SQLiteStore(tmp_path / "other.db") as other:
+        assert Worktree(root).commit(other) == id
+        assert all(map(other.has, other.manifest(id).files.values()))
