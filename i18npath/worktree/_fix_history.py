@@ -1,0 +1,119 @@
+"""The journals in `.i18npath/`, one for each `fix --apply`. The newest is undone first.
+
+A journal's file name holds its phase, so that moving on is atomic and needs no free space.
+"""
+
+import contextlib
+import enum
+import os
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from i18npath.problems._errors import InputError, OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Report, error, located
+from i18npath.worktree._directory import Directory
+from i18npath.worktree._journal import MAX_JOURNAL_BYTES, Journal, format_journal, parse_journal
+from i18npath.worktree._renaming import carry_out, pending_renames, write_durably
+from i18npath.worktree._workspace import HOME
+
+
+class Phase(enum.StrEnum):
+    APPLYING = "applying"
+    APPLIED = "applied"
+    UNDOING = "undoing"
+
+
+class Record(NamedTuple):
+    number: int
+    phase: Phase
+
+    @property
+    def location(self) -> bytes:
+        return HOME + f"/fix-{self.number}.{self.phase}".encode()
+
+
+def newest_record(directory: Directory) -> Record | None:
+    home = directory.path(HOME)
+    names = map(os.fsdecode, os.listdir(home) if os.path.isdir(home) else ())
+    found = (re.fullmatch(rf"fix-([1-9][0-9]*)\.({'|'.join(Phase)})", name) for name in names)
+    return max((Record(int(each[1]), Phase(each[2])) for each in found if each), default=None)
+
+
+class History:
+    """Needs the tree's `workspace`. `follow` brings others, such as git, in step with a journal
+    that the tree has been through; like every step, it may be repeated.
+    """
+
+    def __init__(
+        self,
+        directory: Directory,
+        temporary: bytes,
+        follow: Callable[[Journal], object],
+        report: Report,
+    ) -> None:
+        self._directory = directory
+        self._temporary = temporary
+        self._follow = follow
+        self._report = report
+
+    def apply(self, journal: Journal) -> None:
+        pending_renames(self._directory, journal.moves)  # A refusal now leaves nothing to finish.
+        newest = newest_record(self._directory)
+        record = Record(newest.number + 1 if newest else 1, Phase.APPLYING)
+        staged = os.path.join(self._temporary, b"journal")
+        write_durably(staged, format_journal(journal))
+        self._publish(staged, record)
+        self._run(record, journal)
+
+    def finish(self) -> Journal | None:
+        """Complete an interrupted fix or undo, if there is one, and return what it did."""
+        record = newest_record(self._directory)
+        if record is None or record.phase is Phase.APPLIED:
+            return None
+        journal = self._load(record)
+        return self._run(record, journal if record.phase is Phase.APPLYING else journal.reversed())
+
+    def undo(self) -> Journal:
+        """Take back the newest fix, finished or not, and return what that did."""
+        record = newest_record(self._directory)
+        if record is None:
+            message = _("there is no fix to undo")
+            hint = _("name the directory that `i18npath fix --apply` was run on")
+            raise OperationError(error("nothing-to-undo", message, hint, self._directory.shown))
+        journal = self._load(record).reversed()
+        pending_renames(self._directory, journal.moves)
+        return self._run(self._advance(record, Phase.UNDOING), journal)
+
+    def _run(self, record: Record, journal: Journal) -> Journal:
+        carry_out(self._directory, journal, self._temporary, self._report)
+        self._follow(journal)
+        if record.phase is Phase.APPLYING:
+            self._advance(record, Phase.APPLIED)
+        else:
+            os.unlink(self._directory.path(record.location))
+        return journal
+
+    def _advance(self, record: Record, phase: Phase) -> Record:
+        advanced = record._replace(phase=phase)
+        if advanced != record:
+            self._publish(self._directory.path(record.location), advanced)
+        return advanced
+
+    def _publish(self, source: bytes, record: Record) -> None:
+        os.rename(source, self._directory.path(record.location))
+        # Windows, and some file systems, cannot sync a directory.
+        with contextlib.suppress(OSError):
+            descriptor = os.open(self._directory.path(HOME), os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def _load(self, record: Record) -> Journal:
+        try:
+            return parse_journal(self._directory.read(record.location, MAX_JOURNAL_BYTES))
+        except InputError as cause:
+            shown = os.path.join(self._directory.shown, os.fsdecode(record.location))
+            raise OperationError(*located(cause.problems, shown)) from None

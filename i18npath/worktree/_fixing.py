@@ -1,0 +1,135 @@
+"""Plan the repair of a real directory: the renames, and all that has to follow them."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from i18npath.attributes._mt_attrs import MT_ATTRS, rename_paths
+from i18npath.charsets._charset import UTF_8
+from i18npath.charsets._environment import Environment
+from i18npath.paths._form import composed
+from i18npath.pipeline._survey import Settings, beneath
+from i18npath.portability._plan import RenamePlan, moves_of, plan_renames
+from i18npath.portability._plan_moves import Moves
+from i18npath.portability._plan_tree import Spelling
+from i18npath.portability._profile import Profile
+from i18npath.problems._errors import InputError, OperationError
+from i18npath.problems._problem import Problem, in_order, located
+from i18npath.worktree._directory import Directory
+from i18npath.worktree._fix_attributes import Paths, attribute_changes
+from i18npath.worktree._journal import Edit, Journal, NameCharset
+from i18npath.worktree._listing import TreeListing, list_tree
+from i18npath.worktree._renaming import read_plain_file
+from i18npath.worktree._scanning import require_name_charset
+from i18npath.worktree._state import State, load_state
+
+
+class Request(NamedTuple):
+    """With `reencode`, names go from the settings' name charset to UTF-8."""
+
+    settings: Settings
+    profiles: Sequence[Profile]
+    reencode: bool = False
+    root_length: int = 0
+    strict: bool = False
+
+
+class Claims(NamedTuple):
+    """What a version-control tool knows: the names in each directory, and paths that must stay."""
+
+    names: Mapping[bytes, Collection[bytes]]
+    fixed: Collection[bytes]
+
+
+class Fix(NamedTuple):
+    """`side_effects` warn of what the renames will change besides names."""
+
+    plan: RenamePlan
+    journal: Journal
+    side_effects: tuple[Problem, ...]
+
+
+def list_for_fix(directory: Directory, request: Request) -> TreeListing:
+    settings = request.settings
+    require_name_charset(settings)
+    listing = list_tree(directory.root, settings)
+    if not (request.reencode and (settings.exclude or settings.gitignore)):
+        return listing
+    # Some names are UTF-8 already, and patterns match those only when they are read as such.
+    unicode = settings._replace(environment=Environment(settings.environment.charset, UTF_8))
+    kept = set(list_tree(directory.root, unicode).paths)
+    return listing._replace(paths=[path for path in listing.paths if path in kept])
+
+
+def plan_fix(directory: Directory, paths: list[bytes], request: Request, claims: Claims) -> Fix:
+    environment = request.settings.environment
+    plan = plan_renames(
+        paths,
+        request.profiles,
+        name_charset=environment.name_charset,
+        reencode=request.reencode,
+        root_length=request.root_length,
+        strict=request.strict,
+        fixed=claims.fixed,
+        neighbours=lambda at: [*os.listdir(directory.path(at)), *claims.names.get(at, ())],
+    )
+    if not plan.renames:
+        return Fix(plan, Journal({}), ())
+    moves, state = moves_of(plan.renames), load_state(directory)
+    spelling = Spelling(environment.name_charset, reencode=request.reencode)
+    internal = _internal_paths(paths, moves, spelling)
+    staying = {old for old, new in internal.values() if old == new}
+    # A stanza for two spellings of one name stays with the file that keeps it.
+    followed = dict(internal[at] for at in moves.names if internal[at].old not in staying)
+    targets = _link_targets(directory, paths)
+    root = os.path.realpath(directory.root)
+    links = {at: Edit(old, moves.retargeted(at, targets, root)) for at, old in targets.items()}
+    journal = Journal(
+        moves.names,
+        {at: edit for at, edit in links.items() if edit.before != edit.after},
+        followed,
+        _attributes_edit(directory, followed),
+        _charsets(state) if request.reencode else None,
+    )
+    files = {at: internal[at] for at in paths if not at.endswith(b"/") and at not in targets}
+    base = state.base_with_attributes if state else None
+    changes = attribute_changes(directory, files, journal.attributes, environment, base)
+    return Fix(plan, journal, in_order(changes))
+
+
+def _internal_paths(paths: Iterable[bytes], moves: Moves, spelling: Spelling) -> dict[bytes, Paths]:
+    found = {b"": Paths("", "")}
+    for location in sorted(path.removesuffix(b"/") for path in paths):
+        head, slash, raw = location.rpartition(b"/")
+        old, new = (
+            slash.decode() + composed(spelling.read(name)[0])
+            for name in (raw, moves.names.get(location, raw))
+        )
+        found[location] = Paths(found[head].old + old, found[head].new + new)
+    return found
+
+
+def _link_targets(directory: Directory, paths: list[bytes]) -> dict[bytes, bytes]:
+    if os.name == "nt":
+        return {}  # Few users may make links there, and none can be replaced in one step.
+    listed, targets = set(paths), {}
+    for location in [b"", *(path[:-1] for path in paths if path.endswith(b"/"))]:
+        for link in (beneath(location, raw) for raw in directory.children(location).links):
+            if link in listed:
+                targets[link] = os.readlink(directory.path(link))
+    return targets
+
+
+def _attributes_edit(directory: Directory, renames: Mapping[str, str]) -> Edit | None:
+    data = read_plain_file(directory, MT_ATTRS.encode())
+    try:
+        return None if data is None else Edit(data, rename_paths(data, renames))
+    except InputError as cause:
+        raise OperationError(*located(cause.problems, MT_ATTRS)) from None
+
+
+def _charsets(state: State | None) -> tuple[NameCharset, NameCharset] | None:
+    if state is None or (environment := state.settings.environment).name_charset == UTF_8:
+        return None
+    before = NameCharset(environment.name_charset.name, environment.names_from_locale)
+    return before, NameCharset(UTF_8.name, from_locale=False)
