@@ -45,7 +45,7 @@ def run_git(
 
 def revision_paths(rev: str, repository: Location = ".") -> list[bytes]:
     """List a revision's paths from the root; a submodule's ends with `/`."""
-    return [_marked(mode, path) for mode, _id, path in _tree(rev, repository)]
+    return [_marked(mode, path) for mode, _id, path in tree_entries(rev, repository)]
 
 
 def staged_paths(repository: Location = ".") -> list[bytes]:
@@ -74,7 +74,7 @@ class GitRevision:
     """
 
     def __init__(self, rev: str, repository: Location = ".") -> None:
-        self._listing = _tree(rev, repository, "-t")
+        self._listing = tree_entries(rev, repository, "-t")
         self._blobs = Blobs(repository)
 
     def __enter__(self) -> Self:
@@ -149,7 +149,7 @@ def _unreadable(id: bytes) -> OperationError:
     return OperationError(error("unreadable-blob", message, hint))
 
 
-def _tree(rev: str, repository: Location, *options: str) -> list[tuple[bytes, bytes, bytes]]:
+def tree_entries(rev: str, repository: Location, *options: str) -> list[tuple[bytes, bytes, bytes]]:
     tree = b""
     if not rev.startswith("-") and "\0" not in rev:
         verify = ("rev-parse", "--verify", "--quiet")

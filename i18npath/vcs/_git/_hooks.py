@@ -1,0 +1,95 @@
+"""Our lines in git's hooks, and the moments at which they may rewrite files."""
+
+import os
+import re
+from pathlib import Path
+
+from i18npath.problems._errors import OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+from i18npath.vcs._git._lines import BEGIN, END, without_block
+from i18npath.vcs._git._repository import Repository, replace_file
+
+NAME_HOOKS = ("pre-commit", "pre-merge-commit")
+# `--no-verify` does not skip this one, and merges, picks and rebases run it too.
+CONTENT_HOOK = "prepare-commit-msg"
+SYNC_HOOKS = ("post-checkout", "post-commit", "post-merge", "post-rewrite", "reference-transaction")
+HOOKS = (*NAME_HOOKS, CONTENT_HOOK, *SYNC_HOOKS)
+
+_KEPT = ".before-i18npath"
+_SHEBANG = b"#!/bin/sh\n"
+_CHAIN = b'exec "$0%b" "$@"\n' % _KEPT.encode()
+_SHELL = rb"#![ \t]*(?:\S*/env[ \t]+)?(?:\S*/)?(?:ba|da|k|z)?sh(?:[ \t][^\r\n]*)?\n"
+# A rebase that only fast-forwards ends with no other hook.
+_REBASE_ENDS = """[ "${1-}" = committed ] && [ -d "${GIT_DIR:-.git}/rebase-merge" ] &&
+    [ ! -s "${GIT_DIR:-.git}/rebase-merge/git-rebase-todo" ] &&
+    """
+
+
+def add_hooks(directory: Path) -> None:
+    for name in HOOKS:
+        place = directory / name
+        text = without_block(place.read_bytes()) if place.is_file() else b""
+        is_live = os.access(place, os.X_OK)
+        shebang = re.match(_SHELL, text) if is_live and not place.is_symlink() else None
+        # A shell script stays where it is, since many go by their own name.
+        if shebang:
+            new = shebang[0] + _block(name) + text[shebang.end() :]
+        else:
+            if os.path.lexists(place):
+                _set_aside(place)
+            has_other = os.access(f"{place}{_KEPT}", os.X_OK)
+            new = _SHEBANG + _block(name) + (_CHAIN if has_other else b"")
+        replace_file(place, [new], mode=0o755)
+
+
+def remove_hooks(directory: Path) -> None:
+    for name in HOOKS:
+        place, kept = directory / name, directory / (name + _KEPT)
+        old = place.read_bytes() if place.is_file() else b""
+        if (text := without_block(old)) == old:
+            continue
+        if text not in (_SHEBANG, _SHEBANG + _CHAIN):
+            replace_file(place.resolve(), [text])
+        elif os.path.lexists(kept):
+            os.replace(kept, place)
+        else:
+            place.unlink()
+
+
+def may_rewrite(repository: Repository, hook: str, argument: str) -> bool:
+    """In mid-course git holds the index in memory, and would take a rewritten file for an edit."""
+    git_dir = repository.git_dir
+    if hook == "post-rewrite":
+        return argument == "rebase"
+    if hook == "reference-transaction":
+        head_name = git_dir / "rebase-merge/head-name"
+        branch = head_name.read_bytes().strip() if head_name.exists() else b""
+        if not branch.startswith(b"refs/"):
+            return False
+        return len(set(repository.git("rev-parse", "HEAD", branch, allow=[128]).split())) == 1
+    if (git_dir / "rebase-merge").exists() or (git_dir / "rebase-apply").exists():
+        return False
+    picks = git_dir / "sequencer/todo"
+    return not picks.exists() or len(picks.read_bytes().splitlines()) <= 1
+
+
+def _block(name: str) -> bytes:
+    """The lines name no path, and do nothing in other repositories: hooks may be shared."""
+    condition = _REBASE_ENDS if name == "reference-transaction" else ""
+    # After the fact, a failure of ours must not keep the rest of the script from running.
+    failure = "trap 'exit 1' EXIT" if name in SYNC_HOOKS else "exit"
+    script = f"""if {condition}i18npath_python=$(git config --local --get i18npath.python); then
+    "$i18npath_python" -P -m i18npath git hook {name} -- "${{1-}}" </dev/null || {failure}
+fi
+"""
+    return BEGIN + script.encode() + END
+
+
+def _set_aside(place: Path) -> None:
+    kept = Path(f"{place}{_KEPT}")
+    if os.path.lexists(kept):
+        message = _("another hook has taken the place of the one that was set aside here")
+        hint = _("merge the two or delete one, then run this again")
+        raise OperationError(error("hook-conflict", message, hint, str(place), str(kept)))
+    os.rename(place, kept)

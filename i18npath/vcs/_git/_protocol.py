@@ -1,0 +1,98 @@
+"""The filter's side of git's long-running process protocol, version 2."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO, NamedTuple
+
+from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+
+MAX_PACKET = 65520
+MAX_LINES = 100
+"""In a greeting or a request's header. Git sends at most six."""
+
+_FLUSH = b"0000"
+_COMMANDS = (b"clean", b"smudge")
+
+
+class Request(NamedTuple):
+    """`content` must be read to its end before the answer is sent."""
+
+    command: bytes
+    path: bytes
+    treeish: bytes | None
+    content: Iterator[bytes]
+
+
+class Channel:
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
+
+    def requests(self) -> Iterator[Request]:
+        """Shake hands, then yield requests until git hangs up. Raises `InputError`."""
+        greeting = self._lines()
+        if greeting[:1] != [b"git-filter-client"] or b"version=2" not in greeting:
+            raise _malformed(_("the greeting is not that of version 2"))
+        self._send([b"git-filter-server\n", b"version=2\n"])
+        self._outgoing.flush()
+        offered = self._lines()
+        ours = (b"capability=" + command for command in _COMMANDS)
+        self._send(line + b"\n" for line in ours if line in offered)
+        self._outgoing.flush()
+        while first := self._incoming.read(1):
+            fields = dict(line.partition(b"=")[::2] for line in self._lines(first))
+            command, path = fields.get(b"command", b""), fields.get(b"pathname", b"")
+            if command not in _COMMANDS or not path or b"\0" in path:
+                raise _malformed(_("a request has no known command, or no path"))
+            yield Request(command, path, fields.get(b"treeish"), self._packets())
+
+    def answer(self, chunks: Iterable[bytes]) -> None:
+        self._send([b"status=success\n"])
+        size = MAX_PACKET - 4
+        self._send(chunk[at : at + size] for chunk in chunks for at in range(0, len(chunk), size))
+        # Git uses nothing until this second, empty status arrives.
+        self._send([])
+        self._outgoing.flush()
+
+    def refuse(self) -> None:
+        self._send([b"status=error\n"])
+        self._outgoing.flush()
+
+    def _send(self, packets: Iterable[bytes]) -> None:
+        for packet in packets:
+            self._outgoing.write(b"%04x%b" % (len(packet) + 4, packet))
+        self._outgoing.write(_FLUSH)
+
+    def _lines(self, first: bytes = b"") -> list[bytes]:
+        lines: list[bytes] = []
+        for packet in self._packets(first):
+            if len(lines) == MAX_LINES:
+                message = _("a request has more than {limit} lines").format(limit=MAX_LINES)
+                raise InputError(error("limit-exceeded", message, _hint()))
+            lines.append(packet.removesuffix(b"\n"))
+        return lines
+
+    def _packets(self, first: bytes = b"") -> Iterator[bytes]:
+        while (length := first + self._read(4 - len(first))) != _FLUSH:
+            if not re.fullmatch(rb"[0-9a-fA-F]{4}", length) or not (
+                4 <= int(length, 16) <= MAX_PACKET
+            ):
+                message = _("the bytes {found} are not a packet's length")
+                raise _malformed(message.format(found=length.hex(" ").upper()))
+            first = b""
+            yield self._read(int(length, 16) - 4)
+
+    def _read(self, size: int) -> bytes:
+        data = self._incoming.read(size)
+        if len(data) < size:
+            raise _malformed(_("git's message is cut short"))
+        return data
+
+
+def _malformed(message: str) -> InputError:
+    return InputError(error("bad-filter-protocol", message, _hint()))
+
+
+def _hint() -> str:
+    return _("only git should run this, as `i18npath git install` arranges; run git again")

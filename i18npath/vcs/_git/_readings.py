@@ -1,0 +1,127 @@
+"""The ways in which one file's bytes can be read, and the evidence for each."""
+
+import codecs
+import functools
+import hashlib
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from i18npath.charsets._charset import Charset, codec_of
+from i18npath.charsets._environment import LineEnd
+from i18npath.contents._conversion import Conversion
+from i18npath.pipeline._content import CHUNK_SIZE
+from i18npath.problems._errors import InputError
+from i18npath.problems._problem import Problem
+
+_IN_MEMORY = 4 << 20
+_SAMPLE = 64 << 10
+
+
+class Spool:
+    """A content that can be read again and again, and goes to disk when it is large."""
+
+    def __init__(self, chunks: Iterable[bytes], directory: Path) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=str(directory))  # noqa: SIM115
+        self.size = sum(map(self._file.write, chunks))
+
+    def __iter__(self) -> Iterator[bytes]:
+        for at in range(0, self.size, CHUNK_SIZE):
+            self._file.seek(at)
+            yield self._file.read(CHUNK_SIZE)
+
+    def __del__(self) -> None:
+        self._file.close()
+
+    def blob_id(self, hash_name: str) -> bytes:
+        digest = hashlib.new(hash_name, b"blob %d\0" % self.size, usedforsecurity=False)
+        for chunk in self:
+            digest.update(chunk)
+        return digest.hexdigest().encode()
+
+
+class Reading(NamedTuple):
+    """The internal form under one conversion. If there is none, `id` is None."""
+
+    id: bytes | None
+    content: Iterable[bytes]
+    problems: list[Problem]
+
+
+class Readings:
+    def __init__(self, content: Iterable[bytes], directory: Path, hash_name: str) -> None:
+        self._content, self._directory, self._hash_name = content, directory, hash_name
+        self._known: dict[Conversion, Reading] = {}
+
+    def under(self, conversion: Conversion) -> Reading:
+        if conversion not in self._known:
+            problems: list[Problem] = []
+            try:
+                internal = conversion.to_internal(self._content, problems.append)
+                spool = Spool(internal, self._directory)
+            except InputError as cause:
+                self._known[conversion] = Reading(None, (), list(cause.problems))
+            else:
+                self._known[conversion] = Reading(spool.blob_id(self._hash_name), spool, problems)
+        return self._known[conversion]
+
+    def as_charset(self, charset: Charset) -> Iterator[Reading]:
+        """Read with the line ends as they are, then converted."""
+        yield (plain := self.under(Conversion(charset)))
+        if plain.id and (charset.is_ebcdic or any(b"\r" in chunk for chunk in plain.content)):
+            yield self.under(Conversion(charset, LineEnd.NEL if charset.is_ebcdic else LineEnd.LF))
+
+    def rivals(self, own: Conversion, charsets: Iterable[Charset]) -> list[Charset]:
+        """Return the charsets in which the bytes are a text too, but another one."""
+        ours = self.under(Conversion(own.charset)).id
+        return [
+            charset
+            for charset in sorted(charsets, key=lambda charset: charset.name)
+            if not (_extends_ascii(charset) and _extends_ascii(own.charset) and self._is_ascii)
+            and self.under(Conversion(charset)).id not in (None, ours)
+        ]
+
+    def looks_internal(self, own: Conversion) -> bool:
+        """Say whether the bytes are UTF-8 text, which `own` would read as something else."""
+        if own.charset is None or own.charset.name.startswith("UTF-8"):
+            return False
+        decoder, has_lines = codecs.getincrementaldecoder("utf-8")(), False
+        try:
+            for chunk in self._content:
+                if "\0" in decoder.decode(chunk):
+                    return False
+                has_lines |= b"\n" in chunk
+            decoder.decode(b"", final=True)
+        except UnicodeDecodeError:
+            return False
+        return not self._is_ascii or (has_lines and own.charset.encode("\n") != b"\n")
+
+    @functools.cached_property
+    def _is_ascii(self) -> bool:
+        return all(chunk.isascii() for chunk in self._content)
+
+
+def words(chunks: Iterable[bytes]) -> set[bytes]:
+    """Sample an internal form: its start, and the lines from its first non-ASCII character."""
+    start = sample = b""
+    for chunk in chunks:
+        start = start or chunk[:_SAMPLE]
+        if sample:
+            sample += chunk
+        elif not chunk.isascii() and (found := re.search(rb"[\x80-\xff]", chunk)):
+            sample = chunk[max(found.start() - 100, 0) :]
+        if len(sample) >= _SAMPLE:
+            break
+    return set(re.findall(rb"[\w\x80-\xff]+", start + b" " + sample[:_SAMPLE]))
+
+
+def likeness(reading: Reading, known: set[bytes]) -> tuple[int, bool]:
+    """Score how much of a known text a reading keeps. A wrong charset keeps only the ASCII."""
+    shared = words(reading.content) & known
+    return sum(not word.isascii() for word in shared), bool(shared)
+
+
+def _extends_ascii(charset: Charset | None) -> bool:
+    return charset is None or codec_of(charset).extends_ascii

@@ -1,0 +1,79 @@
+"""What a work tree remembers: the rules that its files were written under."""
+
+import json
+from collections.abc import Mapping
+
+import attrs
+
+from i18npath.charsets._charset import Charset
+from i18npath.charsets._environment import Environment, LineEnd
+from i18npath.charsets._lookup import lookup_charset
+from i18npath.problems._errors import OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+
+FORMAT_VERSION = 1
+
+
+@attrs.frozen
+class State:
+    """The default describes a fresh clone, whose files are as git writes them.
+
+    `charsets` are all that were ever applied here. `doubts` gives, for each file that could not
+    be rewritten, the charsets that it may still be in. `accepted` holds blob ids that the user
+    has vouched for.
+    """
+
+    rules: bytes = b""
+    environment: Environment = attrs.field(factory=Environment)
+    charsets: frozenset[Charset] = frozenset()
+    doubts: Mapping[bytes, frozenset[Charset]] = attrs.field(factory=dict)
+    accepted: Mapping[bytes, bytes] = attrs.field(factory=dict)
+
+
+def dump_state(state: State) -> bytes:
+    document = {
+        "format_version": FORMAT_VERSION,
+        "rules": _text(state.rules),
+        "charset": state.environment.charset.name,
+        "name_charset": state.environment.name_charset.name,
+        "lineend": state.environment.lineend.name,
+        "charsets": _names(state.charsets),
+        "doubts": {_text(path): _names(found) for path, found in state.doubts.items()},
+        "accepted": {_text(path): _text(id) for path, id in state.accepted.items()},
+    }
+    return json.dumps(document, indent=1, sort_keys=True).encode() + b"\n"
+
+
+def parse_state(data: bytes, path: str) -> State:
+    try:
+        found = json.loads(data)
+        if found["format_version"] == FORMAT_VERSION:
+            return State(
+                _bytes(found["rules"]),
+                Environment(found["charset"], found["name_charset"], LineEnd[found["lineend"]]),
+                _charsets(found["charsets"]),
+                {_bytes(name): _charsets(names) for name, names in found["doubts"].items()},
+                {_bytes(name): _bytes(id) for name, id in found["accepted"].items()},
+            )
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        pass
+    message = _("this record of the applied rules is damaged, or comes from a later i18npath")
+    hint = _("upgrade i18npath, or delete the file and run `i18npath git sync`")
+    raise OperationError(error("bad-git-state", message, hint, path))
+
+
+def _text(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _names(charsets: frozenset[Charset]) -> list[str]:
+    return sorted(charset.name for charset in charsets)
+
+
+def _charsets(names: list[str]) -> frozenset[Charset]:
+    return frozenset(map(lookup_charset, names))
