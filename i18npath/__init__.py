@@ -7,6 +7,8 @@ public interface; modules that start with an underscore are private.
 import importlib
 from typing import TYPE_CHECKING
 
+from i18npath._version import __version__ as __version__
+
 if TYPE_CHECKING:
     from i18npath.charsets import Environment, LineEnd
     from i18npath.manifest import Manifest, diff
@@ -16,8 +18,6 @@ if TYPE_CHECKING:
     from i18npath.problems import I18nPathError, InputError, OperationError, Problem, Severity
     from i18npath.store import SQLiteStore
     from i18npath.worktree import Worktree
-
-__version__ = "1.0.0"
 
 __all__ = [
     "Entry",

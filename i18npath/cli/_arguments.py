@@ -6,7 +6,10 @@ import sys
 from i18npath.charsets._charset import Charset
 from i18npath.charsets._locale import locale_charset
 from i18npath.charsets._lookup import lookup_charset
-from i18npath.problems._errors import OperationError
+from i18npath.paths._local import exact_text
+from i18npath.problems._errors import InputError, OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
 
 
 def process_arguments() -> list[str]:
@@ -26,16 +29,18 @@ def process_arguments() -> list[str]:
     return list(map(exact_text, raws)) if sys.orig_argv[-len(raws) :] == arguments else arguments
 
 
-def exact_text(raw: bytes) -> str:
-    text = os.fsdecode(raw)
-    return text if os.fsencode(text) == raw else raw.decode("ascii", "surrogateescape")
-
-
 def text_argument(argument: str, charset: str | Charset | None = None) -> str:
     """Decode an argument that is text and not a path, by default in the locale's charset."""
     if argument.isascii() or os.name == "nt":
         return argument
-    return lookup_charset(charset or terminal_charset()).decode(os.fsencode(argument))
+    known = lookup_charset(charset or terminal_charset())
+    try:
+        return known.decode(os.fsencode(argument))
+    except InputError as cause:
+        found, hint = cause.problems[0], _("correct LC_ALL, LC_CTYPE or LANG, or pass --charset")
+        raise InputError(
+            error("undecodable-text", found.message, hint, offset=found.offset)
+        ) from None
 
 
 def terminal_charset() -> Charset:

@@ -5,13 +5,13 @@ import contextlib
 import os
 from collections.abc import Iterator
 
-from i18npath.cli._arguments import exact_text
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_conversion_options, add_exclusion_options, add_store_option
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import enclosing, open_store, settings_of, store_of
 from i18npath.contents._conversion import ATTRIBUTES_FILE
 from i18npath.contents._line_ends import LineRule
+from i18npath.paths._local import absolute, exact_text
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._gettext import _
 from i18npath.problems._visible import code_points, visible
@@ -31,13 +31,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    # A link among the parents is resolved, as the shell would; the file itself is never followed.
-    above, name = os.path.split(os.path.abspath(os.fsencode(args.path)))
-    path = os.path.join(os.path.realpath(above), name)
+    path = absolute(args.path)
     root = args.root or _root(path)
-    location = os.path.relpath(path, os.path.realpath(os.fsencode(root))).replace(SEPARATOR, b"/")
-    if location.startswith(b"../"):
+    prefix = os.path.join(absolute(root), b"")
+    if not os.path.normcase(path).startswith(os.path.normcase(prefix)):
         args.parser.error(_("the file is not beneath the root"))
+    location = path[len(prefix) :].replace(SEPARATOR, b"/")
     settings = settings_of(args, root)
     has_store = args.store or os.path.exists(store_of(root) or "")
     with open_store(args, root) if has_store else contextlib.nullcontext() as store:
@@ -51,7 +50,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 def _root(path: bytes) -> str:
     above = exact_text(os.path.dirname(path))
-    here = os.path.join(os.path.realpath(b"."), b"")
+    here = os.path.join(os.getcwdb(), b"")
     return (
         enclosing(above, (b".i18npath", b".mt-attrs", b".git", b".hg"))
         or ("." if path.startswith(here) else None)

@@ -92,7 +92,7 @@ def settings_from(args: argparse.Namespace, remembered: Settings | None = None) 
     exclude = known.exclude
     with prerequisite():
         if given.get("exclude") is not None:
-            exclude = [text_argument(pattern) for pattern in args.exclude if pattern]
+            exclude = [text_argument(pattern, args.charset) for pattern in args.exclude if pattern]
     gitignore = known.gitignore if given.get("gitignore") is None else args.gitignore
     settings = Settings(environment, Form(given.get("form") or known.form), exclude, gitignore)
     if given.get("files_from") is None:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NoReturn
 
-from i18npath import __version__
+from i18npath._version import __version__
 from i18npath.problems._gettext import _
 from i18npath.problems._visible import printable
 

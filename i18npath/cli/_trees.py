@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from i18npath.cli._arguments import exact_text
 from i18npath.cli._console import Console
 from i18npath.cli._options import prerequisite, read_file, settings_from
 from i18npath.cli._pool import pool
 from i18npath.manifest._manifest import MAX_MANIFEST_SIZE, Manifest
+from i18npath.paths._local import absolute, exact_text
 from i18npath.pipeline._scan import Scan
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import OperationError
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 def enclosing(start: str = ".", markers: tuple[bytes, ...] = (STATE,)) -> str | None:
     """Find the nearest directory, from `start` upwards, that holds one of the markers."""
-    here = os.path.abspath(os.fsencode(start))
+    here = absolute(start)
     while not any(os.path.lexists(os.path.join(here, marker)) for marker in markers):
         if here == os.path.dirname(here):
             return None

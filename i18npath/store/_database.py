@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from i18npath.paths._local import exact_text
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
@@ -28,7 +29,7 @@ _SCHEMA = (
 
 class Database:
     def __init__(self, path: bytes, *, create: bool) -> None:
-        self.path = os.fsdecode(path)
+        self.path = exact_text(path)
         self._file = path
         self._depth = 0
         if not create and not os.path.exists(path):

@@ -3,7 +3,6 @@
 import datetime
 import io
 import itertools
-import os
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -14,6 +13,7 @@ import attrs
 
 from i18npath.manifest._entries import is_id
 from i18npath.manifest._manifest import Manifest, sha1
+from i18npath.paths._local import AnyPath, absolute
 from i18npath.pipeline._content import CHUNK_SIZE
 from i18npath.pipeline._store import Verified, missing_content
 from i18npath.problems._errors import InputError, OperationError
@@ -38,8 +38,8 @@ class SQLiteStore:
     A file that is no store, or one of a newer version, raises `OperationError` and is left alone.
     """
 
-    def __init__(self, path: str | bytes | os.PathLike[str], *, create: bool = True) -> None:
-        self._database = Database(os.path.abspath(os.fsencode(path)), create=create)
+    def __init__(self, path: AnyPath, *, create: bool = True) -> None:
+        self._database = Database(absolute(path), create=create)
 
     def __enter__(self) -> Self:
         return self

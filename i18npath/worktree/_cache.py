@@ -7,7 +7,7 @@ import struct
 import zlib
 from typing import NamedTuple
 
-import i18npath
+from i18npath._version import __version__
 from i18npath.contents._conversion import Conversion
 from i18npath.manifest._manifest import sha1
 from i18npath.problems._errors import OperationError
@@ -44,7 +44,7 @@ class StatCache:
         self._path = path
         self._directory = directory
         # Another release may warn of other things.
-        self._header = _MAGIC + sha1(i18npath.__version__.encode() + directory.root).digest()
+        self._header = _MAGIC + sha1(__version__.encode() + directory.root).digest()
         self._owner = sha1(os.fsencode(owner or "")).digest()
         self._old = self._load(any_owner=owner is None)
         self._new: dict[bytes, _Record] = {}

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from typing import IO
 
 from i18npath.paths._bookkeeping import BOOKKEEPING
+from i18npath.paths._local import AnyPath, absolute
 from i18npath.pipeline._content import Chunks, head
 from i18npath.pipeline._source import Kind
 from i18npath.pipeline._survey import Children
 from i18npath.problems._errors import OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
-
-AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 SEPARATOR = os.sep.encode()
 BINARY = getattr(os, "O_BINARY", 0)
@@ -82,10 +81,10 @@ _KINDS = (Kind.FILE, Kind.DIRECTORY, Kind.LINK, Kind.OTHER)
 
 def long_path(path: AnyPath) -> bytes:
     """Make a path absolute and, on Windows, free of the limit of 260 characters."""
-    absolute = os.path.abspath(os.fsencode(path))
-    if os.name != "nt" or absolute.startswith((b"\\\\?\\", b"\\\\.\\")):
-        return absolute
-    return b"\\\\?\\UNC" + absolute[1:] if absolute.startswith(b"\\\\") else b"\\\\?\\" + absolute
+    full = absolute(path)
+    if os.name != "nt" or full.startswith((b"\\\\?\\", b"\\\\.\\")):
+        return full
+    return b"\\\\?\\UNC" + full[1:] if full.startswith(b"\\\\") else b"\\\\?\\" + full
 
 
 def remove_tree(path: bytes) -> None:

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from i18npath.paths._local import AnyPath
 from i18npath.pipeline._survey import Settings, Survey
 from i18npath.problems._problem import Problem
-from i18npath.worktree._directory import AnyPath, Directory
+from i18npath.worktree._directory import Directory
 
 # The survey's other findings are about contents, or follow from the paths themselves.
 _UNLISTED = ("io-error", "limit-exceeded")

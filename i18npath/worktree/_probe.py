@@ -1,12 +1,14 @@
 """Ask a real file system how it treats names, by trying them in a scratch directory."""
 
 import contextlib
+import errno
 import os
 from collections.abc import Iterator, Sequence
 
 import attrs
 
-from i18npath.worktree._directory import AnyPath, long_path, own_errors, remove_tree
+from i18npath.paths._local import AnyPath
+from i18npath.worktree._directory import long_path, own_errors, remove_tree
 
 
 @attrs.frozen
@@ -92,7 +94,8 @@ def _has_links(place: bytes) -> bool:
     path = os.path.join(place, b"link")
     try:
         os.symlink(b"target", path)
-    except (OSError, NotImplementedError):
+    except OSError as cause:
+        _raise_unless_unsupported(cause)
         return False
     return os.path.islink(path)
 
@@ -105,6 +108,19 @@ def _has_execute_bit(place: bytes) -> bool:
             os.chmod(path, mode)
             if os.stat(path).st_mode & 0o100 != mode & 0o100:
                 return False
-    except OSError:
+    except OSError as cause:
+        _raise_unless_unsupported(cause)
         return False
     return True
+
+
+def _raise_unless_unsupported(cause: OSError) -> None:
+    """A full disk must not pass for a file system without links, or they would become files."""
+    if cause.errno not in (
+        errno.EPERM,
+        errno.ENOSYS,
+        errno.ENOTSUP,
+        errno.EOPNOTSUPP,
+        errno.EINVAL,
+    ):
+        raise cause

@@ -1,0 +1,25 @@
+"""Paths on this machine, kept byte for byte. Under Big5 and EUC-JP `os.path` does not."""
+
+import os
+
+AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+
+def absolute(path: AnyPath) -> bytes:
+    """Like `os.path.abspath`, which would decode the bytes and misread `link/..`."""
+    raw = os.fsencode(path)
+    if os.name == "nt":
+        return os.path.abspath(raw)
+    result = b""
+    for name in (raw if raw.startswith(b"/") else os.getcwdb() + b"/" + raw).split(b"/"):
+        if name == b".." and not result.endswith(b"/..") and not os.path.islink(result):
+            result = result.rpartition(b"/")[0]
+        elif name not in (b"", b"."):
+            result += b"/" + name
+    return result or b"/"
+
+
+def exact_text(raw: bytes) -> str:
+    """Like `os.fsdecode`, but `os.fsencode` is sure to give the bytes back."""
+    text = os.fsdecode(raw)
+    return text if os.fsencode(text) == raw else raw.decode("ascii", "surrogateescape")

@@ -1,0 +1,122 @@
+"""Help, colour, progress, pipes and completion."""
+
+import contextlib
+import os
+import subprocess
+import sys
+
+import pytest
+
+from i18npath import __version__
+from i18npath.cli._parser import _commands
+from tests.programs import i18npath, needs, run
+from tests.trees import posix_only, write_tree
+
+
+def on_a_terminal(*arguments, env=None, prelude=""):
+    import pty
+    import termios
+
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    code = f"import sys, i18npath.cli._console as c\n{prelude}\nsys.exit(sys.modules['i18npath.cli'].main())"
+    environment = os.environ | {"TERM": "xterm"} | (env or {})
+    process = subprocess.Popen(
+        [sys.executable, "-c", code, *arguments], stdout=theirs, stderr=theirs, env=environment
+    )
+    os.close(theirs)
+    output = b""
+    with open(ours, "rb", 0) as terminal, contextlib.suppress(OSError):
+        while chunk := terminal.read(4096):
+            output += chunk
+    process.wait()
+    return output
+
+
+def test_version():
+    assert i18npath("--version").stdout.split() == [b"i18npath", __version__.encode()]
+
+
+@pytest.mark.parametrize("command", _commands())
+def test_each_command_has_help_with_examples(command):
+    examples = i18npath(command, "--help").stdout.partition(b"examples:")[2]
+    assert f"i18npath {command}".encode() in examples
+
+
+@pytest.mark.parametrize(
+    "arguments", [[], ["nonsense"], ["manifest", "--jobs", "0"], ["diff", "\x1b[2J", "a", "\x1b"]]
+)
+def test_a_mistake_in_the_arguments_shows_the_usage(arguments):
+    done = i18npath(*arguments, check=False)
+    assert (done.returncode, done.stdout, done.stderr[:6]) == (2, b"", b"usage:")
+    assert b"\x1b" not in done.stderr
+
+
+@posix_only
+def test_colour_is_for_terminals_and_names_never_carry_escapes(tmp_path):
+    write_tree(tmp_path, {"\x1b]0;title\x07": ""})
+    assert on_a_terminal("manifest", tmp_path).startswith(b"\x1b[1;31merror")
+    for command in ("manifest", "check", "fix", "commit"):
+        output = on_a_terminal(command, tmp_path, env={"NO_COLOR": "1"})
+        assert (b"\x1b" in output, b"\\x1b]0;title\\x07" in output) == (False, True)
+    assert b"\x1b" not in i18npath("manifest", tmp_path, check=False).stderr
+
+
+@posix_only
+def test_only_long_work_shows_a_progress_bar(tmp_path):
+    write_tree(tmp_path, {"a": "1"})
+    for patience, shown in ((0, True), (3600, False)):
+        output = on_a_terminal("manifest", tmp_path, prelude=f"c._PATIENCE_SECONDS = {patience}")
+        assert (b"B/s" in output) == shown
+
+
+@posix_only
+@pytest.mark.parametrize("arguments", [["manifest"], ["--help"], ["explain", "a"]])
+def test_a_closed_pipe_ends_quietly(tmp_path, arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "i18npath", *arguments]
+    done = subprocess.run(
+        command, stdout=writing, stderr=subprocess.PIPE, cwd=write_tree(tmp_path, {"a": ""})
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+@pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
+def test_output_that_cannot_be_written_is_an_error(tmp_path, redirection):
+    write_tree(tmp_path, {"a": ""})
+    done = run(
+        "sh",
+        "-c",
+        f'"$0" -m i18npath manifest "$1" {redirection}',
+        sys.executable,
+        tmp_path,
+        check=False,
+    )
+    assert (done.returncode, done.stderr[:15]) == (2, b"error[io-error]")
+
+
+@needs("bash")
+def test_bash_completes_commands_and_options():
+    script = i18npath("completion", "bash").stdout.decode()
+    ask = 'COMP_WORDS=(i18npath "$@"); COMP_CWORD=$#; _shtab_i18npath; echo "${COMPREPLY[@]}"'
+    assert run("bash", "-c", f"{script}\n{ask}", "-", "veri").stdout.split() == [b"verify"]
+    assert run("bash", "-c", f"{script}\n{ask}", "-", "commit", "--line").stdout.split() == [
+        b"--lineend"
+    ]
+
+
+@needs("fish")
+def test_fish_completes_options(tmp_path):
+    (tmp_path / "script").write_bytes(i18npath("completion", "fish").stdout)
+    ask = "source script; complete -C 'i18npath commit --line'"
+    assert run("fish", "--no-config", "-c", ask, cwd=tmp_path).stdout.startswith(b"--lineend")
+
+
+@needs("zsh")
+def test_zsh_accepts_its_script():
+    script = i18npath("completion", "zsh").stdout
+    assert b"--lineend" in script
+    run("zsh", "-n", input=script)
