@@ -17,7 +17,8 @@ MEASURE = """
 import os, resource, sys
 resource.setrlimit(resource.RLIMIT_CPU, (int(sys.argv[1]),) * 2)
 resource.setrlimit(resource.RLIMIT_AS, (2 << 30,) * 2)
-child = os.posix_spawn(sys.executable, [sys.executable, "-m", "i18npath", *sys.argv[2:]], os.environ)
+command = [sys.executable, "-m", "i18npath", *sys.argv[2:]]
+child = os.posix_spawn(sys.executable, command, os.environ)
 _, status, usage = os.wait4(child, 0)
 print(os.waitstatus_to_exitcode(status), usage.ru_maxrss * 1024, file=sys.stderr)
 """

@@ -6,8 +6,8 @@ import pytest
 from i18npath.charsets import lookup_charset
 from tests.trees import refusal
 
-NOT_CHARSETS = """aliases base64_codec bz2_codec charmap hex_codec idna mbcs oem punycode quopri_codec
-raw_unicode_escape rot_13 undefined unicode_escape uu_codec zlib_codec""".split()
+NOT_CHARSETS = """aliases base64_codec bz2_codec charmap hex_codec idna mbcs oem punycode
+quopri_codec raw_unicode_escape rot_13 undefined unicode_escape uu_codec zlib_codec""".split()
 
 
 @pytest.mark.parametrize(

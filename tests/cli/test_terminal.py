@@ -19,7 +19,7 @@ def on_a_terminal(*arguments, env=None, prelude=""):
 
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    code = f"import sys, i18npath.cli._console as c\n{prelude}\nsys.exit(sys.modules['i18npath.cli'].main())"
+    code = f"from i18npath.cli import main, _console as c\n{prelude}\nmain()"
     environment = os.environ | {"TERM": "xterm"} | (env or {})
     process = subprocess.Popen(
         [sys.executable, "-c", code, *arguments], stdout=theirs, stderr=theirs, env=environment

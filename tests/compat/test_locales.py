@@ -104,7 +104,9 @@ def test_an_argument_that_python_cannot_round_trip_is_found(tmp_path, locale, na
     root = write_tree(os.path.join(os.fsencode(tmp_path), name), {"a": ""})
     i18npath("commit", root, env=require(locale))
     i18npath("verify", root, env=require(locale))
-    assert len(i18npath("list", cwd=root, env=require(locale)).stdout.splitlines()) == 1
+    # Python itself cannot put such a directory on its module path.
+    inside = i18npath("list", cwd=root, env=require(locale) | {"PYTHONSAFEPATH": "1"})
+    assert len(inside.stdout.splitlines()) == 1
 
 
 def test_output_is_in_the_terminals_charset_and_what_it_lacks_is_escaped(tmp_path):

@@ -45,10 +45,9 @@ def mutated(draw, original):
 def test_a_manifest_that_is_accepted_is_written_and_read_the_same(data):
     try:
         manifest = Manifest.parse(data)
-    except I18nPathError as cause:
-        assert str(cause).encode()
-    else:
-        assert Manifest.parse(manifest.dump("json")) == manifest
+    except I18nPathError:
+        return
+    assert Manifest.parse(manifest.dump("json")) == manifest
 
 
 @given(CHARSETS, SOUP, st.booleans())

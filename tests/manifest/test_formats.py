@@ -112,7 +112,7 @@ HEAD = 'format_version "1"\n\ndir ""\n\n'
         (f'{HEAD}link "a"\n', 5),
         ('{\n"format_version": 1,\n"entries": [,]}', 3),
         (
-            '{"format_version": 1, "entries": [\n{"path": "a", "kind": "directory"},\n{"path": 1}]}',
+            '{"format_version": 1, "entries": [\n{"path": "a", "kind": "directory"},\n{}]}',
             3,
         ),
         (f'{{"format_version": 1, "id": "{A}", "entries": []}}', 1),

@@ -1,4 +1,4 @@
-"""No manifest makes a checkout write outside its directory, through a link, or into a repository."""
+"""No manifest makes a checkout write outside its tree, through a link, or into a repository."""
 
 import contextlib
 import os
@@ -42,7 +42,7 @@ def system(request):
 
 @pytest.fixture
 def work(system, tmp_path):
-    """A work tree with a repository in it and a directory beside it, which must stay as they are."""
+    """A work tree with a repository in it and a directory beside it; neither may change."""
     root = Path(tempfile.mkdtemp(dir=system or tmp_path))
     guarded = {"outside/file": b"theirs", "work/.git/config": b"theirs"}
     write_tree(root, guarded)
