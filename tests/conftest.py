@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 _QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("seeded", derandomize=True, **_QUIET)
-settings.register_profile("long", max_examples=20_000, **_QUIET)
+settings.register_profile("long", max_examples=int(os.environ.get("EXAMPLES", 20_000)), **_QUIET)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
