@@ -59,7 +59,7 @@ def _patterns(stanza: Rule, charset: Charset) -> Iterator[bytes]:
 def _globs(pieces: list[str], charset: Charset) -> Iterator[bytes]:
     spelled = [_spelled(piece, charset) for piece in pieces]
     # Git would take a line that starts with `[attr]` for a macro.
-    start = b"**/" if pieces[0].startswith("[") and "/" not in pieces else b""
+    start = b"" if not pieces[0].startswith("[") else b"/" if "/" in pieces else b"**/"
     wide = [at for at, piece in enumerate(pieces) if _may_match_non_ascii(piece)]
     if len(wide) <= _MOST_VARIANTS:
         yield start + b"".join(spelled)

@@ -1,0 +1,81 @@
+"""A real git work tree with the filter installed. Expected bytes come from Python's codecs."""
+
+import atexit
+import os
+import tempfile
+from pathlib import Path
+
+from tests.programs import i18npath, run
+
+JAPANESE = "日本語の文章\nソフト表\n"
+RUSSIAN = "привет мир\nвторая строка\n"
+
+# Git starts Python several times a command, and compiling would take most of that time.
+_BYTECODE = tempfile.TemporaryDirectory()
+atexit.register(_BYTECODE.cleanup)
+_QUICK = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE.name}
+
+
+def stanza(pattern, charset, **more):
+    settings = {"text": "true", "charset": charset, **more}
+    return f'glob "{pattern}"\n' + "".join(f'{k} "{v}"\n' for k, v in settings.items() if v) + "\n"
+
+
+class Work:
+    def __init__(self, root):
+        self.root = Path(root)
+
+    @classmethod
+    def plain(cls, root, files):
+        """Commit these files, given in the internal form, with git alone."""
+        run("git", "init", "-q", "--template=", "-b", "main", root)
+        work = cls(root)
+        work.commit(files)
+        return work
+
+    @classmethod
+    def installed(cls, root, files):
+        work = cls.plain(root, files)
+        work.ours("install")
+        return work
+
+    def git(self, *arguments, env=None, **options):
+        return run("git", *arguments, cwd=self.root, env=_QUICK | (env or {}), **options)
+
+    def ours(self, *arguments, env=None, **options):
+        return i18npath("git", *arguments, cwd=self.root, env=_QUICK | (env or {}), **options)
+
+    def write(self, files):
+        for name, data in files.items():
+            place = self.root / os.fsdecode(name)
+            place.parent.mkdir(parents=True, exist_ok=True)
+            place.write_bytes(data.encode() if isinstance(data, str) else data)
+
+    def read(self, name):
+        return (self.root / os.fsdecode(name)).read_bytes()
+
+    def commit(self, files):
+        self.write(files)
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", "change")
+
+    def branch(self, name, files, start="main"):
+        """Before the filter is installed: commit on a new branch, and come back."""
+        self.git("switch", "-qc", name, start)
+        self.commit(files)
+        self.git("switch", "-q", "main")
+
+    def blob(self, name, rev="HEAD"):
+        return self.git("cat-file", "blob", os.fsencode(f"{rev}:") + os.fsencode(name)).stdout
+
+    def status(self):
+        return self.git("status", "--porcelain").stdout.decode()
+
+    def refused(self, *arguments):
+        """Run a git command that must fail and leave the index alone; return what it said."""
+        before = self.git("ls-files", "--stage").stdout
+        done = self.git(*arguments, check=False)
+        assert done.returncode != 0
+        assert b"Traceback" not in done.stderr
+        assert self.git("ls-files", "--stage").stdout == before
+        return (done.stdout + done.stderr).decode(errors="replace")

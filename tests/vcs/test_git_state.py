@@ -1,0 +1,37 @@
+"""The record of a git work tree's applied rules."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from i18npath.charsets import Environment, LineEnd, lookup_charset
+from i18npath.vcs._git._state import State, dump_state, parse_state
+from tests.trees import codes, refusal
+
+STORED = (Path(__file__).parents[1] / "fixtures/git-state-v1.json").read_bytes()
+
+
+def test_version_1_is_read_and_written():
+    utf8, koi8 = lookup_charset("UTF-8"), lookup_charset("KOI8-R")
+    state = State(
+        b'glob "*.txt"\ntext "true"\ncharset "KOI8-R"\n',
+        Environment(lineend=LineEnd.CRLF),
+        frozenset({utf8, koi8}),
+        {b"caf\xe9.txt": frozenset({utf8})},
+        {b"seen.txt": b"e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"},
+    )
+    assert parse_state(STORED, "state.json") == state
+    assert json.loads(dump_state(state)) == json.loads(STORED)
+
+
+@pytest.mark.parametrize("key", json.loads(STORED))
+@pytest.mark.parametrize("value", [None, 2, [3], {"a": 4}])
+def test_later_version_or_damaged_field_is_refused(key, value):
+    data = json.dumps(json.loads(STORED) | {key: value}).encode()
+    assert codes(refusal(parse_state, data, "state.json")) == ["bad-git-state"]
+
+
+@pytest.mark.parametrize("data", [b"", b"\xff", b"[]", STORED[:-9], b"[" * 100_000], ids=len)
+def test_what_is_not_a_record_is_refused(data):
+    assert codes(refusal(parse_state, data, "state.json")) == ["bad-git-state"]
