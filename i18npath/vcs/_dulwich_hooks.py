@@ -1,0 +1,63 @@
+"""Dulwich's hooks for a commit and for a push that it receives. Each runs the one it replaced."""
+
+import attrs
+from dulwich.errors import HookError
+from dulwich.hooks import Hook
+from dulwich.object_store import peel_sha
+from dulwich.objects import Commit, ObjectID
+
+from i18npath.problems._errors import InputError
+from i18npath.problems._problem import Problem, Severity, has_errors, in_order
+from i18npath.vcs._dulwich_adapter import Adapter, Listing, Passed, staged
+from i18npath.vcs._host_rules import new_name_problems
+
+
+@attrs.define
+class PreCommit(Hook):
+    adapter: Adapter
+    earlier: Hook | None
+
+    def execute(self, *arguments: Passed) -> None:
+        if self.earlier:
+            self.earlier.execute(*arguments)
+        adapter = self.adapter
+        problems = adapter.settle()
+        head, listing = adapter.head(), staged(adapter.open_index())
+        rules = adapter.rules_of(listing)
+        problems += adapter.unwritable(head, listing, rules) + rules.problems
+        problems += _name_problems(adapter, listing, [head])
+        adapter.warn(p for p in in_order(problems) if p.severity is Severity.WARNING)
+        if has_errors(problems):
+            raise InputError(*(p for p in in_order(problems) if p.severity is Severity.ERROR))
+
+
+@attrs.define
+class Update(Hook):
+    adapter: Adapter
+    earlier: Hook | None
+
+    def execute(self, *arguments: Passed) -> Passed:
+        _ref, _old, new = arguments
+        problems: list[Problem] = []
+        if new.strip(b"0") and self.adapter.targets:
+            for commit in self._arriving(new):
+                parents = [self.adapter.listing(parent) for parent in commit.parents]
+                problems += _name_problems(self.adapter, self.adapter.listing(commit.id), parents)
+        if has_errors(problems):
+            # The client reads the reason as one line.
+            raise HookError(" ".join(str(InputError(*in_order(problems))).split()))
+        return self.earlier.execute(*arguments) if self.earlier else (b"", b"")
+
+    def _arriving(self, new: ObjectID) -> list[Commit]:
+        repo = self.adapter.repo
+        tips = [peel_sha(repo.object_store, id)[1] for id in (new, *repo.get_refs().values())]
+        known = [tip.id for tip in tips[1:] if isinstance(tip, Commit)]
+        if not isinstance(tips[0], Commit):
+            return []
+        return [entry.commit for entry in repo.get_walker([tips[0].id], exclude=known)]
+
+
+def _name_problems(adapter: Adapter, listing: Listing, parents: list[Listing]) -> list[Problem]:
+    if not adapter.targets or any(listing.keys() <= parent.keys() for parent in parents):
+        return []
+    return new_name_problems(listing, parents, adapter.targets)

@@ -1,0 +1,65 @@
+"""Mercurial's hooks: a changeset that fails here is rolled back."""
+
+import functools
+from collections.abc import Iterator
+
+import attrs
+
+from i18npath.problems._problem import Problem, Severity
+from i18npath.vcs._hg_state import Repo, Revision, State, Ui, aborting, content
+from i18npath.vcs._host_rules import (
+    affected,
+    name_problems,
+    new_name_problems,
+    unwritable,
+    with_directories,
+)
+
+
+def commit(ui: Ui, repo: Repo, node: bytes, **_details: object) -> None:
+    state: State = repo.i18npath
+    revision = repo.unfiltered()[node]
+    with aborting():
+        paths = list(revision)
+        before, after = state.rules_of(revision.p1()), state.rules_of(revision).pinned(paths)
+        changed = affected(before, after, paths, set(revision.files()))
+        problems = unwritable(after, changed, functools.partial(content, revision))
+        if (targets := state.setting(b"targets")) and _added(revision):
+            problems += new_name_problems(paths, revision.parents(), targets)
+        state.refuse(problems + after.problems)
+
+
+def incoming(ui: Ui, repo: Repo, node: bytes, source: bytes, **_details: object) -> None:
+    state: State = repo.i18npath
+    targets = state.setting(b"targets")
+    if not targets or source == b"strip":  # Stripping puts back what was already here.
+        return
+    repo = repo.unfiltered()
+    revisions = [repo[number] for number in range(repo[node].rev(), len(repo))]
+    with aborting():
+        problems = list(_incoming_problems(revisions, targets))
+        if source == b"pull" and revisions[0].rev() == 0:
+            # Nobody could repair a repository that cannot be cloned.
+            problems = [attrs.evolve(p, severity=Severity.WARNING) for p in problems]
+        state.refuse(problems)
+
+
+def _incoming_problems(revisions: list[Revision], targets: str) -> Iterator[Problem]:
+    # One check of all the names together clears nearly every changeset.
+    first = revisions[0].rev()
+    bases = {p.rev(): p for each in revisions for p in each.parents() if p.rev() < first}
+    names = {path for each in revisions for path in each.files()}.union(*bases.values())
+    suspects = {path for problem in name_problems(names, targets) for path in problem.paths}
+    for revision in revisions if suspects else ():
+        is_merge = len(revision.parents()) > 1
+        if (is_merge or not suspects.isdisjoint(with_directories(revision.files()))) and (
+            not suspects.isdisjoint(with_directories(_added(revision)))
+        ):
+            yield from new_name_problems(revision, revision.parents(), targets)
+
+
+def _added(revision: Revision) -> list[bytes]:
+    # A merge does not list the files that it takes unchanged from the other side.
+    candidates = revision if len(revision.parents()) > 1 else revision.files()
+    parent = revision.p1().manifest()
+    return [path for path in candidates if path not in parent and path in revision]

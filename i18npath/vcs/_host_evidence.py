@@ -1,0 +1,68 @@
+"""Works out which form a file's bytes are in, when its record and its rule may disagree."""
+
+from collections.abc import Callable
+
+from i18npath.charsets._environment import LineEnd
+from i18npath.contents._conversion import NO_CONVERSION, Conversion
+from i18npath.problems._errors import InputError
+from i18npath.vcs._host_rules import is_recoded
+
+
+def form_of(
+    data: bytes, written: Conversion, wanted: Conversion, stored: Callable[[], bytes | None]
+) -> Conversion | None:
+    """Return the form to read `data` in, or None if only the user can know.
+
+    The file was last known to be in the form `written`, and its rule now says `wanted`.
+    `stored` gives the content that the host has for it.
+    """
+    if written.charset == wanted.charset:
+        if not looks_internal(data, wanted):
+            return wanted if wanted.lineend else written
+        if data == stored():  # The host wrote it without asking us.
+            return NO_CONVERSION
+        return wanted if reading(data, wanted) == stored() else None
+    new = reading(data, wanted)
+    if new is not None and data != new == stored():
+        return wanted
+    if is_recoded(written):
+        old = reading(data, written)
+        if old is not None and old in (new, stored()):
+            return written
+        return NO_CONVERSION if data == stored() else None
+    if not is_recoded(wanted):
+        return wanted if wanted.lineend else written
+    if could_be_internal(data, wanted):
+        return written if written.lineend else Conversion(None, wanted.lineend and LineEnd.LF)
+    # A legacy file is getting its first rule. But if its history is UTF-8, it may be half of each.
+    history = stored() or b""
+    return wanted if history.isascii() or not could_be_internal(history, wanted) else None
+
+
+def reading(data: bytes, form: Conversion) -> bytes | None:
+    try:
+        return b"".join(form.to_internal([data]))
+    except InputError:
+        return None
+
+
+def could_be_internal(data: bytes, form: Conversion) -> bool:
+    if form.charset and form.charset.name.startswith(("UTF-16", "UTF-32")) and b"\0" in data:
+        return False
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def looks_internal(data: bytes, form: Conversion) -> bool:
+    """Say whether these bytes are UTF-8 text that `form` would read as something else."""
+    if form.charset is None or form.charset.name.startswith("UTF-8"):
+        return False
+    if not could_be_internal(data, form):
+        return False
+    if not data.isascii():
+        return True
+    # ISO-2022 is made of ASCII bytes too, but keeps their line ends; UTF-16 and EBCDIC do not.
+    return b"\n" in data and b"\n" not in (reading(data, Conversion(form.charset)) or b"")

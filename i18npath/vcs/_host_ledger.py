@@ -1,0 +1,105 @@
+"""Remembers which external form each file of a host's work tree is in.
+
+Bytes do not tell their charset, and the rules may have changed since a file was written.
+"""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from i18npath.charsets._environment import LineEnd
+from i18npath.contents._conversion import Conversion
+from i18npath.contents._line_ends import LineRule
+from i18npath.problems._errors import OperationError, os_problem
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+
+FILE_NAME = b"i18npath-forms"
+VERSION = 1
+MAX_LINE_BYTES = 1 << 20
+_SPARE_LINES = 1000
+
+
+class Record(NamedTuple):
+    form: Conversion
+    vouched: str | None = None
+    """The SHA-1 of bytes that are known to be in this form, though they look like UTF-8."""
+
+
+class Ledger:
+    """A log of JSON lines, in which the last line for a path counts.
+
+    Mercurial writes files from several processes, so each change is one appended line, and each
+    line carries the version. A line that a crash cut short is passed over.
+    """
+
+    def __init__(self, directory: bytes) -> None:
+        self._file = os.path.join(directory, FILE_NAME)
+        self._lines = 0
+        self.records: dict[bytes, Record] = {}
+        try:
+            with open(self._file, "rb") as stream:
+                while line := stream.readline(MAX_LINE_BYTES):
+                    self._load(line)
+        except FileNotFoundError:
+            pass
+        except OSError as cause:
+            raise OperationError(os_problem(cause)) from None
+
+    def put(self, path: bytes, record: Record) -> None:
+        if (known := self.records.get(path)) and _line(path, known) == _line(path, record):
+            return
+        try:
+            with open(self._file, "ab", buffering=0) as stream:
+                line = _line(path, record)
+                while line:
+                    line = line[stream.write(line) :]
+        except OSError as cause:
+            raise OperationError(os_problem(cause)) from None
+        self.records[path] = record
+        self._lines += 1
+
+    def tidy(self, gone: Iterable[bytes]) -> None:
+        """Forget some paths, and drop the lines that no longer count."""
+        dropped = [self.records.pop(path) for path in list(gone)]
+        if dropped or self._lines > 2 * len(self.records) + _SPARE_LINES:
+            try:
+                with open(self._file + b".new", "wb") as stream:
+                    stream.writelines(_line(*item) for item in self.records.items())
+                os.replace(self._file + b".new", self._file)
+            except OSError as cause:
+                raise OperationError(os_problem(cause)) from None
+            self._lines = len(self.records)
+
+    def _load(self, line: bytes) -> None:
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError):
+            return
+        try:
+            version, path, charset, lineend, rule, vouched = fields
+            if version != VERSION or not isinstance(charset, str | None):
+                raise ValueError
+            form = Conversion(charset, LineEnd[lineend] if lineend else None, LineRule[rule])
+            self.records[path.encode(errors="surrogateescape")] = Record(form, vouched)
+        except (ValueError, TypeError, KeyError, AttributeError):
+            message = _("this file is damaged, or was written by another version of i18npath")
+            hint = _("upgrade i18npath, or delete the file; your own files are not affected")
+            problem = error("unreadable-forms", message, hint, os.fsdecode(self._file))
+            raise OperationError(problem) from None
+        self._lines += 1
+
+
+def _line(path: bytes, record: Record) -> bytes:
+    form = record.form
+    fields = [
+        VERSION,
+        path.decode(errors="surrogateescape"),
+        form.charset and form.charset.name,
+        form.lineend and form.lineend.name,
+        form.rule.name,
+        record.vouched,
+    ]
+    # The break comes first, to end any line that was cut short.
+    return b"\n" + json.dumps(fields).encode()

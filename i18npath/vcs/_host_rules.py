@@ -1,0 +1,147 @@
+"""A tree's attributes as a host sees them, and what a revision must satisfy to be stored."""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+
+from i18npath.attributes._attributes import Attributes
+from i18npath.attributes._gitattributes import GITATTRIBUTES
+from i18npath.attributes._mt_attrs import MT_ATTRS
+from i18npath.attributes._mt_rules import MtRules
+from i18npath.charsets._charset import UTF_8
+from i18npath.charsets._environment import Environment
+from i18npath.contents._conversion import NO_CONVERSION, Conversion, same_external_form
+from i18npath.paths._form import composed
+from i18npath.portability._check import check_paths
+from i18npath.portability._targets import Targets
+from i18npath.problems._errors import InputError
+from i18npath.problems._problem import Problem, Report, has_errors, located
+
+Read = Callable[[bytes], bytes | None]
+"""Gives a regular file's bytes, or None if the path is anything else."""
+
+
+class Rules:
+    """Each path's `Conversion`. An attribute file is read once, when it is first needed.
+
+    `git_host` says that the host applies the line ends and filters of `.gitattributes` itself.
+    """
+
+    def __init__(self, read: Read, environment: Environment, *, git_host: bool = False) -> None:
+        self.read = functools.cache(read)
+        self._environment = environment
+        self._git_host = git_host
+        self._attributes = Attributes(self._read_named, environment)
+        self._spellings: dict[str, bytes] = {}
+
+    @property
+    def problems(self) -> list[Problem]:
+        found = self._attributes.problems
+        return [p for p in found if not (self._git_host and p.code == "filter-not-run")]
+
+    def pinned(self, paths: Iterable[bytes]) -> "Rules":
+        """Read now the attribute files among `paths`, which are about to change."""
+        for path in (MT_ATTRS.encode(), *filter(is_attribute_file, paths)):
+            self.read(path)
+            self._spellings[internal_name(path)] = path
+        return self
+
+    def conversion(self, path: bytes) -> Conversion | None:
+        """Return None while the attribute files have errors."""
+        name = internal_name(path)
+        found = self._attributes.conversion(name)
+        if name == MT_ATTRS:
+            return found
+        if has_errors(self._attributes.problems):
+            return None
+        if self._git_host and found.charset is None and not self.overrides_git(path):
+            return NO_CONVERSION
+        return found
+
+    def overrides_git(self, path: bytes) -> bool:
+        name = internal_name(path)
+        return name == MT_ATTRS or self._mt.conversion(name) is not None
+
+    @functools.cached_property
+    def _mt(self) -> MtRules:
+        return MtRules(self._read_named(MT_ATTRS), self._environment)
+
+    def _read_named(self, name: str) -> bytes | None:
+        return self.read(self._spellings.get(name) or name.encode(errors="surrogateescape"))
+
+
+def is_attribute_file(path: bytes) -> bool:
+    return path == MT_ATTRS.encode() or path.rpartition(b"/")[2] == GITATTRIBUTES.encode()
+
+
+def internal_name(path: bytes) -> str:
+    return composed(path.decode(errors="surrogateescape"))
+
+
+def convert(
+    direction: Callable[[list[bytes], Report], Iterator[bytes]],
+    path: bytes,
+    data: bytes,
+    report: Report,
+) -> bytes:
+    """Run a conversion's `to_internal` or `to_external`, naming the file in its problems."""
+    name = internal_name(path)
+    try:
+        return b"".join(direction([data], lambda found: report(located([found], name)[0])))
+    except InputError as refusal:
+        raise InputError(*located(refusal.problems, name)) from None
+
+
+def unwritable(rules: Rules, paths: Iterable[bytes], stored: Read) -> list[Problem]:
+    """Find the stored files that cannot be checked out under `rules`."""
+    problems: list[Problem] = []
+    for path in paths:
+        form = rules.conversion(path)
+        if form and form.charset and (data := stored(path)) is not None:
+            try:
+                convert(form.to_external, path, data, lambda _warning: None)
+            except InputError as refusal:
+                problems += refusal.problems
+    return problems
+
+
+def affected(
+    before: Rules, after: Rules, paths: Iterable[bytes], changed: Collection[bytes]
+) -> Iterable[bytes]:
+    """Return those of a revision's paths whose content or external form is new."""
+    if not any(map(is_attribute_file, changed)):
+        return [path for path in paths if path in changed]
+    return [
+        path
+        for path in paths
+        if path in changed
+        or not same_external_form(
+            before.conversion(path) or NO_CONVERSION, after.conversion(path) or NO_CONVERSION
+        )
+    ]
+
+
+def name_problems(paths: Iterable[bytes], targets: Targets) -> tuple[Problem, ...]:
+    return check_paths((path.decode(errors="surrogateescape") for path in paths), targets)
+
+
+def new_name_problems(
+    paths: Iterable[bytes], parents: Sequence[Iterable[bytes]], targets: Targets
+) -> list[Problem]:
+    """Leave out what a parent already had, so that old names do not block all work."""
+    problems = name_problems(paths, targets)
+    known = [with_directories(parent) for parent in parents] if problems else []
+    return [p for p in problems if not any(names.issuperset(p.paths) for names in known)]
+
+
+def with_directories(paths: Iterable[bytes]) -> set[str]:
+    names: set[str] = set()
+    for path in paths:
+        name = path.decode(errors="surrogateescape")
+        while name and name not in names:
+            names.add(name)
+            name = name.rpartition("/")[0]
+    return names
+
+
+def is_recoded(form: Conversion) -> bool:
+    return form.charset not in (None, UTF_8)

@@ -1,0 +1,106 @@
+"""Conversion and name checks for dulwich's porcelain. Needs the extra `dulwich`."""
+
+import contextlib
+import logging
+import os
+from collections.abc import Iterable, Iterator
+
+from dulwich.repo import Repo
+
+from i18npath.charsets._environment import Environment
+from i18npath.portability._targets import Targets, resolve_targets
+from i18npath.problems._errors import InputError, OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, Report, error, has_errors, in_order
+from i18npath.vcs._dulwich_adapter import Adapter
+from i18npath.vcs._dulwich_hooks import PreCommit, Update
+from i18npath.vcs._host_files import Choice
+
+__all__ = ["enable", "internal_form", "reread", "rewrite"]
+
+_Paths = Iterable[str | bytes | os.PathLike[str]]
+
+
+def enable(
+    repo: Repo,
+    environment: Environment | None = None,
+    *,
+    targets: Targets = "portable",
+    report: Report | None = None,
+) -> Repo:
+    """Make this object convert and check, bring its files into their external form, and return it.
+
+    Pass the object to the porcelain, not its path. Names are checked for `targets`; `()` turns
+    that off. Warnings go to `report`, or else to the logger `i18npath`.
+    """
+    settings = environment or Environment.current(), resolve_targets(targets), report or _log
+    if adapter := vars(repo).get("_i18npath"):
+        adapter.environment, adapter.targets, adapter.report = settings
+    else:
+        adapter = vars(repo)["_i18npath"] = Adapter(repo, *settings)
+        repo.hooks["pre-commit"] = PreCommit(adapter, repo.hooks.get("pre-commit"))
+        repo.hooks["update"] = Update(adapter, repo.hooks.get("update"))
+    if repo.has_index():
+        adapter.warn(adapter.settle())
+    return repo
+
+
+def rewrite(repo: Repo, paths: _Paths) -> None:
+    """Convert files that are still in their old charset. Paths start at the work tree's root."""
+    _choose(repo, paths, "rewrite")
+
+
+def reread(repo: Repo, paths: _Paths) -> None:
+    """Declare that files are already in the charset of their rule. Their bytes are kept."""
+    _choose(repo, paths, "reread")
+
+
+@contextlib.contextmanager
+def internal_form(repo: Repo) -> Iterator[None]:
+    """Keep the work tree in the internal form for a while, for porcelain that ignores filters."""
+    adapter = _adapter(repo)
+    if adapter.is_suspended:
+        yield
+        return
+    _raise(adapter.settle())
+    before = adapter.disk_rules(adapter.open_index())
+    adapter.is_suspended = True
+    try:
+        _raise(adapter.settle(before=before))
+        yield
+    finally:
+        before, adapter.is_suspended = adapter.disk_rules(()), False
+        adapter.warn(adapter.settle(before=before))
+
+
+def _choose(repo: Repo, paths: _Paths, choice: Choice) -> None:
+    if isinstance(paths, str | bytes | os.PathLike):
+        raise TypeError("paths must be a collection of paths, not one path")
+    names = []
+    for path in paths:
+        relative = os.path.relpath(os.path.join(repo.path, os.fsdecode(path)), repo.path)
+        parts = relative.split(os.sep)
+        if {"..", ".git"}.intersection(parts) or not os.path.isfile(f"{repo.path}/{relative}"):
+            message = _("this is not a file of the work tree")
+            hint = _("check the path, then run this again")
+            raise InputError(error("not-in-work-tree", message, hint, os.fsdecode(path)))
+        names.append(os.fsencode("/".join(parts)))
+    _raise(_adapter(repo).settle(names, choice))
+
+
+def _adapter(repo: Repo) -> Adapter:
+    adapter: Adapter | None = vars(repo).get("_i18npath")
+    if adapter is None:
+        message = _("i18npath is not switched on for this repository object")
+        hint = _("call i18npath.vcs.dulwich.enable on it first")
+        raise OperationError(error("not-enabled", message, hint, repo.path))
+    return adapter
+
+
+def _raise(problems: list[Problem]) -> None:
+    if has_errors(problems):
+        raise InputError(*in_order(problems))
+
+
+def _log(problem: Problem) -> None:
+    logging.getLogger("i18npath").warning("%s", problem)

@@ -1,0 +1,146 @@
+"""The parts of dulwich's porcelain that pass its filters by, its hooks, and our ledger."""
+
+import io
+import sys
+
+import pytest
+
+from i18npath import InputError, OperationError
+from tests.compat.hosts import TEXT, Dulwich, refused, rules, saved
+from tests.programs import run
+
+LEDGER = ".git/i18npath-forms"
+
+
+@pytest.fixture
+def host(tmp_path):
+    host = Dulwich(tmp_path / "one")
+    config = host.repo.get_config()
+    config.set("user", "name", "test")
+    config.set("user", "email", "test@example.com")
+    config.write_to_path()
+    host.first = host.save({".mt-attrs": rules(), "a.txt": saved()})
+    return host
+
+
+def test_named_branches_can_be_switched_and_fast_forwarded(host):
+    start = host.porcelain.active_branch(host.repo)
+    host.porcelain.checkout(host.repo, "HEAD", new_branch="topic")
+    host.save({".mt-attrs": rules("EUC-JP"), "a.txt": saved(charset="euc-jp")})
+    host.switch(start)
+    assert (host.read("a.txt"), host.status()) == (saved(), [])
+    assert host.merge("topic")
+    assert (host.read("a.txt"), host.status()) == (saved(charset="euc-jp"), [])
+
+
+def test_pull_writes_the_external_form(host, tmp_path):
+    clone = Dulwich(tmp_path / "two", host)
+    host.save({"a.txt": saved("新\n")})
+    host.porcelain.pull(clone.repo, errstream=io.BytesIO(), outstream=io.BytesIO())
+    assert (clone.read("a.txt"), clone.status()) == (saved("新\n"), [])
+
+
+def test_stash_keeps_the_external_form(host):
+    host.write({"a.txt": saved("編集\n")})
+    host.porcelain.add(host.repo)
+    host.porcelain.stash_push(host.repo)
+    assert (host.read("a.txt"), host.status()) == (saved(), [])
+    host.porcelain.stash_pop(host.repo)
+    assert host.read("a.txt") == saved("編集\n")
+
+
+def test_cherry_pick_and_revert_work_in_the_internal_form(host):
+    pytest.importorskip("merge3")
+    picked = host.save({"a.txt": saved(TEXT + "後\n")})
+    host.switch(host.first)
+    host.save({"a.txt": saved("前\n" + TEXT)})
+    with host.adapter.internal_form(host.repo):
+        assert host.read("a.txt") == f"前\n{TEXT}".encode()
+        host.porcelain.cherry_pick(host.repo, picked)
+    assert (host.read("a.txt"), host.status()) == (saved(f"前\n{TEXT}後\n"), [])
+    with host.adapter.internal_form(host.repo):
+        host.porcelain.revert(host.repo, picked)
+    assert (host.read("a.txt"), host.status()) == (saved("前\n" + TEXT), [])
+
+
+def test_a_file_that_restore_wrote_unconverted_is_not_misread(tmp_path):
+    host = Dulwich(tmp_path / "one")
+    first = host.save({".mt-attrs": rules("ISO-8859-1"), "a.txt": b"\xe9\r\n"})
+    host.save({"a.txt": b"\xe8\r\n"})
+    host.porcelain.reset_file(host.repo, "a.txt")
+    assert (host.read("a.txt"), host.status()) == ("è\n".encode(), [])
+    host.porcelain.reset_file(host.repo, "a.txt", first.encode())
+    with refused("uncertain-charset"):
+        host.commit()
+    host.choose("rewrite", "a.txt")
+    host.save({})
+    assert (host.read("a.txt"), host.stored("a.txt")) == (b"\xe9\r\n", "é\n".encode())
+
+
+def test_an_existing_hook_still_runs_once(host):
+    host.write({".git/hooks/pre-commit": b"#!/bin/sh\necho ran >> .git/ran\n"})
+    (host.root / ".git/hooks/pre-commit").chmod(0o755)
+    host.enable()
+    host.save({"b": b""})
+    assert host.read(".git/ran") == b"ran\n"
+
+
+def test_a_server_refuses_a_push_with_a_bad_name(host, tmp_path):
+    from dulwich.protocol import Protocol, pkt_line
+    from dulwich.server import DictBackend, ReceivePackHandler
+
+    other = Dulwich(tmp_path / "two", host, enable=False)
+    good, bad = other.save({"b": b""}), other.save({"aux.c": b""})
+    request = [
+        f"{'0' * 40} {bad} refs/heads/bad\0report-status",
+        f"{'0' * 40} {good} refs/heads/ok",
+    ]
+    pack = run(
+        "git", "pack-objects", "--revs", "--stdout", input=f"{bad}\n".encode(), cwd=other.root
+    )
+    sent = io.BytesIO(b"".join(pkt_line(line.encode()) for line in request) + b"0000" + pack.stdout)
+    protocol = Protocol(sent.read, (answer := io.BytesIO()).write)
+    ReceivePackHandler(DictBackend({"/": host.repo}), ["/"], protocol).handle()
+    assert b"ng refs/heads/bad error[reserved-name]: aux.c" in answer.getvalue()
+    assert b"refs/heads/bad" not in host.repo.refs
+    assert host.repo.refs[b"refs/heads/ok"] == good.encode()
+
+
+def test_a_ledger_line_cut_short_is_passed_over(host):
+    host.write({LEDGER: host.read(LEDGER) + b'\n[1, "a.t'})
+    host.save({"b.txt": saved()})
+    assert host.stored("b.txt") == TEXT.encode()
+
+
+@pytest.mark.parametrize("line", [b'[2, "a", null, null, "ALL", null]', b"7", b"[1,2,3,4,5,6]"])
+def test_a_ledger_of_another_version_is_refused(host, line):
+    host.write({LEDGER: line})
+    with pytest.raises(OperationError, match="unreadable-forms"):
+        host.status()
+
+
+def test_without_its_ledger_an_unchanged_file_is_recognized_and_an_edit_is_not_guessed(host):
+    host.save({"b.txt": saved()})
+    (host.root / LEDGER).unlink()
+    assert host.status() == []
+    (host.root / LEDGER).unlink(missing_ok=True)
+    host.write({"b.txt": saved("編集\n")})
+    with refused("uncertain-charset"):
+        host.commit()
+
+
+def test_wrong_calls_get_a_clear_error(host, tmp_path):
+    with pytest.raises(InputError, match="not-in-work-tree"):
+        host.choose("rewrite", "../outside")
+    with pytest.raises(OperationError, match="not-enabled"):
+        Dulwich(tmp_path / "two", host, enable=False).choose("reread", "a.txt")
+
+
+def test_nothing_else_imports_the_optional_hosts():
+    script = (
+        "import importlib, pkgutil, sys, i18npath\n"
+        "for found in pkgutil.iter_modules(i18npath.__path__, 'i18npath.'):\n"
+        "    found.ispkg and importlib.import_module(found.name)\n"
+        "print(sorted({'i18npath.vcs', 'mercurial', 'dulwich'} & set(sys.modules)))"
+    )
+    assert run(sys.executable, "-c", script).stdout.strip() == b"['i18npath.vcs']"
