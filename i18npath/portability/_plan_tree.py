@@ -31,6 +31,10 @@ class Spelling:
             return text, charset
         return raw.decode("utf-8", "surrogateescape"), None
 
+    def reencoded(self, raw: bytes) -> bytes:
+        text, charset = self.read(raw)
+        return raw if charset in (None, self.written) else self.written.encode(text)
+
     def can_write(self, name: str) -> bool:
         try:
             return self.written.decode(self.written.encode(name)) == name

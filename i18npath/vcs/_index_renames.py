@@ -92,9 +92,11 @@ class Index:
                 _refuse_overwriting(entries, changes)
                 self._edit(draft, changes)
                 self._install(draft, original)
-        finally:
+        except BaseException:
             with contextlib.suppress(OSError):
                 self._clear_drafts()
+            raise
+        self._clear_drafts()
 
     def _changed(self, entry: _Entry, moves: Moves, rewrites: Rewrites) -> _Entry:
         path, id = moves.moved(entry.path.removeprefix(self._prefix)), entry.id

@@ -1,7 +1,7 @@
 """Plan the repair of a real directory: the renames, and all that has to follow them."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from i18npath.attributes._mt_attrs import MT_ATTRS, rename_paths
@@ -82,11 +82,9 @@ def plan_fix(directory: Directory, paths: list[bytes], request: Request, claims:
     # A stanza for two spellings of one name stays with the file that keeps it.
     followed = dict(internal[at] for at in moves.names if internal[at].old not in staying)
     targets = _link_targets(directory, paths)
-    root = os.path.realpath(directory.root)
-    links = {at: Edit(old, moves.retargeted(at, targets, root)) for at, old in targets.items()}
     journal = Journal(
         moves.names,
-        {at: edit for at, edit in links.items() if edit.before != edit.after},
+        dict(_link_edits(directory, targets, moves, spelling)),
         followed,
         _attributes_edit(directory, followed),
         _charsets(state) if request.reencode else None,
@@ -118,6 +116,19 @@ def _link_targets(directory: Directory, paths: list[bytes]) -> dict[bytes, bytes
             if link in listed:
                 targets[link] = os.readlink(directory.path(link))
     return targets
+
+
+def _link_edits(
+    directory: Directory, targets: Mapping[bytes, bytes], moves: Moves, spelling: Spelling
+) -> Iterator[tuple[bytes, Edit]]:
+    root = os.path.realpath(directory.root)
+    for link, old in targets.items():
+        new = moves.retargeted(link, targets, root)
+        # Re-encoding would break a link to a legacy name that stays, but not one that dangles.
+        if not os.path.exists(directory.path(link)):
+            new = b"/".join(map(spelling.reencoded, new.split(b"/")))
+        if new != old:
+            yield link, Edit(old, new)
 
 
 def _attributes_edit(directory: Directory, renames: Mapping[str, str]) -> Edit | None:

@@ -1,0 +1,224 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.awkward import TARGETS, command, trees
+from tests.trees import Link, posix_only, read_tree, write_tree
+
+pytestmark = posix_only
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "journal-1.json"
+
+
+@given(trees(), TARGETS, st.booleans())
+def test_fix_makes_check_clean_keeps_every_content_and_can_be_undone(paths, target, strict):
+    files = {path: None if path.endswith(b"/") else b"%d" % n for n, path in enumerate(paths)}
+    options = ["--target", target, *["--strict"] * strict]
+    with tempfile.TemporaryDirectory() as root:
+        before = read_tree(write_tree(root, files))
+        planned = command("fix", root, "--name-charset", "latin1", *options).out
+        assert read_tree(root) == before
+        assert command("fix", root, "--apply", "--name-charset", "latin1", *options).out == planned
+        command("check", root, *options)
+        assert sorted(read_tree(root).values(), key=repr) == sorted(before.values(), key=repr)
+        command("fix", root, "--undo", status=0 if planned else 2)
+        assert read_tree(root) == before
+        assert not os.path.exists(Path(root, ".i18npath"))
+
+
+def test_a_plan_is_printed_with_its_reasons_and_nothing_is_written(tmp_path):
+    write_tree(tmp_path, {"a:b": "", "a?b": "", "aux/\x1b[2J": ""})
+    done = command("fix", tmp_path)
+    assert done.out.splitlines() == [
+        "rename  a:b -> a_b  [forbidden-character]",
+        "rename  a?b -> a_b-2  [forbidden-character]",
+        "rename  aux -> aux_  [reserved-name]",
+        "rename  aux/\\x1b[2J -> aux_/_[2J  [forbidden-character]",
+    ]
+    assert "--apply" in done.err
+    assert sorted(os.listdir(tmp_path)) == ["a:b", "a?b", "aux"]
+
+
+@pytest.mark.parametrize("target", ["portable", "widget", "widget,windows"])
+def test_the_repair_of_a_reserved_name_after_a_space_passes_check(tmp_path, target):
+    command("fix", write_tree(tmp_path, {" PRN.log": "1"}), "--apply", "--target", target)
+    command("check", tmp_path, "--target", target, "--strict")
+    assert [name[-4:] for name in read_tree(tmp_path)] == [".log"]
+
+
+def test_a_sound_tree_is_left_without_a_trace(tmp_path):
+    assert command("fix", write_tree(tmp_path, {"a": ""}), "--apply") == (0, "", "")
+    assert os.listdir(tmp_path) == ["a"]
+
+
+def test_excluded_files_are_neither_renamed_nor_overwritten(tmp_path):
+    files = {"a:b": b"1", "a_b": b"2", "out/x?": b"3", ".gitignore": b"a_b\n"}
+    command("fix", write_tree(tmp_path, files), "--apply", "--gitignore", "--exclude", "out")
+    files["a_b-2"] = files.pop("a:b")
+    assert read_tree(tmp_path) == files
+
+
+def test_exclusions_match_both_legacy_and_utf8_names(tmp_path):
+    write_tree(tmp_path, {b"\xe9/a?": "", "é/a?": ""})
+    assert command("fix", tmp_path, "--name-charset", "latin1", "--exclude", "é").out == ""
+
+
+def test_root_length_shortens_paths(tmp_path):
+    command("fix", write_tree(tmp_path, {"n" * 200 + ".c": b""}), "--apply", "--root-length", "100")
+    assert read_tree(tmp_path) == {"n" * 156 + ".c": b""}
+
+
+def test_what_cannot_be_repaired_is_reported_and_the_rest_is_done(tmp_path):
+    done = command("fix", write_tree(tmp_path, {b"caf\xe9": "", "a?": ""}), "--apply", status=1)
+    assert "undecodable-name" in done.err
+    assert "--name-charset" in done.err
+    assert read_tree(tmp_path).keys() == {"caf\udce9", "a_"}
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_exact_paths_in_mt_attrs_follow_and_the_file_stays_as_it_was_saved(tmp_path, codec):
+    text = '# aux/a.txt\r\nfile "{}/a.txt"\r\ntext "true"\r\nfile "{}"\r\ntext "true"\r\n'
+    before = {".mt-attrs": text.format("aux", "b?").encode(codec), "aux/a.txt": b"", "b?": b""}
+    rules = write_tree(tmp_path, before) / ".mt-attrs"
+    rules.chmod(0o640)
+    assert "warning" not in command("fix", tmp_path, "--apply").err
+    assert rules.read_bytes() == text.format("aux_", "b_").encode(codec)
+    assert rules.stat().st_mode & 0o777 == 0o640
+    command("fix", tmp_path, "--undo")
+    assert read_tree(tmp_path) == before
+
+
+def test_undo_keeps_later_edits(tmp_path):
+    write_tree(tmp_path, {".mt-attrs": 'file "aux"\ntext "true"\n', "aux": "1"})
+    command("fix", tmp_path, "--apply")
+    write_tree(tmp_path, {".mt-attrs": 'file "aux_"\ntext "false"\n', "aux_": "2"})
+    command("fix", tmp_path, "--undo")
+    assert read_tree(tmp_path) == {".mt-attrs": b'file "aux"\ntext "false"\n', "aux": b"2"}
+
+
+def test_a_stanza_stays_with_the_spelling_that_keeps_the_name(tmp_path):
+    rules = 'file "café"\ntext "true"\n'.encode()
+    write_tree(tmp_path, {".mt-attrs": rules, "café": "", "cafe\u0301": ""})
+    assert "loses text=true" in command("fix", tmp_path, "--apply").err
+    assert read_tree(tmp_path)[".mt-attrs"] == rules
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({".mt-attrs": 'glob "aux/*"\ntext "true"\n', "aux/a": ""}, "loses text=true"),
+        ({".gitattributes": "aux.c filter=lfs\n", "aux.c": ""}, "loses filter=lfs"),
+        ({"d/.gitattributes": "*.txt text\n", "d/a.txt.": ""}, "gains text=set"),
+    ],
+)
+def test_a_change_of_attributes_draws_a_warning_that_stops_a_strict_run(tmp_path, files, said):
+    before = read_tree(write_tree(tmp_path, files))
+    assert said in command("fix", tmp_path).err
+    command("fix", tmp_path, "--apply", "--strict", status=1)
+    assert read_tree(tmp_path) == before
+
+
+def test_attribute_files_that_move_with_their_directory_draw_no_warning(tmp_path):
+    write_tree(tmp_path, {"aux/.gitattributes": "*.c text\n", "aux/a?.c": ""})
+    assert "warning" not in command("fix", tmp_path).err
+
+
+def test_links_are_renamed_not_followed_and_keep_leading_to_their_files(tmp_path):
+    write_tree(tmp_path / "outside", {"a?": "1"})
+    before = {"aux/a?": b"2", "in:": Link("aux/a?"), "out": Link("../outside")}
+    root = write_tree(tmp_path / "tree", before)
+    assert "relink  in:: aux/a? -> aux_/a_" in command("fix", root, "--apply").out
+    assert (root / "in_").read_bytes() == b"2"
+    assert os.listdir(root / "out") == ["a?"]
+    command("fix", root, "--undo")
+    assert read_tree(root) == before
+
+
+def test_the_remembered_name_charset_follows_so_the_id_does_not_change(tmp_path):
+    os.symlink(b"caf\xe9", write_tree(tmp_path, {b"caf\xe9": "1"}) / "link")
+    command("commit", tmp_path, "--name-charset", "latin1")
+    state = (tmp_path / ".i18npath/state").read_bytes()
+    assert command("fix", tmp_path).out == ""
+    command("fix", tmp_path, "--apply", "--name-charset", "latin1")
+    assert read_tree(tmp_path) == {"café": b"1", "link": Link("café")}
+    assert command("manifest", tmp_path).out.count("  café\n") == 1
+    command("fix", tmp_path, "--undo")
+    assert (tmp_path / ".i18npath/state").read_bytes() == state
+    assert (tmp_path / "link").read_bytes() == b"1"
+
+
+def test_a_legacy_link_target_is_reencoded_unless_that_would_break_the_link(tmp_path):
+    root = write_tree(tmp_path, {b"\xe9": "1", b"tree/\xfc": "2"}) / "tree"
+    os.symlink(b"../\xe9", root / "outward")
+    os.symlink(b"missing/\xe9", root / "dangling")
+    command("fix", root, "--apply", "--name-charset", "latin1")
+    assert (root / "outward").read_bytes() == b"1"
+    assert os.readlink(bytes(root / "dangling")) == "missing/é".encode()
+
+
+def test_fixes_are_undone_newest_first(tmp_path):
+    write_tree(tmp_path, {"aux.?": ""})
+    command("fix", tmp_path, "--apply", "--target", "linux")
+    command("fix", tmp_path, "--apply")
+    for name in ("aux_._", "aux._"):
+        assert list(read_tree(tmp_path)) == [name]
+        command("fix", tmp_path, "--undo")
+    assert list(read_tree(tmp_path)) == ["aux.?"]
+    assert "nothing-to-undo" in command("fix", tmp_path, "--undo", status=2).err
+
+
+def test_undo_overwrites_nothing_and_refuses_before_it_starts(tmp_path):
+    command("fix", write_tree(tmp_path, {"a?": "1", "b?": "2"}), "--apply")
+    before = read_tree(write_tree(tmp_path, {"a?": "new"}))
+    assert "rename-blocked" in command("fix", tmp_path, "--undo", status=2).err
+    assert read_tree(tmp_path) == before
+    (tmp_path / "a?").unlink()
+    command("fix", tmp_path, "--undo")
+    assert read_tree(tmp_path) == {"a?": b"1", "b?": b"2"}
+
+
+def test_undo_skips_what_is_gone_and_goes_through_no_link(tmp_path):
+    root = write_tree(tmp_path / "tree", {"d/a?": "1", "b?": "2"})
+    command("fix", root, "--apply")
+    (root / "d").rename(tmp_path / "outside")
+    (root / "d").symlink_to("../outside")
+    assert "rename-skipped" in command("fix", root, "--undo").err
+    assert read_tree(tmp_path) == {
+        "outside/a_": b"1",
+        "tree/b?": b"2",
+        "tree/d": Link("../outside"),
+    }
+
+
+def test_a_journal_of_format_1_can_be_undone(tmp_path):
+    rules = 'file "{}"\ntext "true"\n'
+    fixed = {".mt-attrs": rules.format("aux_/café_.txt"), "aux_/café_.txt": "1"}
+    write_tree(tmp_path, fixed | {"link": Link("aux_"), ".i18npath": None})
+    shutil.copy(FIXTURE, tmp_path / ".i18npath/fix-1.applied")
+    command("fix", tmp_path, "--undo")
+    assert read_tree(tmp_path) == {
+        ".mt-attrs": rules.format("aux/café?.txt").encode(),
+        "aux/caf\udce9?.txt": b"1",
+        "link": Link("aux"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        (b'"version": 1', b'"version": 2', "unknown-version"),
+        (b"}", b"", "damaged-journal"),
+        (b'"aux": "aux_"', b'"aux": "../aux_"', "damaged-journal"),
+        (b'"aux": "aux_"', b'".git/aux": "aux_"', "damaged-journal"),
+    ],
+)
+def test_a_damaged_or_newer_journal_is_refused_and_kept(tmp_path, old, new, code):
+    journal = FIXTURE.read_bytes().replace(old, new)
+    write_tree(tmp_path, {"aux_": "", ".i18npath/fix-1.applied": journal})
+    assert code in command("fix", tmp_path, "--undo", status=2).err
+    assert (tmp_path / ".i18npath/fix-1.applied").read_bytes() == journal
+    assert list(read_tree(tmp_path)) == ["aux_"]
