@@ -1,0 +1,94 @@
+"""Print the public interface, one promise to a line, as tests/fixtures/api.txt records it.
+
+A compatible change only adds lines: append them with
+`python scripts/list_promises.py | sort -u -o tests/fixtures/api.txt - tests/fixtures/api.txt`.
+"""
+
+import argparse
+import enum
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Iterator
+
+import attrs
+
+import i18npath
+from i18npath.cli._parser import build_parser
+
+NEED_EXTRAS = ("i18npath.vcs.hg", "i18npath.vcs.dulwich")
+
+
+def public_modules() -> list[str]:
+    found = pkgutil.walk_packages(i18npath.__path__, "i18npath.")
+    return ["i18npath", *(module.name for module in found if "._" not in module.name)]
+
+
+def module_promises(name: str) -> Iterator[str]:
+    module = importlib.import_module(name)
+    for member in module.__all__:
+        yield f"{name}.{member}"
+        # The top level only repeats what the packages export.
+        if name != "i18npath":
+            yield from _object_promises(f"{name}.{member}", getattr(module, member))
+
+
+def command_promises(parser: argparse.ArgumentParser) -> Iterator[str]:
+    yield f"$ {parser.prog}"
+    for position, action in enumerate(parser._get_positional_actions()):
+        if isinstance(action, argparse._SubParsersAction):
+            for command in action.choices.values():
+                yield from command_promises(command)
+        else:
+            optional = " optional" if action.nargs in ("?", "*") else ""
+            yield from _choices(f"$ {parser.prog} argument {position}{optional}", action)
+    for action in parser._get_optional_actions():
+        for flag in action.option_strings:
+            yield from _choices(f"$ {parser.prog} {flag}{'' if action.nargs == 0 else '='}", action)
+
+
+def _choices(line: str, action: argparse.Action) -> list[str]:
+    return [line, *(f"{line} {choice}" for choice in action.choices or ())]
+
+
+def _object_promises(name: str, value: object) -> Iterator[str]:
+    if isinstance(value, enum.EnumType):
+        yield from (f"{name}.{member.name} = {member.value!r}" for member in value)
+    elif inspect.isclass(value):
+        yield from (
+            f"{name} is a {base.__name__}"
+            for base in value.__mro__[1:]
+            if issubclass(base, Exception)
+        )
+        fields = [field.name for field in attrs.fields(value)] if attrs.has(value) else []
+        # A class with private fields is made only by the library.
+        if not any(field.startswith("_") for field in fields) or hasattr(value, "__attrs_init__"):
+            yield from _parameters(name, vars(value).get("__init__"))
+        for member in {*vars(value), *fields}:
+            if not member.startswith("_"):
+                yield f"{name}.{member}"
+                yield from _parameters(f"{name}.{member}", getattr(value, member, None))
+    else:
+        yield from _parameters(name, value)
+
+
+def _parameters(name: str, function: object) -> Iterator[str]:
+    if not inspect.isfunction(function) and not inspect.ismethod(function):
+        return
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    for position, each in enumerate(parameters):
+        if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+            continue
+        place = "keyword" if each.kind is each.KEYWORD_ONLY else position
+        is_plain = isinstance(each.default, str | int | tuple | enum.Enum | None)
+        default = "" if each.default is each.empty else f"={each.default!r}" if is_plain else "=..."
+        yield f"{name}({place}: {each.name}{default})"
+
+
+def main() -> None:
+    lines = {line for name in public_modules() for line in module_promises(name)}
+    print("\n".join(sorted({*lines, *command_promises(build_parser())})))
+
+
+if __name__ == "__main__":
+    main()
