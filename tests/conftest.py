@@ -17,6 +17,8 @@ def _plain_environment():
             if name.startswith(("LC_", "GIT_")) or name in ("LANGUAGE", "NO_COLOR", "FORCE_COLOR"):
                 patch.delenv(name)
         patch.setenv("LANG", "C.UTF-8")
+        if os.name == "nt":
+            patch.setenv("PYTHONIOENCODING", "utf-8")
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         for role in ("AUTHOR", "COMMITTER"):

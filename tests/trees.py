@@ -48,14 +48,11 @@ def read_tree(root):
     root, found = os.fsencode(root), {}
     pending = [b""]
     for above in pending:
-        names = [name for name in os.listdir(os.path.join(root, above)) if name != b".i18npath"]
+        names = [name for name in os.listdir(_at(root, above)) if name != b".i18npath"]
         if above and not names:
             found[above.rstrip(b"/").decode(errors="surrogateescape")] = None
         for name in names:
-            path, key = (
-                os.path.join(root, above + name),
-                (above + name).decode(errors="surrogateescape"),
-            )
+            path, key = _at(root, above + name), (above + name).decode(errors="surrogateescape")
             if os.path.islink(path):
                 found[key] = Link(os.readlink(path).decode())
             elif os.path.isdir(path):
@@ -64,6 +61,11 @@ def read_tree(root):
                 with open(path, "rb") as file:
                     found[key] = file.read()
     return found
+
+
+def _at(root, location):
+    """A long path on Windows takes no slash."""
+    return os.path.join(root, *location.split(b"/"))
 
 
 class MemoryStore:

@@ -1,9 +1,11 @@
 """Everything that the command line writes: results, problems and progress."""
 
+import contextlib
 import errno
 import os
 import sys
 import time
+from collections.abc import Iterator
 from typing import Any, Self, TextIO
 
 from i18npath.cli._arguments import terminal_charset
@@ -31,7 +33,8 @@ class Console:
     def __exit__(self, *_exception: object) -> None:
         self._end_progress()
         if sys.stdout is not None:
-            sys.stdout.flush()
+            with _closed_pipe_noticed():
+                sys.stdout.flush()
 
     def write(self, data: bytes) -> None:
         """Write a result whose bytes are fixed, such as a manifest or JSON."""
@@ -81,15 +84,10 @@ class Console:
         self._end_progress()
         if stream is None and stream is sys.stderr:
             return
-        if os.name == "nt" and stream is not None:
-            # Python knows whether this is a console, which takes any character, or a pipe.
-            stream.write(
-                line.encode(stream.encoding, "backslashreplace").decode(stream.encoding) + "\n"
-            )
-        else:
-            _write(stream, _encoded(line + "\n"))
+        _write(stream, _encoded(line + "\n", stream))
         if stream is not None and (stream is sys.stderr or stream.line_buffering):
-            stream.flush()
+            with _closed_pipe_noticed():
+                stream.flush()
 
 
 def is_terminal(stream: TextIO | None) -> bool:
@@ -100,19 +98,32 @@ def _write(stream: TextIO | None, data: bytes) -> None:
     if stream is None:
         raise OSError(errno.EBADF, os.strerror(errno.EBADF))
     rest = memoryview(data)
-    while rest:  # An unbuffered stream may take only a part.
-        rest = rest[stream.buffer.write(rest) :]
+    with _closed_pipe_noticed():
+        while rest:  # An unbuffered stream may take only a part.
+            rest = rest[stream.buffer.write(rest) :]
 
 
-def _encoded(text: str) -> bytes:
+@contextlib.contextmanager
+def _closed_pipe_noticed() -> Iterator[None]:
+    try:
+        yield
+    except OSError as cause:
+        if os.name == "nt" and cause.errno == errno.EINVAL:  # Its C library's word for EPIPE.
+            raise BrokenPipeError from cause
+        raise
+
+
+def _encoded(text: str, stream: TextIO | None) -> bytes:
     if text.isascii():
         return text.encode()
+    # On Windows, Python knows whether this is a console, which takes any character, or a pipe.
+    encoding = stream.encoding if stream is not None and os.name == "nt" else None
     charset = terminal_charset()
 
     def attempt(piece: str) -> bytes | None:
         try:
-            return charset.encode(piece)
-        except I18nPathError:
+            return piece.encode(encoding) if encoding else charset.encode(piece)
+        except (I18nPathError, UnicodeEncodeError):
             return None
 
     return attempt(text) or b"".join(attempt(char) or escape(char).encode() for char in text)

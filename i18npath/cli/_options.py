@@ -13,7 +13,7 @@ from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.charsets._lookup import lookup_charset
 from i18npath.cli._arguments import text_argument
 from i18npath.paths._form import Form
-from i18npath.paths._names import NameConverter
+from i18npath.paths._names import NameConverter, decode_name
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
@@ -142,8 +142,11 @@ def _listed(name: str, nul: bool, names: NameConverter) -> set[str]:
         listed = parse_path_list(read_file(name), nul=nul)
     paths, problems = set[str](), list[Problem]()
     for path in listed:
-        path = path.rstrip("/") if isinstance(path, str) else path.rstrip(b"/")
         try:
+            if names.environment.windows:
+                text = path if isinstance(path, str) else decode_name(names, path)
+                path = text.replace("\\", "/").removeprefix("./")
+            path = path.rstrip("/") if isinstance(path, str) else path.rstrip(b"/")
             paths.add("" if path in (".", b".") else names.to_internal(path))
         except InputError as cause:
             problems += cause.problems

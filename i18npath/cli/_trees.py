@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 def enclosing(start: str = ".", markers: tuple[bytes, ...] = (STATE,)) -> str | None:
     """Find the nearest directory, from `start` upwards, that holds one of the markers."""
     here = absolute(start)
-    while not any(os.path.lexists(os.path.join(here, marker)) for marker in markers):
+    while not any(os.path.lexists(Directory(here).path(marker)) for marker in markers):
         if here == os.path.dirname(here):
             return None
         here = os.path.dirname(here)
@@ -71,7 +71,7 @@ def store_of(root: str) -> str | None:
     state = load_state(Directory(root))
     if state is not None and state.store is not None:
         return os.path.join(root, state.store)
-    return default_store(root) if os.path.exists(default_store(root)) else None
+    return default_store(root) if os.path.exists(Directory(root).path(STORE)) else None
 
 
 def default_store(root: str) -> str:

@@ -19,6 +19,14 @@ def absolute(path: AnyPath) -> bytes:
     return result or b"/"
 
 
+def long_path(path: AnyPath) -> bytes:
+    """Make a path absolute and, on Windows, free of the limit of 260 characters."""
+    full = absolute(path)
+    if os.name != "nt" or full.startswith((b"\\\\?\\", b"\\\\.\\")):
+        return full
+    return b"\\\\?\\UNC" + full[1:] if full.startswith(b"\\\\") else b"\\\\?\\" + full
+
+
 def exact_text(raw: bytes) -> str:
     """Like `os.fsdecode`, but `os.fsencode` is sure to give the bytes back."""
     text = os.fsdecode(raw)

@@ -30,6 +30,8 @@ def os_problem(cause: OSError, path: str | None = None) -> Problem:
     """Turn the system's refusal into a problem with a remedy."""
     if path is None and isinstance(cause.filename, str | bytes):
         path = os.fsdecode(cause.filename)
+        if os.name == "nt":  # The prefix of a long path is ours, not the user's.
+            path = path.replace("\\\\?\\UNC", "\\", 1).removeprefix("\\\\?\\")
     if cause.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         hint = _("check the permissions of the file and its directory, then run this again")
     elif cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from i18npath.paths._local import exact_text
+from i18npath.paths._local import exact_text, long_path
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
@@ -30,14 +30,14 @@ _SCHEMA = (
 class Database:
     def __init__(self, path: bytes, *, create: bool) -> None:
         self.path = exact_text(path)
-        self._file = path
+        self._file = long_path(path)
         self._depth = 0
-        if not create and not os.path.exists(path):
+        if not create and not os.path.exists(self._file):
             hint = _("name one with --store, or commit first")
             raise OperationError(error("no-store", _("there is no store here"), hint, self.path))
         try:
             # A short wait inside SQLite, and a long one in `run`, keep Ctrl-C working.
-            self._connection = sqlite3.connect(path, timeout=0.1, isolation_level=None)
+            self._connection = sqlite3.connect(self._file, timeout=0.1, isolation_level=None)
         except sqlite3.Error as cause:
             raise OperationError(self._problem(cause)) from None
         try:

@@ -16,7 +16,7 @@ from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, has_errors, in_order, send
 from i18npath.worktree._directory import Directory, own_errors
 from i18npath.worktree._hashing import Workers
-from i18npath.worktree._moving import place, remove_if_empty, respell
+from i18npath.worktree._moving import delete, place, remove_if_empty, respell
 from i18npath.worktree._probe import Behaviour
 from i18npath.worktree._staging import Staged, stage_files, stage_link, with_execute
 from i18npath.worktree._stamps import stamp, unpack
@@ -153,7 +153,7 @@ class Application:
         }
         for location, path in changes.deletes.items():
             with _about(path):
-                os.unlink(tree.path(aliases.get(location, location)))
+                delete(tree.path(aliases.get(location, location)))
         for location in sorted(changes.old_directories, reverse=True):
             remove_if_empty(tree.path(aliases.get(location, location)))
         for path, location in self._arrivals():

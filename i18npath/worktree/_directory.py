@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from i18npath.paths._bookkeeping import BOOKKEEPING
-from i18npath.paths._local import AnyPath, absolute
+from i18npath.paths._local import AnyPath, long_path
 from i18npath.pipeline._content import Chunks, head
 from i18npath.pipeline._source import Kind
 from i18npath.pipeline._survey import Children
@@ -38,7 +38,7 @@ class Directory:
             for entry in entries:
                 if entry.is_file(follow_symlinks=False):
                     found.files.append(entry.name)
-                elif entry.is_symlink() or (os.name == "nt" and _is_junction(entry)):
+                elif entry.is_symlink() or (os.name == "nt" and is_link(entry.path)):
                     found.links.append(entry.name)
                 else:
                     (found.directories if entry.is_dir() else found.others).append(entry.name)
@@ -67,8 +67,8 @@ class Directory:
 
     def refuse_inside(self, file: AnyPath) -> None:
         """Refuse a store or cache that a scan of this tree would find, and so would change."""
-        root = os.path.normcase(os.path.realpath(self.root)).rstrip(SEPARATOR) + SEPARATOR
-        path = os.path.realpath(long_path(file))
+        root = os.path.normcase(_resolved(self.root)).rstrip(SEPARATOR) + SEPARATOR
+        path = _resolved(long_path(file))
         parts = path[len(root) :].decode("latin-1").split(os.sep)
         if os.path.normcase(path).startswith(root) and BOOKKEEPING.isdisjoint(parts[:-1]):
             message = _("a store or cache may not lie in the tree that it describes")
@@ -79,18 +79,19 @@ class Directory:
 _KINDS = (Kind.FILE, Kind.DIRECTORY, Kind.LINK, Kind.OTHER)
 
 
-def long_path(path: AnyPath) -> bytes:
-    """Make a path absolute and, on Windows, free of the limit of 260 characters."""
-    full = absolute(path)
-    if os.name != "nt" or full.startswith((b"\\\\?\\", b"\\\\.\\")):
-        return full
-    return b"\\\\?\\UNC" + full[1:] if full.startswith(b"\\\\") else b"\\\\?\\" + full
+def is_link(path: bytes) -> bool:
+    """Like `os.path.islink`, which takes a Windows junction for a plain directory."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return False
+    return stat.S_ISLNK(status.st_mode) or _is_junction(status)
 
 
 def remove_tree(path: bytes) -> None:
     """Delete a directory of our own, if it exists. `shutil.rmtree` recurses, so fails if deep."""
     tree = Directory(path)
-    directories = [b""] if os.path.isdir(path) and not os.path.islink(path) else []
+    directories = [b""] if os.path.isdir(path) and not is_link(path) else []
     for location in directories:
         for raw, kind in tree.kinds(location).items():
             inner = location + b"/" + raw if location else raw
@@ -126,6 +127,12 @@ def own_errors() -> Iterator[None]:
         raise OperationError(os_problem(cause)) from cause
 
 
-def _is_junction(entry: os.DirEntry[bytes]) -> bool:
-    tag = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)
-    return tag == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)
+def _resolved(path: bytes) -> bytes:
+    try:
+        return os.path.realpath(path)
+    except OSError:  # Windows asks the drive, which may not know; wine does not for a long path.
+        return path
+
+
+def _is_junction(status: os.stat_result) -> bool:
+    return getattr(status, "st_reparse_tag", 0) == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)

@@ -2,8 +2,10 @@
 
 import errno
 import os
+import stat
+from collections.abc import Callable
 
-from i18npath.worktree._directory import remove_tree
+from i18npath.worktree._directory import is_link, remove_tree
 from i18npath.worktree._existing import HALF_RENAMED
 
 
@@ -12,11 +14,15 @@ def place(staged: bytes, target: bytes, *, replace: bool) -> None:
     if not replace and os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
     try:
-        os.replace(staged, target)
+        _despite_read_only(lambda: os.replace(staged, target), target)
     except OSError as cause:
         if cause.errno != errno.EXDEV:
             raise
         _place_across_mounts(staged, target)
+
+
+def delete(path: bytes) -> None:
+    _despite_read_only(lambda: os.unlink(path), path)
 
 
 def remove_if_empty(directory: bytes) -> None:
@@ -36,6 +42,21 @@ def respell(old: bytes, raw: bytes) -> None:
     if old != new + HALF_RENAMED:
         os.rename(old, new + HALF_RENAMED)
     os.rename(new + HALF_RENAMED, new)
+
+
+def _despite_read_only(action: Callable[[], None], path: bytes) -> None:
+    """Windows neither deletes nor replaces a read-only file; POSIX asks only its directory."""
+    try:
+        action()
+    except PermissionError:
+        if os.name != "nt" or is_link(path) or os.access(path, os.W_OK) or not os.path.isfile(path):
+            raise
+        os.chmod(path, stat.S_IWRITE)
+        try:
+            action()
+        except OSError:
+            os.chmod(path, stat.S_IREAD)
+            raise
 
 
 def _place_across_mounts(staged: bytes, target: bytes) -> None:

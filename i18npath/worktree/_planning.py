@@ -17,7 +17,7 @@ from i18npath.problems._problem import Problem, in_order, warning
 from i18npath.worktree._applying import Application, Memory
 from i18npath.worktree._cache import StatCache
 from i18npath.worktree._checkout import CheckoutPlan
-from i18npath.worktree._directory import Directory
+from i18npath.worktree._directory import Directory, is_link
 from i18npath.worktree._existing import Existing
 from i18npath.worktree._fitness import name_problems
 from i18npath.worktree._hashing import Workers
@@ -52,7 +52,8 @@ def plan_checkout(
     problems = [*bookkeeping_problems(incoming.manifest), *_other_form(incoming)]
     new, spelled = _side(incoming, store, existing, problems)
     old, _spelled = _side(base, store, existing, [])
-    problems += name_problems(spelled, where, windows=incoming.settings.environment.windows)
+    windows = incoming.settings.environment.windows or os.name == "nt"
+    problems += name_problems(spelled, where, windows=windows)
 
     changes = plan_changes(new, old, existing, force=force)
     files = incoming.manifest.files
@@ -100,7 +101,7 @@ def _other_form(version: Version) -> Iterator[Problem]:
 
 def _nearest_directory(path: bytes) -> bytes:
     """A `.i18npath` that is a link may lead to another file system, so it does not count."""
-    if os.path.islink(path):
+    if is_link(path):
         path = os.path.dirname(path)
     while not os.path.isdir(path) and path != os.path.dirname(path):
         path = os.path.dirname(path)

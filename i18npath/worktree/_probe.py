@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from i18npath.paths._local import AnyPath
-from i18npath.worktree._directory import long_path, own_errors, remove_tree
+from i18npath.paths._local import AnyPath, long_path
+from i18npath.worktree._directory import own_errors, remove_tree
 
 
 @attrs.frozen

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from i18npath.charsets._charset import codec_of
+from i18npath.charsets._charset import UTF_8, codec_of
 from i18npath.manifest._manifest import Manifest, given_attributes
 from i18npath.paths._restrictions import join
 from i18npath.pipeline._content import MAX_LINK_TARGET
@@ -98,7 +98,11 @@ def link_target(directory: Directory, location: bytes, *, is_real: bool) -> byte
 
 def require_name_charset(settings: Settings) -> None:
     charset = settings.environment.name_charset
-    if not codec_of(charset).extends_ascii and charset.encode("./a") != b"./a":
+    if os.name == "nt":  # Names are Unicode there, and Python takes their bytes for UTF-8.
+        is_usable = charset == UTF_8
+    else:
+        is_usable = codec_of(charset).extends_ascii or charset.encode("./a") == b"./a"
+    if not is_usable:
         message = _("file names cannot be in {charset} on this system").format(charset=charset.name)
         hint = _("add --name-charset, for example --name-charset UTF-8")
         raise OperationError(error("unusable-name-charset", message, hint))

@@ -10,7 +10,7 @@ from i18npath.paths._bookkeeping import STATE_DIRECTORY
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
-from i18npath.worktree._directory import Directory, remove_tree
+from i18npath.worktree._directory import Directory, is_link, remove_tree
 
 HOME = STATE_DIRECTORY.encode()
 STORE = HOME + b"/store.db"
@@ -22,7 +22,7 @@ _IGNORE = HOME + b"/.gitignore"
 
 def make_home(directory: Directory) -> None:
     home = directory.path(HOME)
-    if os.path.islink(home) or os.path.isfile(home):
+    if is_link(home) or os.path.isfile(home):
         message = _("this name is reserved for the work tree's own directory")
         shown = os.path.join(directory.shown, STATE_DIRECTORY)
         raise OperationError(error("reserved-directory", message, _("move it away"), shown))

@@ -10,7 +10,7 @@ import attrs
 from i18npath.charsets._environment import Environment
 from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._form import Form
-from i18npath.paths._local import AnyPath
+from i18npath.paths._local import AnyPath, long_path
 from i18npath.pipeline._scan import Scan
 from i18npath.pipeline._store import Catalog, Store
 from i18npath.pipeline._survey import Settings
@@ -18,7 +18,7 @@ from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, Severity, error, has_errors, in_order, send
 from i18npath.worktree._checkout import CheckoutPlan
-from i18npath.worktree._directory import Directory, long_path, own_errors
+from i18npath.worktree._directory import Directory, own_errors
 from i18npath.worktree._hashing import Workers
 from i18npath.worktree._probe import Behaviour, probe
 from i18npath.worktree._scanning import Scanner

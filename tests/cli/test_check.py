@@ -8,8 +8,10 @@ import pytest
 
 import i18npath as package
 from i18npath.cli._check import CODES
+from i18npath.paths._local import long_path
 from tests.archives.zips import assemble, item, unicode_path
 from tests.programs import i18npath, needs, run
+from tests.trees import posix_only
 
 PORTABILITY_TABLE = [
     *("Lib/one", "lib/two", "doc/BUILD", "doc/build/page.md", "drivers/bus/aux.c", "aux .c"),
@@ -34,9 +36,12 @@ def _in_a_new_directory(tmp_path, monkeypatch):
 
 
 def make(*paths, content=b""):
-    for path in map(pathlib.Path, map(os.fsdecode, paths)):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+    for path in paths:
+        # On Windows only a long path can name a file `aux.c`.
+        above, name = os.path.split(os.fsencode(path))
+        os.makedirs(long_path(above or "."), exist_ok=True)
+        with open(os.path.join(long_path(above or "."), name), "wb") as file:
+            file.write(content)
 
 
 def check(*arguments, **options):
@@ -109,6 +114,7 @@ def test_a_list_as_people_save_it(encoding):
     assert findings("--stdin", input=listed) == [("name-collision", "É", "é")]
 
 
+@posix_only
 def test_a_directory_is_walked_as_a_scan_walks_it():
     make(".git/aux", "sub/.hg/aux", "../outside/aux", "a:b/nul", "out/aux")
     make(".mt-attrs", content=b'text "maybe"')
@@ -123,6 +129,7 @@ def test_a_directory_is_walked_as_a_scan_walks_it():
     ]
 
 
+@posix_only
 def test_a_work_tree_supplies_its_remembered_settings():
     make(b"caf\xe9", "out/aux.c")
     assert ("undecodable-name", "caf\\xe9") in findings()
@@ -136,6 +143,7 @@ def test_exclusions_apply_to_a_list():
     assert found == [("reserved-name", "src/nul.c")]
 
 
+@posix_only
 def test_a_locale_that_misreads_utf8_warns_once_for_a_directory():
     make("é/a", "é/b")
     latin1 = {"LC_ALL": "de_DE.ISO-8859-1"}
@@ -169,6 +177,7 @@ def test_warnings_fail_only_when_strict():
     assert check("--strict", "--ignore", "long-path,Invisible-Character").returncode == 0
 
 
+@posix_only
 def test_a_baseline_fails_on_new_problems_only():
     make("aux.c", "Ab", "ab", b"\xe9")
     assert check("--write-baseline", "../known.json").returncode == 0

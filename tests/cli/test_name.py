@@ -1,6 +1,7 @@
 import pytest
 
 from tests.programs import i18npath
+from tests.trees import posix_only
 
 
 def name(*arguments, **options):
@@ -54,6 +55,7 @@ def test_a_query_admits_newer_characters():
     assert name("group", "--query", "💩")[:2] == (0, b"xn--ls8h\n")
 
 
+@posix_only
 def test_the_argument_is_in_the_locales_charset_or_the_one_given():
     latin_1 = {"LC_ALL": "de_DE.ISO-8859-1", "LANGUAGE": "en"}
     assert name("cert", b"b\xfccher", env=latin_1)[1] == b"xn--bcher-kva\n"

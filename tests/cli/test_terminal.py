@@ -70,7 +70,6 @@ def test_only_long_work_shows_a_progress_bar(tmp_path):
         assert (b"B/s" in output) == shown
 
 
-@posix_only
 @pytest.mark.parametrize("arguments", [["manifest"], ["--help"], ["explain", "a"]])
 def test_a_closed_pipe_ends_quietly(tmp_path, arguments):
     reading, writing = os.pipe()

@@ -1,14 +1,16 @@
 from tests.programs import i18npath
+from tests.trees import posix_only
 
 ENCODED = b"http://xn--bcher-kva.example/Gr%C3%BC%C3%9Fe?q=%C3%A4"
 
 
 def test_a_url_goes_both_ways():
     assert i18npath("url", "http://Bücher.example/Grüße?q=ä").stdout == ENCODED + b"\n"
-    decoded = i18npath("url", "--decode", ENCODED).stdout
+    decoded = i18npath("url", "--decode", ENCODED.decode()).stdout
     assert decoded.decode() == "http://bücher.example/Grüße?q=ä\n"
 
 
+@posix_only
 def test_the_locales_charset_never_reaches_the_escapes():
     assert i18npath("url", "--charset", "latin1", b"/\xe4%2F").stdout == b"/%C3%A4%2F\n"
 

@@ -182,13 +182,12 @@ def test_attributes_that_were_passed_in_travel_with_the_snapshot(memory, version
     assert Worktree(work).commit(memory) == manifest.snapshot_id
 
 
+@posix_only
 def test_name_errors_are_all_found_before_anything_is_written(memory, work):
     manifest = Manifest(
         dict.fromkeys(["fine", "日本.txt", "中/a", "中/b", "x" * 300], memory.put([b""]))
     )
-    plan = Worktree(work, Environment(name_charset="latin1", windows=UNIX.windows)).plan_checkout(
-        manifest, memory
-    )
+    plan = Worktree(work, Environment(name_charset="latin1")).plan_checkout(manifest, memory)
     assert [problem.paths[0] for problem in plan.problems] == ["x" * 300, "中", "日本.txt"]
     refusal(plan.apply)
     assert not work.exists()
