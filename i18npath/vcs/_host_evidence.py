@@ -1,10 +1,12 @@
 """Works out which form a file's bytes are in, when its record and its rule may disagree."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from i18npath.charsets._environment import LineEnd
 from i18npath.contents._conversion import NO_CONVERSION, Conversion
 from i18npath.problems._errors import InputError
+from i18npath.vcs._git._readings import Readings
 from i18npath.vcs._host_rules import is_recoded
 
 
@@ -58,11 +60,4 @@ def could_be_internal(data: bytes, form: Conversion) -> bool:
 
 def looks_internal(data: bytes, form: Conversion) -> bool:
     """Say whether these bytes are UTF-8 text that `form` would read as something else."""
-    if form.charset is None or form.charset.name.startswith("UTF-8"):
-        return False
-    if not could_be_internal(data, form):
-        return False
-    if not data.isascii():
-        return True
-    # ISO-2022 is made of ASCII bytes too, but keeps their line ends; UTF-16 and EBCDIC do not.
-    return b"\n" in data and b"\n" not in (reading(data, Conversion(form.charset)) or b"")
+    return Readings([data], Path(), "sha1").looks_internal(form)

@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator
 
+import dulwich
 from dulwich.repo import Repo
 
 from i18npath.charsets._environment import Environment
@@ -17,6 +18,9 @@ from i18npath.vcs._dulwich_hooks import PreCommit, Update
 from i18npath.vcs._host_files import Choice
 
 __all__ = ["enable", "internal_form", "reread", "rewrite"]
+
+# The oldest that passes the tests. 1.0 skips its filters in a merge or a pull.
+_OLDEST = (1, 2, 22)
 
 _Paths = Iterable[str | bytes | os.PathLike[str]]
 
@@ -33,6 +37,10 @@ def enable(
     Pass the object to the porcelain, not its path. Names are checked for `targets`; `()` turns
     that off. Warnings go to `report`, or else to the logger `i18npath`.
     """
+    if dulwich.__version__ < _OLDEST:
+        message = _("dulwich {version} or later is needed")
+        message = message.format(version=".".join(map(str, _OLDEST)))
+        raise OperationError(error("old-dulwich", message, _("upgrade it with pip")))
     settings = environment or Environment.current(), resolve_targets(targets), report or _log
     if adapter := vars(repo).get("_i18npath"):
         adapter.environment, adapter.targets, adapter.report = settings

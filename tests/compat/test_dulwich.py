@@ -7,7 +7,7 @@ import pytest
 
 from i18npath import InputError, OperationError
 from tests.compat.hosts import TEXT, Dulwich, refused, rules, saved
-from tests.programs import run
+from tests.programs import needs, run
 
 LEDGER = ".git/i18npath-forms"
 
@@ -85,6 +85,7 @@ def test_an_existing_hook_still_runs_once(host):
     assert host.read(".git/ran") == b"ran\n"
 
 
+@needs("git")
 def test_a_server_refuses_a_push_with_a_bad_name(host, tmp_path):
     from dulwich.protocol import Protocol, pkt_line
     from dulwich.server import DictBackend, ReceivePackHandler
@@ -134,6 +135,12 @@ def test_wrong_calls_get_a_clear_error(host, tmp_path):
         host.choose("rewrite", "../outside")
     with pytest.raises(OperationError, match="not-enabled"):
         Dulwich(tmp_path / "two", host, enable=False).choose("reread", "a.txt")
+
+
+def test_an_old_dulwich_is_refused(host, monkeypatch):
+    monkeypatch.setattr("dulwich.__version__", (1, 0, 0))
+    with pytest.raises(OperationError, match="old-dulwich"):
+        host.enable()
 
 
 def test_nothing_else_imports_the_optional_hosts():
