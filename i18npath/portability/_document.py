@@ -30,9 +30,9 @@ def read_document(data: bytes | str, kind: str, limit: int, refuse: Refusal) -> 
         raise InputError(refuse(expected("format", f'"{kind}"'), None))
     version = document.pop("version", None)
     if type(version) is int and version > VERSION:
-        message = _("the file has format version {version}, which is newer than this program")
+        message = _("format version {version} is not known to this release")
         raise InputError(
-            error("newer-format", message.format(version=version), _("upgrade i18npath"))
+            error("unknown-version", message.format(version=version), _("upgrade i18npath"))
         )
     if type(version) is not int or version != VERSION:
         raise InputError(refuse(expected("version", str(VERSION)), None))

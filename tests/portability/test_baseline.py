@@ -42,7 +42,7 @@ def test_file_has_one_problem_a_line():
 @pytest.mark.parametrize(
     ("old", "new", "code"),
     [
-        ('"version": 1', '"version": 2', "newer-format"),
+        ('"version": 1', '"version": 2', "unknown-version"),
         ("baseline", "profile", "invalid-baseline"),
         ('["aux.c"]', '"aux.c"', "invalid-baseline"),
         ("[\n", "[\n<<<<<<< HEAD\n", "invalid-baseline"),

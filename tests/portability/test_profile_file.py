@@ -33,7 +33,7 @@ def test_profile_can_start_from_a_built_in_one_in_any_letter_case():
         ("[" * 60_000, "not valid JSON"),
         ("[]", "'format' must be there"),
         (" " * 70_000, "limit-exceeded"),
-        (document(version=2), "newer-format"),
+        (document(version=2), "unknown-version"),
         (document(version=True), "'version' must be there"),
         (document(name=None), "'name' must be there"),
         (document(foldng="full"), "no setting 'foldng'"),
