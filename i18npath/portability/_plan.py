@@ -53,13 +53,15 @@ def plan_renames(
     root_length: int = 0,
     strict: bool = False,
     fixed: Iterable[bytes] = (),
+    tracked: Iterable[bytes] = (),
     neighbours: Neighbours = lambda directory: (),
 ) -> RenamePlan:
     """Plan the repair of a tree, whose paths are as `check_paths` takes them.
 
     With `reencode`, names that are not UTF-8 are turned from `name_charset` into it. With
     `strict`, warnings are repaired too. The paths in `fixed`, and those above them, keep their
-    names, and no new name is one that `neighbours` gives for its directory.
+    names, and no new name is one that `neighbours` gives for its directory. An entry in
+    `tracked` keeps its name rather than a twin that is not.
     """
     profiles = resolve_targets(targets)
     spelling = Spelling(lookup_charset(name_charset), reencode=reencode)
@@ -71,6 +73,8 @@ def plan_renames(
             location = location.rpartition(b"/")[0]
         for node in nodes[location].lineage():
             node.is_fixed, node.is_reencoded = True, False
+    for location in nodes.keys() & tracked:
+        nodes[location].is_tracked = True
     _settle(list(nodes.values()), rules, root_length)
 
     changed = [node for node in nodes.values() if node.is_respelled or node.is_reencoded]

@@ -129,12 +129,13 @@ def _key(name: str) -> str:
     return loose_key(name + "/")
 
 
-def _precedence(node: Node) -> tuple[bool, bool, bool, int, bool, str, bytes]:
+def _precedence(node: Node) -> tuple[bool, bool, bool, bool, int, bool, str, bytes]:
     """Order entries by their claim to a name: the first keeps it."""
     return (
         not node.is_fixed,
         node.text not in _MEANINGFUL,
         node.is_reencoded,
+        not node.is_tracked,
         -node.weight,
         composed(node.text) != node.text,
         node.text,

@@ -49,6 +49,7 @@ class Node:
         "children",
         "is_fixed",
         "is_reencoded",
+        "is_tracked",
         "location",
         "name",
         "parent",
@@ -67,6 +68,7 @@ class Node:
         self.name = self.text
         self.is_fixed = charset is None or self.text in BOOKKEEPING
         self.is_reencoded = charset is not None and charset is not spelling.written
+        self.is_tracked = False
         self.children: list[Node] | None = None
         self.reasons: tuple[str, ...] = ()
         self.room: tuple[Limit, ...] = ()

@@ -71,6 +71,7 @@ def plan_fix(directory: Directory, paths: list[bytes], request: Request, claims:
         root_length=request.root_length,
         strict=request.strict,
         fixed=claims.fixed,
+        tracked=(beneath(at, name) for at, names in claims.names.items() for name in names),
         neighbours=lambda at: [*os.listdir(directory.path(at)), *claims.names.get(at, ())],
     )
     if not plan.renames:

@@ -186,3 +186,12 @@ def test_fix_and_undo_work_on_exfat_which_has_no_links_and_ignores_case():
         assert "aux-2/nul_.txt" in git(root, "show", ":.mt-attrs")
         command("fix", root, "--undo")
         assert (outside_git(root), index(root)) == before
+
+
+def test_a_tracked_name_wins_over_an_untracked_twin(tmp_path):
+    root = committed(tmp_path, {"src/BUILD": "1"})
+    write_tree(root, {"src/build/main.o": "2"})
+    before = git(root, "ls-files", "--stage")
+    done = command("fix", root, "--apply")
+    assert done.out == "rename  src/build -> src/build-2  [name-collision]\n"
+    assert git(root, "ls-files", "--stage") == before
