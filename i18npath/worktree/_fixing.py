@@ -4,17 +4,20 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import attrs
+
 from i18npath.attributes._mt_attrs import MT_ATTRS, rename_paths
 from i18npath.charsets._charset import UTF_8
 from i18npath.charsets._environment import Environment
 from i18npath.paths._form import composed
+from i18npath.paths._names import NameConverter, warn_of_legacy_name
 from i18npath.pipeline._survey import Settings, beneath
-from i18npath.portability._plan import RenamePlan, moves_of, plan_renames
+from i18npath.portability._plan import Rename, RenamePlan, moves_of, plan_renames
 from i18npath.portability._plan_moves import Moves
 from i18npath.portability._plan_tree import Spelling
 from i18npath.portability._profile import Profile
 from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._problem import Problem, in_order, located
+from i18npath.problems._problem import Problem, Severity, in_order, located
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._fix_attributes import Paths, attribute_changes
 from i18npath.worktree._journal import Edit, Journal, NameCharset
@@ -76,6 +79,7 @@ def plan_fix(directory: Directory, paths: list[bytes], request: Request, claims:
     )
     if not plan.renames:
         return Fix(plan, Journal({}), ())
+    _refuse_misread(plan.renames, request.settings.names)
     moves, state = moves_of(plan.renames), load_state(directory)
     spelling = Spelling(environment.name_charset, reencode=request.reencode)
     internal = _internal_paths(paths, moves, spelling)
@@ -94,6 +98,16 @@ def plan_fix(directory: Directory, paths: list[bytes], request: Request, claims:
     base = state.base_with_attributes if state else None
     changes = attribute_changes(directory, files, journal.attributes, environment, base)
     return Fix(plan, journal, in_order(changes))
+
+
+def _refuse_misread(renames: Iterable[Rename], names: NameConverter) -> None:
+    """Under the wrong locale, a repair would cut or replace single bytes of a UTF-8 character."""
+    doubts: list[Problem] = []
+    for rename in renames:
+        raw, text = rename.old.rpartition(b"/")[2], rename.old_text.rpartition("/")[2]
+        warn_of_legacy_name(names, raw, text, doubts.append, rename.old_text)
+    if misread := [doubt for doubt in doubts if doubt.code == "looks-like-utf8"]:
+        raise OperationError(*(attrs.evolve(each, severity=Severity.ERROR) for each in misread))
 
 
 def _internal_paths(paths: Iterable[bytes], moves: Moves, spelling: Spelling) -> dict[bytes, Paths]:

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.awkward import TARGETS, command, trees
+from tests.programs import run
 from tests.trees import Link, posix_only, read_tree, write_tree
 
 pytestmark = posix_only
@@ -222,3 +224,25 @@ def test_a_damaged_or_newer_journal_is_refused_and_kept(tmp_path, old, new, code
     assert code in command("fix", tmp_path, "--undo", status=2).err
     assert (tmp_path / ".i18npath/fix-1.applied").read_bytes() == journal
     assert list(read_tree(tmp_path)) == ["aux_"]
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="names are UTF-8 under any locale")
+@pytest.mark.parametrize("name", ["日" * 50, "あ.txt"])
+def test_a_legacy_locale_does_not_make_fix_break_up_a_utf8_name(tmp_path, name):
+    write_tree(tmp_path, {name.encode(): "1"})
+    env = {"LC_ALL": "en_US.ISO-8859-1"}
+    done = run(
+        sys.executable,
+        "-m",
+        "i18npath",
+        "fix",
+        tmp_path,
+        "--apply",
+        "--strict",
+        env=env,
+        check=False,
+    )
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert done.stderr.startswith(b"error[looks-like-utf8]")
+    command("fix", tmp_path, "--apply", "--strict", "--name-charset", "UTF-8")
+    assert os.listdir(os.fsencode(tmp_path)) == [name.encode()]
