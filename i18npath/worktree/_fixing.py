@@ -1,5 +1,6 @@
 """Plan the repair of a real directory: the renames, and all that has to follow them."""
 
+import contextlib
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -96,7 +97,11 @@ def plan_fix(directory: Directory, paths: list[bytes], request: Request, claims:
     )
     files = {at: internal[at] for at in paths if not at.endswith(b"/") and at not in targets}
     base = state.base_with_attributes if state else None
-    changes = attribute_changes(directory, files, journal.attributes, environment, base)
+    mt_attrs = journal.attributes
+    if not (mt_attrs or state) and (outer := _attributes_above(directory, spelling)):
+        prefix, mt_attrs = outer
+        files = {at: Paths(prefix + old, prefix + new) for at, (old, new) in files.items()}
+    changes = attribute_changes(directory, files, mt_attrs, environment, base)
     return Fix(plan, journal, in_order(changes))
 
 
@@ -152,6 +157,18 @@ def _attributes_edit(directory: Directory, renames: Mapping[str, str]) -> Edit |
         return None if data is None else Edit(data, rename_paths(data, renames))
     except InputError as cause:
         raise OperationError(*located(cause.problems, MT_ATTRS)) from None
+
+
+def _attributes_above(directory: Directory, spelling: Spelling) -> tuple[str, Edit] | None:
+    """Find the `.mt-attrs` of a tree that this is part of, and our path there. It is not edited."""
+    here, prefix = os.path.realpath(os.fsencode(directory.shown)), ""
+    while here != os.path.dirname(here):
+        here, name = os.path.split(here)
+        prefix = f"{composed(spelling.read(name)[0])}/{prefix}"
+        with contextlib.suppress(OSError):  # What lies above need not be ours to read.
+            if data := read_plain_file(Directory(here), MT_ATTRS.encode()):
+                return prefix, Edit(data, data)
+    return None
 
 
 def _charsets(state: State | None) -> tuple[NameCharset, NameCharset] | None:

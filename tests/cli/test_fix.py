@@ -246,3 +246,12 @@ def test_a_legacy_locale_does_not_make_fix_break_up_a_utf8_name(tmp_path, name):
     assert done.stderr.startswith(b"error[looks-like-utf8]")
     command("fix", tmp_path, "--apply", "--strict", "--name-charset", "UTF-8")
     assert os.listdir(os.fsencode(tmp_path)) == [name.encode()]
+
+
+def test_fixing_a_subdirectory_warns_of_attributes_that_the_root_gave(tmp_path):
+    files = {".mt-attrs": 'file "a/b/aux.c"\ntext "true"\n', "a/b/aux.c": "", "a/b/nul": ""}
+    before = read_tree(write_tree(tmp_path, files))
+    done = command("fix", tmp_path / "a/b", "--apply", "--strict", status=1)
+    assert done.err.count("attributes-change") == 1
+    assert "as a/b/aux_.c, the file loses text=true" in done.err
+    assert read_tree(tmp_path) == before
