@@ -81,6 +81,9 @@ def test_untracked_and_ignored_files_carried_through_a_switch_are_refused(work):
     assert (b"u.txt" in said, b"i.txt" in said) == (True, False)
     for name in ("u.txt", "i.txt"):
         assert "written-under-other-rules" in work.refused("add", "-f", name)
+    work.git("add", "--intent-to-add", "u.txt")
+    work.git("mv", "u.txt", "v.txt")
+    assert "written-under-other-rules" in work.refused("add", "v.txt")
 
 
 def test_accept_corrects_a_wrong_charset_and_keeps_the_bytes(work):

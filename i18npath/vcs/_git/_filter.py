@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
-from i18npath.charsets._charset import UTF_8
+from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.contents._conversion import ATTRIBUTES_FILE, Conversion, same_external_form
 from i18npath.problems._errors import I18nPathError, InputError, os_problem
 from i18npath.problems._problem import Problem, Report, located, send
@@ -52,6 +52,7 @@ class _Filter:
         self._state = State()
         self._applied = self._wanted = Rules(b"", self._state.environment)
         self._tracked: Tracked | None = None
+        self._vanished: frozenset[Charset] | None = None
         # Git reads back files that it has just written, before the index on disk knows them.
         self._written: dict[bytes, bytes] = {}
         self.scratch = repository.git_dir
@@ -79,7 +80,7 @@ class _Filter:
             self._applied = repository.rules(self._state.rules, self._state.environment)
             self._wanted = repository.wanted(repository.environment())
         if stamps != self._stamps:
-            self._stamps, self._tracked = stamps, None
+            self._stamps, self._tracked, self._vanished = stamps, None, None
 
     def _clean(self, path: bytes, content: Spool, report: Report) -> Iterable[bytes]:
         repository, state = self._repository, self._state
@@ -94,7 +95,17 @@ class _Filter:
         readings = Readings(content, self.scratch, repository.hash_name)
         charsets = {UTF_8, *state.charsets, *self._applied.charsets, *self._wanted.charsets}
         doubts = state.doubts.get(path, frozenset())
+        if state.doubts and not self._tracked.words(path):
+            doubts |= self._doubts_of_vanished()
         return judge(path, readings, known, self._tracked, self._wanted, charsets, doubts, report)
+
+    def _doubts_of_vanished(self) -> frozenset[Charset]:
+        """A file with no stored text may be a doubtful one under a new name."""
+        if self._vanished is None:
+            doubts = self._state.doubts
+            gone = (doubts[path] for path in doubts if self._repository.file(path) is None)
+            self._vanished = frozenset[Charset]().union(*gone)
+        return self._vanished
 
     def _smudge(self, request: Request, content: Spool, report: Report) -> Iterable[bytes]:
         own = self._applied.conversion(request.path)
