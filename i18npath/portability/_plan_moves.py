@@ -1,10 +1,13 @@
 """Where renames take a path, or a link's target. Paths are bytes from the root, with `/`."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 # Linux gives up on a path after this many links, too.
 _MOST_LINKS = 40
+
+Resolve = Callable[[bytes], bytes]
+"""Follows the links in an absolute path outside the tree, which may lead back into it."""
 
 
 class Moves:
@@ -37,15 +40,20 @@ class Moves:
         names = self.names.items()
         return Moves({path[len(prefix) :]: new for path, new in names if path.startswith(prefix)})
 
-    def retargeted(self, link: bytes, targets: Mapping[bytes, bytes], root: bytes) -> bytes:
+    def retargeted(
+        self, link: bytes, targets: Mapping[bytes, bytes], root: bytes, resolve: Resolve = bytes
+    ) -> bytes:
         """Return the target with which `link` leads where it did; `root` is the tree's own path."""
-        return _Walk(self, targets, root).follow(link)[0]
+        return _Walk(self, targets, root, resolve).follow(link)[0]
 
 
 class _Walk:
     """Resolves a target as the system does, from the top of the file system."""
 
-    def __init__(self, moves: Moves, targets: Mapping[bytes, bytes], root: bytes) -> None:
+    def __init__(
+        self, moves: Moves, targets: Mapping[bytes, bytes], root: bytes, resolve: Resolve
+    ) -> None:
+        self._resolve = resolve
         self._moves = moves
         self._targets = targets
         self._root = root.rstrip(b"/") + b"/"
@@ -67,5 +75,7 @@ class _Walk:
                     if location in self._targets and self._links_left:
                         self._links_left -= 1
                         here = self.follow(location)[1]
+                else:
+                    here = self._resolve(here).rstrip(b"/")
             names.append(name)
         return b"/".join(names), here

@@ -143,7 +143,7 @@ def _link_edits(
 ) -> Iterator[tuple[bytes, Edit]]:
     root = os.path.realpath(directory.root)
     for link, old in targets.items():
-        new = moves.retargeted(link, targets, root)
+        new = moves.retargeted(link, targets, root, os.path.realpath)
         # Re-encoding would break a link to a legacy name that stays, but not one that dangles.
         if not os.path.exists(directory.path(link)):
             new = b"/".join(map(spelling.reencoded, new.split(b"/")))

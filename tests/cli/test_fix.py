@@ -255,3 +255,12 @@ def test_fixing_a_subdirectory_warns_of_attributes_that_the_root_gave(tmp_path):
     assert done.err.count("attributes-change") == 1
     assert "as a/b/aux_.c, the file loses text=true" in done.err
     assert read_tree(tmp_path) == before
+
+
+def test_a_link_that_reaches_the_tree_through_another_link_still_works(tmp_path):
+    files = {"real/aux.c": "1", "alias": Link("real"), "real/up": Link("../alias/aux.c")}
+    write_tree(tmp_path, files)
+    (tmp_path / "real/absolute").symlink_to(tmp_path / "alias/aux.c")
+    command("fix", tmp_path / "alias", "--apply")
+    assert os.readlink(tmp_path / "real/up") == "../alias/aux_.c"
+    assert (tmp_path / "real/absolute").read_text() == "1"
