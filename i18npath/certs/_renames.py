@@ -1,6 +1,6 @@
 """Rename certs: a parent manifest's id, then old and new paths, each ended by LF."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, Literal
 
 import attrs
@@ -9,6 +9,7 @@ from i18npath.certs._gzip import comment_of, compressed, inflated
 from i18npath.certs._ids import checked_id
 from i18npath.charsets._charset import UTF_8
 from i18npath.manifest._diff import diff
+from i18npath.manifest._entries import unknown_version
 from i18npath.manifest._manifest import Manifest
 from i18npath.paths._restrictions import path_problems
 from i18npath.problems._errors import InputError
@@ -23,8 +24,11 @@ _FORMAT = b"i18npath rename "
 _VERSION = _FORMAT + b"1"
 
 
-def _sorted(renames: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
-    pairs = [(old, new) for old, new in renames]
+def _sorted(renames: Iterable[tuple[str, str]] | Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    given = list(renames.items() if isinstance(renames, Mapping) else renames)
+    if any(isinstance(pair, str) for pair in given):  # "ab" would unpack as a rename of a to b.
+        raise TypeError("renames must be (old, new) pairs, or a mapping from old to new")
+    pairs = [(old, new) for old, new in given]
     _check_count(len(pairs))
     _check_paths(pairs, None)
     return tuple(sorted(pairs))
@@ -80,8 +84,7 @@ class RenameCert:
 def _is_ours(value: bytes) -> bool:
     comment = comment_of(value)
     if comment.startswith(_FORMAT) and comment != _VERSION:
-        message = _("the rename cert was written by a newer version")
-        raise InputError(error("newer-rename-cert", message, _("upgrade i18npath")))
+        raise unknown_version(comment.removeprefix(_FORMAT)[:80].decode("latin-1"), None)
     return comment == _VERSION
 
 

@@ -61,7 +61,15 @@ def test_a_value_of_version_1_is_read_and_a_newer_one_refused():
     stored = b"\x1f\x8b\x08\x10\0\0\0\0\0\xffi18npath rename 1\0" + value("a b\nc d\n")[10:]
     assert RenameCert.from_value(stored).renames == (("a b", "c d"),)
     newer = stored.replace(b"rename 1", b"rename 2")
-    assert refused(RenameCert.from_value, newer)[0] == "newer-rename-cert"
+    problem = problem_of(RenameCert.from_value, newer)
+    assert problem.code == "unknown-version"
+    assert "version 2 " in problem.message
+
+
+def test_renames_may_be_a_mapping_but_never_bare_paths():
+    assert RenameCert(ID, {"ab": "cd"}).renames == (("ab", "cd"),)
+    with pytest.raises(TypeError, match="pairs"):
+        RenameCert(ID, ("ab", "cd"))
 
 
 @pytest.mark.parametrize(
