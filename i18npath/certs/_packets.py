@@ -1,6 +1,7 @@
 """Certs and public keys as ASCII packets. Making and checking signatures is the host's job."""
 
 import binascii
+import contextlib
 import enum
 import re
 from collections.abc import Callable, Iterable
@@ -161,11 +162,12 @@ class _Reader:
         if stray := _NOT_BASE64.search(self.text, start, end):
             raise self._malformed(_("this is not valid base64"), stray.start())
         written = self.text[start:end]
-        try:
-            return binascii.a2b_base64(written.encode().translate(None, b" \t\n"), strict_mode=True)
-        except binascii.Error:
-            last = start + len(written.rstrip(_BLANK))
-            raise self._malformed(_("this is not valid base64"), last) from None
+        digits = written.encode().translate(None, _BLANK.encode())
+        with contextlib.suppress(binascii.Error):
+            data = binascii.a2b_base64(digits, strict_mode=True)
+            if len(digits) == (len(data) + 2) // 3 * 4:  # Some Pythons accept surplus padding.
+                return data
+        raise self._malformed(_("this is not valid base64"), start + len(written.rstrip(_BLANK)))
 
     def _malformed(self, message: str, at: int) -> InputError:
         hint = _("check that the packet was copied whole")

@@ -65,6 +65,7 @@ def test_a_packet_cut_anywhere_is_refused_with_its_first_line():
         ("[pubkey", "hello\n[pubkey", ("malformed-packet", 7)),
         ("[pubkey", "[privkey", ("unknown-packet", 7)),
         ("Zm9vYg==", "Zm9vYg=", ("malformed-packet", 8)),
+        ("Zm9vYg==", "Zm9v==", ("malformed-packet", 8)),
         ("Zm9vYmFy", "Zm9v\n*mFy", ("malformed-packet", 5)),
         ("example.com]", "example.com b]", ("malformed-packet", 7)),
         (" xn--jrgen-kva@example.com", "", ("malformed-packet", 7)),
