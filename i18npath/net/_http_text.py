@@ -27,14 +27,14 @@ _QUOTED_PAIR = re.compile(r"\\(.)", re.DOTALL)
 _COMMENT_SYNTAX = re.compile(r"\\.|[()]", re.DOTALL)
 
 
-class Repertoire(enum.Enum):
+class Repertoire(enum.StrEnum):
     """What a quoted string may hold, which depends on its header."""
 
-    ASCII = enum.auto()
+    ASCII = "ascii"
     """Parameters that programs read, such as those of Content-Type."""
-    LATIN_1 = enum.auto()
+    LATIN_1 = "latin-1"
     """Values that are compared exactly: an ETag, a user id."""
-    UNICODE = enum.auto()
+    UNICODE = "unicode"
     """Text for people, as in Warning: Latin-1, or else encoded words."""
 
 
@@ -61,6 +61,7 @@ def check_token(text: str | bytes) -> str:
 
 
 def encode_quoted_string(text: str, repertoire: Repertoire = Repertoire.UNICODE) -> str:
+    repertoire = Repertoire(repertoire)
     if repertoire is Repertoire.UNICODE:
         text = _carried(text)
     else:
@@ -70,6 +71,7 @@ def encode_quoted_string(text: str, repertoire: Repertoire = Repertoire.UNICODE)
 
 
 def decode_quoted_string(value: str | bytes, repertoire: Repertoire = Repertoire.UNICODE) -> str:
+    repertoire = Repertoire(repertoire)
     quoted = header_value(value)
     found = _QUOTED.match(quoted)
     if found is None:

@@ -116,3 +116,11 @@ def test_comments_nest_without_recursion():
 @given(text=TEXTS)
 def test_round_trip_through_octets(encode, decode, text):
     assert decode(encode(text).encode("latin-1").strip(b" \t")) == text
+
+
+def test_a_repertoire_given_by_its_value_is_not_taken_for_another():
+    assert refused(encode_quoted_string, "ä", "ascii") == ("prohibited-character", 0)
+    assert refused(decode_quoted_string, '"ä"', "ascii") == ("prohibited-character", 1)
+    assert decode_quoted_string('"=?UTF-8?Q?a?="', "unicode") == "a"
+    with pytest.raises(ValueError, match="Repertoire"):
+        encode_quoted_string("ä", "US-ASCII")
