@@ -44,13 +44,16 @@ def parse_ident_reply(reply: bytes) -> IdentReply:
     check_length(reply, MAX_REPLY)
     line = reply.removesuffix(b"\n").removesuffix(b"\r")
     ports = _PORTS.match(line)
-    if ports is None or not all(0 < int(port) < 1 << 16 for port in ports.groups()):
+    if ports is None:
         raise _malformed(0)
     if refused := _ERROR.fullmatch(line, ports.end()):
         message = _("the ident server gave no user id: {reason}")
         hint = _("treat the user as unknown")
         reason = visible(refused[1].strip())
         raise InputError(error("ident-refused", message.format(reason=reason), hint))
+    # Checked only now, since the error INVALID-PORT repeats a port that is out of range.
+    if not all(0 < int(port) < 1 << 16 for port in ports.groups()):
+        raise _malformed(0)
     found = _USER.match(line, ports.end())
     if found is None or found.end() < len(line):
         raise _malformed(ports.end() if found is None else found.end())

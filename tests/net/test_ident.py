@@ -50,3 +50,8 @@ def test_a_bad_reply_is_refused_with_its_position(reply, expected):
 @given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), min_size=1, max_size=50))
 def test_any_user_id_comes_through(user):
     assert parse_ident_reply(f"1,2:USERID:OTHER,UTF-8:{user}\r\n".encode()).user == user
+
+
+@pytest.mark.parametrize("ports", [b"0, 0", b"99999, 23"])
+def test_the_error_for_a_port_out_of_range_is_still_a_reply(ports):
+    assert refused(parse_ident_reply, ports + b" : ERROR : INVALID-PORT\r\n")[0] == "ident-refused"
