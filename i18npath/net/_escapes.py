@@ -23,8 +23,9 @@ QUERY = FRAGMENT = PATH + "?"
 _BROKEN = re.compile("%(?![0-9A-Fa-f]{2})")
 _ESCAPE = re.compile("%[0-9A-Fa-f]{2}")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-# "@" is the one delimiter that can also be the second byte of a character, as in CP932.
-_DATA = re.compile(r"[A-Za-z0-9._~%@-]+")
+# After a high octet, this punctuation may be the second byte of a character, as in CP932.
+_SECOND_BYTE = r"[@\[\\\]^`{|}]"
+_DATA = re.compile(f"(?:%[89A-Fa-f][0-9A-Fa-f]{_SECOND_BYTE}|[A-Za-z0-9._~%-])++")
 
 
 def encode_segment(segment: str | bytes, charset: str | Charset = "UTF-8") -> str:
@@ -80,13 +81,13 @@ def readable(text: str, charset: Charset, start: int) -> str:
 def _readable_run(run: str, charset: Charset, start: int) -> str:
     offset, parts = start, []
     try:
-        for part in run.split("@"):
+        for part in re.split(f"({_SECOND_BYTE})", run):
             parts.append(_readable(part, charset, offset))
-            offset += len(part) + 1
+            offset += len(part)
     except InputError:
         # It may have been cut inside a character, or else the error comes again.
         return _readable(run, charset, start)
-    return "@".join(parts)
+    return "".join(parts)
 
 
 def _readable(run: str, charset: Charset, start: int) -> str:

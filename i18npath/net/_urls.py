@@ -4,6 +4,7 @@ import abc
 import re
 import string
 from collections.abc import Callable
+from urllib.parse import quote
 
 import attrs
 
@@ -125,8 +126,7 @@ class _Direction(abc.ABC):
 
     def _name(self, name: str, allowed: str) -> str:
         """Put a name back into the URL, with whatever would be a delimiter there escaped."""
-        safe = "".join(char if char in allowed else encode_segment(char) for char in name)
-        return self.data(Part(safe, 0), allowed, UTF_8)
+        return self.data(Part(quote(name, safe=allowed), 0), allowed, UTF_8)
 
 
 @attrs.frozen

@@ -152,3 +152,10 @@ def test_round_trip_of_the_wire_form(text):
 def test_round_trip_of_the_readable_form(text, charset):
     url = f"http://ü.example/{text}"
     assert decode_url(encode_url(url, charset=charset), charset=charset) == url
+
+
+@pytest.mark.parametrize("second", "@[\\]^`{|}")
+def test_the_second_byte_of_a_character_may_be_unescaped_punctuation(second):
+    character = (b"\x83" + second.encode()).decode("cp932")
+    assert decode_url(f"/%83{second}a{second}b", charset="CP932") == f"/{character}a{second}b"
+    assert decode_url(f"/%C3%A4{second}%C3%B6") == f"/ä{second}ö"
