@@ -70,7 +70,7 @@ class PackageLinks:
         target = self._target(url)
         if isinstance(target, _Member):
             return target.path
-        return self.base if target is _Fixed.ANCHOR else None
+        return joined_path(self.base.split("/"), self.form) if target is _Fixed.ANCHOR else None
 
     def link(self, path: str) -> str:
         """Return the link to a member."""

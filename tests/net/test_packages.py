@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.net import PackageLinks, PackageStyle, encode_url
+from i18npath.paths import Form
 from tests.net.refusals import accepted, refused
 from tests.net.test_url_paths import PATHS
 
@@ -106,3 +107,11 @@ def test_the_relative_style_agrees_with_urljoin(url):
     joined = urljoin(root + "d/content.xml", url)
     inside = unquote(joined.removeprefix(root)).rstrip("/") if joined.startswith(root) else ""
     assert accepted(PackageLinks(RELATIVE, "d/content.xml").resolve, url) == (inside or None)
+
+
+@pytest.mark.parametrize(
+    ("form", "path"), [(Form.COMPOSED, "é.xml"), (Form.PRESERVE, "e\u0301.xml")]
+)
+def test_an_anchor_gives_the_base_in_the_same_form_as_any_other_link(form, path):
+    links = PackageLinks(base="e\u0301.xml", form=form)
+    assert links.resolve("#top") == links.resolve("e%CC%81.xml") == path
