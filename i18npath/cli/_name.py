@@ -1,6 +1,7 @@
 """`i18npath name`"""
 
 import argparse
+import re
 
 from i18npath.certs._names import decode_name, encode_name
 from i18npath.cli._arguments import text_argument
@@ -42,8 +43,13 @@ def add_wire_arguments(parser: argparse.ArgumentParser, metavar: str) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> int:
     text = text_argument(args.text, args.charset)
-    console.print(printable(_converted(text, args, console.report)))
+    console.print(shown(_converted(text, args, console.report)))
     return 0
+
+
+def shown(result: str) -> str:
+    """Escape what a terminal would act on or hide, except the joiners that spell some hosts."""
+    return re.sub("[^\u200c\u200d]+", lambda run: printable(run[0]), result)
 
 
 def _converted(text: str, args: argparse.Namespace, report: Report) -> str:

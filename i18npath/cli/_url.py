@@ -4,13 +4,12 @@ import argparse
 
 from i18npath.cli._arguments import text_argument
 from i18npath.cli._console import Console
-from i18npath.cli._name import add_wire_arguments
+from i18npath.cli._name import add_wire_arguments, shown
 from i18npath.cli._options import charset
 from i18npath.cli._parser import examples
 from i18npath.net._hosts import Idna
 from i18npath.net._urls import decode_url, encode_url
 from i18npath.problems._gettext import _
-from i18npath.problems._visible import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,5 +46,5 @@ def run(args: argparse.Namespace, console: Console) -> int:
             nameprep_path=args.nameprep,
             report=console.report,
         )
-    console.print(printable(result))
+    console.print(shown(result))
     return 0
