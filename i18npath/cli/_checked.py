@@ -41,11 +41,13 @@ def check_source(
     else:
         from i18npath.cli._trees import root_or_default, settings_of
         from i18npath.worktree._listing import list_tree
+        from i18npath.worktree._scanning import require_name_charset
 
         root = root_or_default(args.tree)
         if os.path.isfile(root):
             return _check_zip(args, profiles, lookalikes)
         settings = settings_of(args, root)
+        require_name_charset(settings)
         paths, found = list_tree(root, settings)
     found += legacy_doubts(paths, settings.names)
     found += check_paths(

@@ -10,6 +10,7 @@ import i18npath as package
 from i18npath.cli._check import CODES
 from i18npath.paths._local import long_path
 from tests.archives.zips import assemble, item, unicode_path
+from tests.awkward import command
 from tests.programs import i18npath, needs, run
 from tests.trees import posix_only
 
@@ -54,8 +55,8 @@ def findings(*arguments, **options):
 
 
 def git(*commands):
-    for command in commands:
-        run("git", *command.split())
+    for line in commands:
+        run("git", *line.split())
 
 
 def test_a_clean_tree_prints_nothing_and_is_left_alone():
@@ -274,3 +275,10 @@ def test_a_zips_id_does_not_depend_on_how_it_spells_names():
     assert i18npath("manifest", "--name-charset", "CP932", "../legacy.zip").stdout == expected
     assert i18npath("manifest", "../field.zip", env={"LC_ALL": "ru_RU.KOI8-R"}).stdout == expected
     assert check("--name-charset", "CP932", "../legacy.zip").returncode == 1
+
+
+@pytest.mark.parametrize("charset", ["IBM037", "UTF-16"])
+def test_a_charset_that_no_directory_can_have_is_refused(tmp_path, charset):
+    (tmp_path / "a").touch()
+    done = command("check", tmp_path, "--name-charset", charset, status=2)
+    assert done.err.startswith("error[unusable-name-charset]")
