@@ -114,11 +114,13 @@ def test_names_that_differ_in_case_are_refused(tmp_path):
     assert codes(refusal(check_out, MemoryStore(b""), tmp_path, manifest)) == ["name-collision"]
 
 
-def test_names_cannot_be_in_a_legacy_charset(tmp_path):
-    latin1, manifest = Environment.current(name_charset="latin1"), Manifest({"é": sha1(b"")})
-    assert codes(refusal(Worktree(tmp_path, latin1).scan)) == ["unusable-name-charset"]
-    problems = refusal(check_out, MemoryStore(b""), tmp_path, manifest, latin1)
-    assert codes(problems) == ["unusable-name-charset"]
+def test_names_are_unicode_whatever_the_environment_says(tmp_path):
+    latin1, manifest = Environment("latin1"), Manifest(dict.fromkeys("éソ", sha1(b"")))
+    check_out(MemoryStore(b""), tmp_path, manifest, latin1)
+    assert read_tree(tmp_path) == {"é": b"", "ソ": b""}
+    assert Worktree(tmp_path, latin1).scan().manifest == manifest
+    done = i18npath("fix", "--name-charset", "latin1", tmp_path, check=False)
+    assert done.stderr.startswith(b"error[unusable-name-charset]")
 
 
 def test_modes_and_links_survive_a_commit_made_here(tmp_path):

@@ -23,7 +23,7 @@ from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, discard, error
 from i18npath.worktree._directory import Directory, own_errors
 from i18npath.worktree._hashing import Workers
-from i18npath.worktree._probe import Behaviour
+from i18npath.worktree._probe import USUAL
 from i18npath.worktree._scanning import Scanner
 from i18npath.worktree._state import State, load_state
 
@@ -67,7 +67,7 @@ def explain(
     if not BOOKKEEPING.isdisjoint(names):
         return Explanation(path, is_bookkeeping=True)
     state = load_state(directory)
-    base, behaviour = (state.base, state.behaviour) if state else (None, Behaviour())
+    base, behaviour = (state.base, state.behaviour) if state else (None, USUAL)
     scanner = Scanner(directory, settings._replace(only=[path]), behaviour, base)
     scan = scanner.scan(Workers(), None)
     if exclusion := scanner.survey.ignores.explain(path, is_directory=False):

@@ -52,8 +52,7 @@ def plan_checkout(
     problems = [*bookkeeping_problems(incoming.manifest), *_other_form(incoming)]
     new, spelled = _side(incoming, store, existing, problems)
     old, _spelled = _side(base, store, existing, [])
-    windows = incoming.settings.environment.windows or os.name == "nt"
-    problems += name_problems(spelled, where, windows=windows)
+    problems += name_problems(spelled, where, windows=incoming.settings.environment.windows)
 
     changes = plan_changes(new, old, existing, force=force)
     files = incoming.manifest.files

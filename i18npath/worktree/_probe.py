@@ -18,8 +18,12 @@ class Behaviour:
     case_sensitive: bool = True
     form_sensitive: bool = True
     normalizes: bool = False
-    links: bool = os.name != "nt"
-    executable: bool = os.name != "nt"
+    links: bool = True
+    executable: bool = True
+
+
+# What a scan, which may write nothing, expects of a directory that was never probed.
+USUAL = Behaviour(links=os.name != "nt", executable=os.name != "nt")
 
 
 def probe(directory: AnyPath) -> Behaviour:

@@ -20,7 +20,7 @@ from i18npath.problems._problem import Problem, Report, Severity, error, has_err
 from i18npath.worktree._checkout import CheckoutPlan
 from i18npath.worktree._directory import Directory, own_errors
 from i18npath.worktree._hashing import Workers
-from i18npath.worktree._probe import Behaviour, probe
+from i18npath.worktree._probe import USUAL, Behaviour, probe
 from i18npath.worktree._scanning import Scanner
 from i18npath.worktree._state import State, load_state, save_state
 from i18npath.worktree._workspace import CACHE, STORE, workspace
@@ -60,7 +60,7 @@ class Worktree:
         state = load_state(self._directory)
         known = state.settings if state else Settings(environment or Environment.current())
         self._settings = Settings(
-            environment or known.environment,
+            _on_this_system(environment or known.environment),
             Form(form or known.form),
             known.exclude if exclude is None else tuple(exclude),
             known.gitignore if gitignore is None else gitignore,
@@ -164,7 +164,7 @@ class Worktree:
         if state is not None:
             state.behaviour = behaviour = behaviour or state.behaviour
             base = base or state.base_with_attributes
-        return Scanner(self._directory, self._settings, behaviour or Behaviour(), base)
+        return Scanner(self._directory, self._settings, behaviour or USUAL, base)
 
     def _cache(self, path: bytes, owner: str | None) -> "StatCache":
         from i18npath.worktree._cache import StatCache
@@ -180,6 +180,13 @@ class Worktree:
         self._directory.refuse_inside(store.path)
         is_default = long_path(store.path) == self._directory.path(STORE)
         return os.fsdecode(STORE) if is_default else store.path
+
+
+def _on_this_system(environment: Environment) -> Environment:
+    """Windows fixes the charset of names and the separator, whatever an environment says."""
+    if os.name != "nt":
+        return environment
+    return attrs.evolve(environment, name_charset="UTF-8", windows=True)
 
 
 def _refuse_half_done(state: State | None) -> None:

@@ -95,6 +95,7 @@ def test_only_listed_paths_are_taken_under_the_whole_trees_attributes(tmp_path):
     assert codes(scan(tmp_path, {}, only=["a/typo"]).problems) == ["listed-but-missing"]
 
 
+@posix_only
 def test_a_charset_that_cannot_spell_names_is_refused_for_them(tmp_path):
     assert codes(refusal(scan, tmp_path, {}, Environment("UTF-16"))) == ["unusable-name-charset"]
 
