@@ -82,6 +82,7 @@ def test_a_closed_pipe_ends_quietly(tmp_path, arguments):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@needs("sh")
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
 @pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
 def test_output_that_cannot_be_written_is_an_error(tmp_path, redirection):
