@@ -87,7 +87,9 @@ if sys.platform == "win32":
     def _try_lock(descriptor: int) -> bool:
         try:
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except PermissionError:
+        except OSError as cause:
+            if cause.errno and not isinstance(cause, PermissionError):  # Wine sets no errno.
+                raise
             return False
         return True
 
