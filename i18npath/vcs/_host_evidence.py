@@ -1,12 +1,11 @@
 """Works out which form a file's bytes are in, when its record and its rule may disagree."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from i18npath.charsets._environment import LineEnd
 from i18npath.contents._conversion import NO_CONVERSION, Conversion
+from i18npath.contents._evidence import looks_internal
 from i18npath.problems._errors import InputError
-from i18npath.vcs._git._readings import Readings
 from i18npath.vcs._host_rules import is_recoded
 
 
@@ -19,7 +18,7 @@ def form_of(
     `stored` gives the content that the host has for it.
     """
     if written.charset == wanted.charset:
-        if not looks_internal(data, wanted):
+        if not looks_internal([data], wanted):
             return wanted if wanted.lineend else written
         if data == stored():  # The host wrote it without asking us.
             return NO_CONVERSION
@@ -34,11 +33,11 @@ def form_of(
         return NO_CONVERSION if data == stored() else None
     if not is_recoded(wanted):
         return wanted if wanted.lineend else written
-    if could_be_internal(data, wanted):
+    if _could_be_internal(data, wanted):
         return written if written.lineend else Conversion(None, wanted.lineend and LineEnd.LF)
     # A legacy file is getting its first rule. But if its history is UTF-8, it may be half of each.
     history = stored() or b""
-    return wanted if history.isascii() or not could_be_internal(history, wanted) else None
+    return wanted if history.isascii() or not _could_be_internal(history, wanted) else None
 
 
 def reading(data: bytes, form: Conversion) -> bytes | None:
@@ -48,7 +47,7 @@ def reading(data: bytes, form: Conversion) -> bytes | None:
         return None
 
 
-def could_be_internal(data: bytes, form: Conversion) -> bool:
+def _could_be_internal(data: bytes, form: Conversion) -> bool:
     if form.charset and form.charset.name.startswith(("UTF-16", "UTF-32")) and b"\0" in data:
         return False
     try:
@@ -56,8 +55,3 @@ def could_be_internal(data: bytes, form: Conversion) -> bool:
     except UnicodeDecodeError:
         return False
     return True
-
-
-def looks_internal(data: bytes, form: Conversion) -> bool:
-    """Say whether these bytes are UTF-8 text that `form` would read as something else."""
-    return Readings([data], Path(), "sha1").looks_internal(form)

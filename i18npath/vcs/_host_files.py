@@ -18,10 +18,11 @@ from i18npath.contents._conversion import (
     Conversion,
     same_external_form,
 )
+from i18npath.contents._evidence import looks_internal
 from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, Severity, discard, error
-from i18npath.vcs._host_evidence import form_of, looks_internal, reading
+from i18npath.vcs._host_evidence import form_of, reading
 from i18npath.vcs._host_ledger import Ledger, Record
 from i18npath.vcs._host_rules import Read, Rules, convert, internal_name, is_recoded
 
@@ -83,7 +84,7 @@ class WorkingFiles:
     def record(self, path: bytes, form: Conversion, data: bytes = b"") -> None:
         is_plain = form == self.rules.conversion(path) == NO_CONVERSION
         if path != _MT_ATTRS and (path in self.ledger.records or not is_plain):
-            vouched = _digest(data) if looks_internal(data, form) else None
+            vouched = _digest(data) if looks_internal([data], form) else None
             self.ledger.put(path, Record(form, vouched))
 
     def carry(self, source: bytes, path: bytes) -> None:
@@ -122,7 +123,7 @@ class WorkingFiles:
         if choice == "reread":
             form = wanted
         elif choice == "rewrite":
-            is_raw = looks_internal(data, written) and not self._is_vouched(path, data)
+            is_raw = looks_internal([data], written) and not self._is_vouched(path, data)
             form = attrs.evolve(written, charset=None) if is_raw else written
         else:
             form = self._source(path, data)

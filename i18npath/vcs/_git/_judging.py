@@ -6,18 +6,17 @@ from collections.abc import Collection, Iterable
 
 from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.contents._conversion import Conversion, same_external_form
+from i18npath.contents._evidence import likeness, looks_internal, telling, words
 from i18npath.pipeline._content import Chunks
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, send, warning
-from i18npath.vcs._git._readings import Readings, likeness, words
+from i18npath.vcs._git._readings import Readings
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._rules import Rules
 from i18npath.vcs._git_revision import Blobs
 
 _MOST_VANISHED = 200
-# A shorter word turns up in unrelated texts by chance.
-_TELLING_LENGTH = 4
 
 
 class Tracked:
@@ -44,9 +43,7 @@ class Tracked:
         if charset not in self._vanished:
             gone = (path for path in self._deleted if self._charset(path) == charset)
             found = set[bytes]().union(*map(self.words, itertools.islice(gone, _MOST_VANISHED)))
-            self._vanished[charset] = {
-                word for word in found if len(word) >= _TELLING_LENGTH and not word.isascii()
-            }
+            self._vanished[charset] = telling(found)
         return self._vanished[charset]
 
     def _charset(self, path: bytes) -> Charset:
@@ -124,10 +121,12 @@ def _likelier(
     for charset in rivals:
         evidence = before if tracked.ids(path) else tracked.vanished_words(charset)
         theirs = readings.under(Conversion(charset))
-        scores = [likeness(each, evidence) if evidence else (0, False) for each in (theirs, ours)]
+        scores = [
+            likeness(each.content, evidence) if evidence else (0, False) for each in (theirs, ours)
+        ]
         # Legacy text is seldom valid UTF-8 by chance, so there a draw is enough.
         is_draw = charset == UTF_8 and scores[0] == scores[1] and ours.id is not None
-        if scores[0] > scores[1] or (is_draw and readings.looks_internal(own)):
+        if scores[0] > scores[1] or (is_draw and looks_internal(readings.content, own)):
             found.append(charset)
     return found
 

@@ -1,9 +1,7 @@
 """The ways in which one file's bytes can be read, and the evidence for each."""
 
-import codecs
 import functools
 import hashlib
-import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,7 +15,6 @@ from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem
 
 _IN_MEMORY = 4 << 20
-_SAMPLE = 64 << 10
 
 
 class Spool:
@@ -52,14 +49,14 @@ class Reading(NamedTuple):
 
 class Readings:
     def __init__(self, content: Iterable[bytes], directory: Path, hash_name: str) -> None:
-        self._content, self._directory, self._hash_name = content, directory, hash_name
+        self.content, self._directory, self._hash_name = content, directory, hash_name
         self._known: dict[Conversion, Reading] = {}
 
     def under(self, conversion: Conversion) -> Reading:
         if conversion not in self._known:
             problems: list[Problem] = []
             try:
-                internal = conversion.to_internal(self._content, problems.append)
+                internal = conversion.to_internal(self.content, problems.append)
                 spool = Spool(internal, self._directory)
             except InputError as cause:
                 self._known[conversion] = Reading(None, (), list(cause.problems))
@@ -83,44 +80,9 @@ class Readings:
             and self.under(Conversion(charset)).id not in (None, ours)
         ]
 
-    def looks_internal(self, own: Conversion) -> bool:
-        """Say whether the bytes are UTF-8 text, which `own` would read as something else."""
-        if own.charset is None or own.charset.name.startswith("UTF-8"):
-            return False
-        decoder, has_lines = codecs.getincrementaldecoder("utf-8")(), False
-        try:
-            for chunk in self._content:
-                if "\0" in decoder.decode(chunk):
-                    return False
-                has_lines |= b"\n" in chunk
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError:
-            return False
-        return not self._is_ascii or (has_lines and own.charset.encode("\n") != b"\n")
-
     @functools.cached_property
     def _is_ascii(self) -> bool:
-        return all(chunk.isascii() for chunk in self._content)
-
-
-def words(chunks: Iterable[bytes]) -> set[bytes]:
-    """Sample an internal form: its start, and the lines from its first non-ASCII character."""
-    start = sample = b""
-    for chunk in chunks:
-        start = start or chunk[:_SAMPLE]
-        if sample:
-            sample += chunk
-        elif not chunk.isascii() and (found := re.search(rb"[\x80-\xff]", chunk)):
-            sample = chunk[max(found.start() - 100, 0) :]
-        if len(sample) >= _SAMPLE:
-            break
-    return set(re.findall(rb"[\w\x80-\xff]+", start + b" " + sample[:_SAMPLE]))
-
-
-def likeness(reading: Reading, known: set[bytes]) -> tuple[int, bool]:
-    """Score how much of a known text a reading keeps. A wrong charset keeps only the ASCII."""
-    shared = words(reading.content) & known
-    return sum(not word.isascii() for word in shared), bool(shared)
+        return all(chunk.isascii() for chunk in self.content)
 
 
 def _extends_ascii(charset: Charset | None) -> bool:
