@@ -161,9 +161,15 @@ def aliases(names: list[str]) -> dict[str, str]:
     return dict(sorted(found.items()))
 
 
+def locales() -> dict[str, str]:
+    """Map glibc's locales whose names state no charset to their charset, unless it is UTF-8."""
+    rows = map(str.split, Path("/usr/share/i18n/SUPPORTED").read_text().splitlines())
+    return {name: charset for name, charset in rows if "." not in name and charset != "UTF-8"}
+
+
 def main() -> None:
     known = charsets()
-    sections = {"charsets": known, "aliases": aliases(list(known))}
+    sections = {"charsets": known, "aliases": aliases(list(known)), "locales": locales()}
     body = ",\n".join(
         f'"{title}": {{\n'
         + ",\n".join(f"{json.dumps(name)}: {json.dumps(value)}" for name, value in rows.items())

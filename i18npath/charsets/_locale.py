@@ -4,7 +4,7 @@ import locale
 import os
 
 from i18npath.charsets._charset import UTF_8, Charset
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets._lookup import lookup_charset, registry
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
@@ -32,7 +32,8 @@ def _codeset() -> str | None:
         active = locale.getencoding()
         if not was_coerced and active not in ("ANSI_X3.4-1968", "US-ASCII", "ASCII", "646"):
             return active
-        name = locale.normalize(name)
+        # Python's own table, `locale.normalize`, disagrees with glibc on dozens of locales.
+        return registry()["locales"].get(name)
     return name.partition(".")[2].partition("@")[0] or None
 
 

@@ -6,7 +6,9 @@ from i18npath.cli._console import Console
 from i18npath.cli._options import add_conversion_options, add_jobs_option, add_store_option
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import load_manifest, open_store, open_worktree
+from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +28,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, console: Console) -> int:
     manifest = load_manifest(args, args.id, console, args.tree)
+    if not (manifest.files or manifest.has_metadata or args.force):
+        message = _("the manifest is empty, as a failed command's output would be")
+        hint = _("pass --force if you mean to delete every tracked file")
+        raise InputError(error("empty-manifest", message, hint, args.id))
     base = load_manifest(args, args.base, console, args.tree) if args.base else None
     with (
         open_store(args, args.tree) as store,

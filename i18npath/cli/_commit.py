@@ -7,12 +7,15 @@ from i18npath.cli._options import add_scan_options, add_store_option
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import (
     default_store,
+    enclosing,
     load_manifest,
     open_worktree,
     root_or_default,
     store_of,
 )
+from i18npath.paths._local import absolute
 from i18npath.problems._gettext import _
+from i18npath.problems._problem import warning
 from i18npath.store._sqlite import SQLiteStore
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._workspace import make_home
@@ -34,6 +37,14 @@ def run(args: argparse.Namespace, console: Console) -> int:
     root = root_or_default(args.tree)
     directory = Directory(root)
     directory.require()
+    if (outer := enclosing(root)) and absolute(outer) != absolute(root):
+        message = _(
+            "this lies inside another work tree, whose attributes and settings do not apply"
+        )
+        hint = _("to commit the whole tree, name its root or no directory")
+        console.report(warning("nested-work-tree", message, hint, root))
+        if console.has_failed:
+            return 1
     base = load_manifest(args, args.base, console, root) if args.base else None
     with open_worktree(args, root, console, remember=True) as tree:
         path = args.store or store_of(root) or default_store(root)

@@ -36,12 +36,9 @@ def add_comparison_options(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> int:
     names = (args.old, args.new)
     root = next(filter(is_tree, names), None)
-    old, new = (
-        scan_tree(args, name, console)
-        if is_tree(name)
-        else load_manifest(args, name, console, root)
-        for name in names
-    )
+    saved = {name: load_manifest(args, name, console, root) for name in names if not is_tree(name)}
+    base = next((each for each in saved.values() if each.has_metadata), None)
+    old, new = (saved.get(name) or scan_tree(args, name, console, base) for name in names)
     if old is None or new is None:
         return 1
     return show(diff(old, new), console, as_json=args.json)

@@ -17,6 +17,7 @@ from i18npath.problems._gettext import _
 from i18npath.problems._visible import code_points, visible
 from i18npath.worktree._directory import SEPARATOR, Directory
 from i18npath.worktree._explain import Change, Explanation, explain
+from i18npath.worktree._state import load_state
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +43,10 @@ def run(args: argparse.Namespace, console: Console) -> int:
     with open_store(args, root) if has_store else contextlib.nullcontext() as store:
         result = explain(Directory(root), location, settings, store)
     rows = [(_("root"), visible(os.path.abspath(root))), *_rows(result, location, settings)]
+    if load_state(Directory(root)):
+        rows.insert(
+            1, (_("settings"), _("as the work tree remembers them, unless options were given"))
+        )
     for label, text in rows:
         console.print(f"{label}: {text}")
     console.report(*result.problems)
@@ -59,8 +64,9 @@ def _root(path: bytes) -> str:
 
 
 def _rows(file: Explanation, location: bytes, settings: Settings) -> Iterator[tuple[str, str]]:
-    shown = location.decode("ascii", "surrogateescape")
-    yield _("name on disk"), f"{visible(shown)} ({settings.environment.name_charset.name})"
+    charset = settings.environment.name_charset.name
+    shown = location.decode("utf-8" if charset == "UTF-8" else "ascii", "surrogateescape")
+    yield _("name on disk"), f"{visible(shown)} ({charset})"
     foreign = code_points("".join(char for char in file.path if not char.isascii()))
     yield _("internal path"), visible(file.path) + (f" ({foreign})" if foreign else "")
     if file.is_bookkeeping:

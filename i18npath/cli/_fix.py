@@ -15,15 +15,14 @@ from i18npath.cli._targets import add_target_options, targets_from
 from i18npath.cli._trees import root_or_default, settings_of
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _, ngettext
-from i18npath.problems._problem import Problem, Severity, has_errors, warning
+from i18npath.problems._problem import Problem, Severity, as_warning, has_errors
 from i18npath.problems._visible import visible
 from i18npath.worktree._directory import Directory, own_errors
-from i18npath.worktree._fix_history import History, Phase, newest_record
+from i18npath.worktree._fix_history import History, unfinished_fix
 from i18npath.worktree._fixing import Fix, Request, list_for_fix, plan_fix
 from i18npath.worktree._journal import Journal
-from i18npath.worktree._state import load_state
+from i18npath.worktree._state import load_state, unfinished_checkout
 from i18npath.worktree._workspace import workspace
-from i18npath.worktree._worktree import _refuse_half_done
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,8 +53,8 @@ def run(args: argparse.Namespace, console: Console) -> int:
             _show_journal(history.undo(), console)
     elif args.apply:
         _apply(args, directory, console)
-    elif _is_unfinished(directory):
-        console.report(_unfinished())
+    elif unfinished := unfinished_fix(directory):
+        console.report(*map(as_warning, unfinished))
         return 1
     elif count := len(_plan(args, directory, console).plan.renames):
         message = ngettext(
@@ -107,11 +106,12 @@ def _plan(args: argparse.Namespace, directory: Directory, console: Console) -> F
 def _history(directory: Directory, console: Console) -> Iterator[History]:
     try:
         with own_errors(), workspace(directory) as temporary:
-            _refuse_half_done(load_state(directory))
+            if half_done := unfinished_checkout(load_state(directory)):
+                raise OperationError(*half_done)
             follow = functools.partial(follow_in_git, directory)
             yield History(directory, temporary, follow, console.report)
     except OperationError as cause:
-        advice = [_unfinished()] if _is_unfinished(directory) else []
+        advice = map(as_warning, unfinished_fix(directory))
         raise OperationError(*cause.problems, *advice) from None
 
 
@@ -137,14 +137,3 @@ def _left_over(problem: Problem) -> Problem:
     if problem.code == "undecodable-name":
         return attrs.evolve(problem, hint=_("name its charset with --name-charset"))
     return attrs.evolve(problem, hint=_("rename it by hand; for a submodule, use `git mv`"))
-
-
-def _is_unfinished(directory: Directory) -> bool:
-    record = newest_record(directory)
-    return record is not None and record.phase is not Phase.APPLIED
-
-
-def _unfinished() -> Problem:
-    message = _("a fix or its undoing was interrupted, so only some of its renames may be made")
-    hint = _("go on with `i18npath fix --apply`, or go back with `i18npath fix --undo`")
-    return warning("unfinished-fix", message, hint)

@@ -10,13 +10,14 @@ from i18npath.problems._gettext import _
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("tree", nargs="?", metavar="DIR", help=_("by default, this work tree"))
     add_store_option(parser)
     parser.description = _("Each line has the snapshot id, the manifest id and the time, in UTC.")
     parser.epilog = examples("i18npath list", "i18npath list --store ~/trees.db")
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    with open_store(args) as store:
+    with open_store(args, args.tree) as store:
         for each in store.snapshots():
             line = f"{each.snapshot_id}  {each.manifest_id}  {each.committed:%Y-%m-%dT%H:%M:%SZ}\n"
             console.write(line.encode())

@@ -101,7 +101,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = build_parser(arguments[0] if arguments and arguments[0] in _commands() else None)
     if not arguments:
         raise Finished(2, parser.format_help())
-    return parser.parse_args(arguments)
+    args = parser.parse_args(arguments)
+    # An unset shell variable must not come to mean the current directory, or the default store.
+    if "" in map(vars(args).get, ("tree", "path", "manifest", "store", "cache", "base", "git")):
+        args.parser.error(_("a path or an id is empty"))
+    return args
 
 
 @contextlib.contextmanager

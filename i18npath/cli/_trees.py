@@ -44,7 +44,7 @@ def root_or_default(root: str | None) -> str:
 
 def settings_of(args: argparse.Namespace, root: str) -> Settings:
     state = load_state(Directory(root))
-    return settings_from(args, state.settings if state else None)
+    return settings_from(args, state.defaults if state else None)
 
 
 @contextlib.contextmanager

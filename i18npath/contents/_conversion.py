@@ -119,9 +119,13 @@ def quick_internal(conversion: Conversion, data: bytes) -> bytes | None:
     return None if seen else result
 
 
+def external_form(conversion: Conversion | None) -> object:
+    """Return what decides the bytes that are written; the other fields only steer warnings."""
+    return conversion and (conversion.charset, conversion.lineend, conversion.rule)
+
+
 def same_external_form(one: Conversion, other: Conversion) -> bool:
-    """Say whether the two write the same bytes; the other fields only steer warnings."""
-    return (one.charset, one.lineend, one.rule) == (other.charset, other.lineend, other.rule)
+    return external_form(one) == external_form(other)
 
 
 def _repeatable(chunks: Iterable[bytes]) -> Iterable[bytes]:

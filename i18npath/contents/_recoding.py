@@ -42,7 +42,9 @@ def read_charset(
             lookalike.add(chunk, final)
         yield text.encode()
     if lookalike and lookalike.is_utf8:
-        message = _("the text was read as {charset}, the locale's charset, but looks like UTF-8")
+        message = _(
+            "the text was read as {charset}, which came from a locale, but looks like UTF-8"
+        )
         hint = _("if it is UTF-8, pass --charset UTF-8; if not, name its charset in .mt-attrs")
         report(warning("looks-like-utf8", message.format(charset=charset.name), hint))
 

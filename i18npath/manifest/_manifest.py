@@ -144,6 +144,21 @@ def given_attributes(manifest: Manifest) -> dict[str, dict[str, str]]:
     return {path: values for path, values in kept if values}
 
 
+def with_attributes(manifest: Manifest, *layers: Mapping[str, Mapping[str, str]]) -> Manifest:
+    """Replace the attributes by these layers, of which later ones win; absent paths are skipped."""
+    entries = Entries()
+    entries.files, entries.directories = manifest._files, set(manifest.directories)
+    for layer in layers:
+        for path in layer.keys() & (manifest.directories | manifest.files.keys()):
+            entries.set(path, layer[path])
+    entries.has_metadata = manifest.has_metadata or bool(entries.attributes)
+    return from_entries(entries.finish())
+
+
+def all_attributes(manifest: Manifest) -> Mapping[str, Mapping[str, str]]:
+    return manifest._attributes
+
+
 def empty_directories(manifest: Manifest) -> frozenset[str]:
     return manifest.directories - {"", *map(parent, [*manifest.files, *manifest.directories])}
 

@@ -115,7 +115,9 @@ def warn_of_legacy_name(
     if not is_legacy(charset) or (raw.isascii() and codec_of(charset).extends_ascii):
         return
     if environment.names_from_locale and not raw.isascii() and _is_utf8(raw):
-        message = _("the name was read as {charset}, the locale's charset, but looks like UTF-8")
+        message = _(
+            "the name was read as {charset}, which came from a locale, but looks like UTF-8"
+        )
         hint = _("say which it is with --name-charset")
         report(warning("looks-like-utf8", message.format(charset=charset.name), hint, path))
     try:

@@ -1,47 +1,15 @@
 """Decide what a checkout changes, given the incoming tree, the base and what is on disk."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from i18npath.contents._conversion import NO_CONVERSION, Conversion, same_external_form
-from i18npath.manifest._manifest import Manifest
+from i18npath.contents._conversion import NO_CONVERSION
 from i18npath.paths._bookkeeping import bookkeeping_alias
-from i18npath.paths._names import NameConverter
-from i18npath.paths._restrictions import join
+from i18npath.paths._restrictions import basename, join
+from i18npath.pipeline._sides import Disk, Found, Side, Tracked, tracked_entries
 from i18npath.pipeline._source import Kind
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error, warning
-
-
-class Found(NamedTuple):
-    """What the disk has for a path. An alias answers to the path but is spelled otherwise."""
-
-    location: bytes
-    kind: Kind
-    is_alias: bool = False
-    is_half_renamed: bool = False
-
-
-class Side(NamedTuple):
-    """A manifest, each of its files' conversion, and those of its paths that are on disk."""
-
-    manifest: Manifest
-    names: NameConverter
-    conversions: Mapping[str, Conversion]
-    found: Mapping[str, Found]
-
-
-class Disk(Protocol):
-    """Entries are told apart by location, as on some systems two paths lead to one."""
-
-    def matching(self, side: Side, paths: Iterable[str]) -> set[str]:
-        """Return those of the paths whose file on disk equals the side's entry."""
-
-    def is_executable(self, found: Found) -> bool | None:
-        """Answer for a file that `matching` has seen; `None` where there is no such bit."""
-
-    def beneath(self, found: Found) -> Iterator[tuple[str, Found]]:
-        """List all that a directory holds, by relative path, parents first."""
 
 
 class Write(NamedTuple):
@@ -63,41 +31,45 @@ class Changes:
         self.problems: list[Problem] = []
 
 
-def plan_changes(incoming: Side, base: Side, disk: Disk, *, force: bool) -> Changes:
-    return _Planner(incoming, base, disk, force).plan()
+def plan_changes(incoming: Side, earlier: Sequence[Side], disk: Disk, *, force: bool) -> Changes:
+    """`earlier` is the base, and then each checkout that was interrupted since."""
+    return _Planner(incoming, tracked_entries(earlier, disk), disk, force).plan()
 
 
 class _Planner:
-    def __init__(self, incoming: Side, base: Side, disk: Disk, force: bool) -> None:
-        self._incoming, self._base, self._disk, self._force = incoming, base, disk, force
+    def __init__(
+        self, incoming: Side, tracked: dict[bytes, Tracked], disk: Disk, force: bool
+    ) -> None:
+        self._incoming, self._tracked, self._disk, self._force = incoming, tracked, disk, force
         self._changes = Changes()
-        self._tracked = {found.location: path for path, found in base.found.items()}
-        self._clean = disk.matching(base, self._files_on_disk(base))
         doubtful = [
-            path
-            for path in self._files_on_disk(incoming)
-            if self._tracked.get(incoming.found[path].location) not in self._clean
+            path for path in incoming.files_on_disk() if not self._is_clean(incoming.found[path])
         ]
         self._already_new = disk.matching(incoming, doubtful)
 
     def plan(self) -> Changes:
         incoming = self._incoming
         wanted = {found.location for found in incoming.found.values()}
-        for path, found in self._base.found.items():
-            if found.location not in wanted:
-                self._retire(path, found)
+        for location, old in self._tracked.items():
+            if location not in wanted:
+                self._retire(old)
         for path in sorted(incoming.manifest.directories - {""}):
             self._directory(path, incoming.found.get(path))
         for path in incoming.manifest.files:
-            self._file(path, incoming.found.get(path))
+            found = incoming.found.get(path)
+            if found is not None and found.kind is not Kind.DIRECTORY:
+                self._update(path, found, self._tracked.get(found.location))
+                continue
+            if found is not None:
+                self._clear(path, found)
+            self._changes.writes.append(Write(path, incoming.manifest.is_executable(path), None))
         return self._changes
 
-    def _retire(self, path: str, found: Found) -> None:
-        was_file = path in self._base.manifest.files
-        if found.kind is Kind.DIRECTORY and not was_file:
-            self._changes.old_directories.add(found.location)
-        elif found.kind is not Kind.DIRECTORY and was_file:
-            self._delete(path, found)
+    def _retire(self, old: Tracked) -> None:
+        if old.found.kind is Kind.DIRECTORY and not old.is_file:
+            self._changes.old_directories.add(old.found.location)
+        elif old.found.kind is not Kind.DIRECTORY and old.is_file:
+            self._delete(old.path, old.found)
 
     def _directory(self, path: str, found: Found | None) -> None:
         if found is not None and found.kind is Kind.DIRECTORY:
@@ -107,21 +79,16 @@ class _Planner:
             self._delete(path, found)
         self._changes.new_directories.append(path)
 
-    def _file(self, path: str, found: Found | None) -> None:
-        manifest, changes = self._incoming.manifest, self._changes
-        if found is None or found.kind is Kind.DIRECTORY:
-            if found is not None:
-                self._clear(path, found)
-            changes.writes.append(Write(path, manifest.is_executable(path), None))
-            return
-        old = self._tracked.get(found.location)
-        same_form = old is not None and self._same_form(old, path)
-        is_unchanged = same_form and self._base.manifest.files[old or ""] == manifest.files[path]
+    def _update(self, path: str, found: Found, old: Tracked | None) -> None:
+        incoming, changes = self._incoming, self._changes
+        same_form = old is not None and old.form == incoming.form(path)
+        is_unchanged = same_form and old is not None and old.id == incoming.manifest.files[path]
+        # A converted file may have the right text and yet other bytes, such as its line ends.
+        is_converted = incoming.conversions[path] != NO_CONVERSION
         if path in self._already_new:
-            # Under a new conversion the text may be equal while its line ends are not.
-            rewrite = not same_form and self._incoming.conversions[path] != NO_CONVERSION
-        elif old in self._clean:
-            rewrite = not is_unchanged
+            rewrite = is_converted and (self._force or not same_form)
+        elif self._is_clean(found):
+            rewrite = not is_unchanged or (is_converted and self._force)
         elif is_unchanged and not self._force:
             message = _("this file has local changes, which were kept")
             hint = _("commit them, or pass --force to discard them")
@@ -131,31 +98,23 @@ class _Planner:
             rewrite = True
         else:
             return
-        executable = self._executable(path, old, found)
+        executable = self._executable(path, found, old)
         if rewrite:
             changes.writes.append(Write(path, executable, found))
         elif self._disk.is_executable(found) not in (None, executable):
             changes.modes.append((found, executable))
         self._respell(path, found)
 
-    def _same_form(self, old: str, path: str) -> bool:
-        base, incoming = self._base, self._incoming
-        return (
-            old in base.manifest.files
-            and base.manifest.is_link(old) == incoming.manifest.is_link(path)
-            and same_external_form(base.conversions[old], incoming.conversions[path])
-        )
-
-    def _executable(self, path: str, old: str | None, found: Found) -> bool:
+    def _executable(self, path: str, found: Found, old: Tracked | None) -> bool:
         """Keep a local `chmod` unless the incoming tree changes the mode too."""
         wanted, local = self._incoming.manifest.is_executable(path), self._disk.is_executable(found)
-        is_as_before = old is not None and self._base.manifest.is_executable(old) == wanted
+        is_as_before = old is not None and old.executable == wanted
         has_no_say = not self._incoming.manifest.has_metadata or (is_as_before and not self._force)
         return local if has_no_say and local is not None else wanted
 
     def _respell(self, path: str, found: Found) -> None:
         old = self._tracked.get(found.location)
-        if not found.is_alias or (old == path and not self._force):
+        if not found.is_alias or (old is not None and old.spelling == path and not self._force):
             return
         is_ours = old is not None or found.is_half_renamed or path in self._already_new
         if is_ours or self._may_discard(path, found):
@@ -166,7 +125,7 @@ class _Planner:
         self._changes.old_directories.add(directory.location)
         for relative, found in self._disk.beneath(directory):
             inner = join(path, relative)
-            if bookkeeping_alias(relative.rpartition("/")[2]):
+            if bookkeeping_alias(basename(relative)):
                 message = _("this repository stands where the incoming tree has a file")
                 hint = _("move it away; even --force does not delete one")
                 self._changes.problems.append(error("repository-in-the-way", message, hint, inner))
@@ -177,8 +136,11 @@ class _Planner:
                 self._changes.old_directories.add(found.location)
 
     def _delete(self, path: str, found: Found) -> None:
-        if self._tracked.get(found.location) in self._clean or self._may_discard(path, found):
+        if self._is_clean(found) or self._may_discard(path, found):
             self._changes.deletes[found.location] = path
+
+    def _is_clean(self, found: Found) -> bool:
+        return found.location in self._tracked and self._tracked[found.location].is_clean
 
     def _may_discard(self, path: str, found: Found) -> bool:
         if self._force:
@@ -192,11 +154,3 @@ class _Planner:
             hint = _("move it away, or pass --force to replace it")
             self._changes.problems.append(error("untracked-in-the-way", message, hint, path))
         return False
-
-    @staticmethod
-    def _files_on_disk(side: Side) -> list[str]:
-        files = side.manifest.files
-        readable = (Kind.FILE, Kind.LINK)
-        return [
-            path for path, found in side.found.items() if path in files and found.kind in readable
-        ]

@@ -1,14 +1,14 @@
 """What commit and checkout need of the place where contents are kept."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import IO, Protocol, runtime_checkable
 
 from i18npath.attributes._attributes import Attributes
 from i18npath.attributes._rules import MAX_FILE_BYTES
+from i18npath.charsets._environment import Environment
 from i18npath.manifest._manifest import Manifest, given_attributes, sha1
 from i18npath.pipeline._content import Chunks, head
-from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, located, send
@@ -60,26 +60,30 @@ def stored(store: Store, id: str) -> Chunks:
 
 
 def stored_attributes(
-    manifest: Manifest, store: Store, settings: Settings, report: Report
+    manifest: Manifest,
+    store: Store,
+    environment: Environment,
+    report: Report,
+    on_disk: Callable[[str], Iterable[bytes]] = lambda _path: (),
 ) -> Attributes:
-    """Return a manifest's own rules, whatever the attribute files on disk may say."""
+    """Return a manifest's own rules. `on_disk` may offer copies of a file that the store lacks."""
 
     def read(path: str) -> bytes | None:
         id = manifest.files.get(path)
         if id is None or manifest.is_link(path):
             return None
         try:
-            if not store.has(id):
-                raise InputError(missing_content(id))
-            return head(Verified(stored(store, id), id), MAX_FILE_BYTES)
+            if store.has(id):
+                return head(Verified(stored(store, id), id), MAX_FILE_BYTES)
+            for copy in on_disk(path):
+                if sha1(copy).hexdigest() == id:
+                    return copy
+            raise InputError(missing_content(id))
         except InputError as cause:
             send(located(cause.problems, path), report)
             return None
 
-    given = given_attributes(manifest)
-    for path, values in (settings.attributes or {}).items():
-        given[path] = {**given.get(path, {}), **values}
-    return Attributes(read, settings.environment, given=given, internal=True)
+    return Attributes(read, environment, given=given_attributes(manifest), internal=True)
 
 
 def damaged_content(id: str) -> Problem:

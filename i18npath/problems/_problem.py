@@ -96,6 +96,10 @@ def located(problems: Iterable[Problem], path: str) -> list[Problem]:
     return [each if each.paths else attrs.evolve(each, paths=(path,)) for each in problems]
 
 
+def as_warning(problem: Problem) -> Problem:
+    return attrs.evolve(problem, severity=Severity.WARNING)
+
+
 def has_errors(problems: Iterable[Problem]) -> bool:
     return any(problem.severity is Severity.ERROR for problem in problems)
 

@@ -33,7 +33,7 @@ class Database:
         self._file = long_path(path)
         self._depth = 0
         if not create and not os.path.exists(self._file):
-            hint = _("name one with --store, or commit first")
+            hint = _("name one with --store; a work tree's own is its .i18npath/store.db")
             raise OperationError(error("no-store", _("there is no store here"), hint, self.path))
         try:
             # A short wait inside SQLite, and a long one in `run`, keep Ctrl-C working.
@@ -121,6 +121,10 @@ class Database:
                 hint = _("free some disk space, then run this again")
             case "BUSY":
                 hint = _("wait for the other program that uses the store, then run this again")
+            case "CANTOPEN" if os.path.isdir(self._file) or not os.path.isdir(
+                os.path.dirname(self._file)
+            ):
+                hint = _("check the path, then run this again")
             case "CANTOPEN" | "READONLY" | "PERM":
                 hint = _("check the permissions of the file and its directory, then run this again")
             case "IOERR":

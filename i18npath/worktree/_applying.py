@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from i18npath.paths._restrictions import parent
-from i18npath.pipeline._plan import Changes, Side, Write
+from i18npath.pipeline._plan import Changes, Write
+from i18npath.pipeline._sides import Side
 from i18npath.pipeline._source import Kind
 from i18npath.pipeline._store import Store
 from i18npath.pipeline._survey import Settings, beneath
@@ -20,7 +21,7 @@ from i18npath.worktree._moving import delete, place, remove_if_empty, respell
 from i18npath.worktree._probe import Behaviour
 from i18npath.worktree._staging import Staged, stage_files, stage_link, with_execute
 from i18npath.worktree._stamps import stamp, unpack
-from i18npath.worktree._state import State, base_text, save_state
+from i18npath.worktree._state import State, Version, base_text, load_state, save_state
 from i18npath.worktree._workspace import workspace
 
 
@@ -54,6 +55,9 @@ class Application:
         is_new = not os.path.lexists(self._directory.root)
         try:
             with own_errors(), workspace(self._directory) as temporary:
+                now, before = load_state(self._directory), memory.before
+                if (now and now.progress) != (before and before.progress):
+                    raise InputError(_stale(""))
                 stage = Directory(temporary)
                 problems = in_order(self._stage(stage, store, workers))
                 if has_errors(problems):
@@ -75,14 +79,19 @@ class Application:
         if not memory.keep:
             yield
             return
-        after = State(
-            memory.settings, self._behaviour, base_text(self._incoming.manifest), memory.store
-        )
+        manifest = self._incoming.manifest
         old = memory.before or State(memory.settings, self._behaviour, None, memory.store)
-        during = State(old.settings, old.behaviour, old.base_text, old.store, after.base_id)
-        save_state(self._directory, during)
+        this = Version(manifest, memory.settings._replace(attributes=None, only=None))
+        unfinished = (*(each for each in old.unfinished if each != this), this)
+        save_state(
+            self._directory,
+            State(old.settings, old.behaviour, old.base_text, memory.store, unfinished),
+        )
         yield
-        save_state(self._directory, after)
+        save_state(
+            self._directory,
+            State(memory.settings, self._behaviour, base_text(manifest), memory.store),
+        )
 
     def _stage(self, stage: Directory, store: Store, workers: Workers) -> list[Problem]:
         """Links come last, so that nothing can be written through one."""

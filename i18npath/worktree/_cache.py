@@ -16,6 +16,7 @@ from i18npath.problems._problem import error
 from i18npath.worktree._directory import Directory, write_atomically
 from i18npath.worktree._hashing import Hashed
 from i18npath.worktree._stamps import NO_STAMP, STAMP_SIZE, stamp, unpack
+from i18npath.worktree._workspace import CACHE
 
 _MAGIC = b"i18npath cache\n"
 _SIZES = struct.Struct("<5I")
@@ -56,8 +57,12 @@ class StatCache:
         A file stamped at or after this moment may be rewritten within the same tick, unnoticed.
         """
         path = self._path + b".%s.clock" % os.urandom(4).hex().encode()
-        with open(path, "xb") as file:
-            status = os.fstat(file.fileno())
+        try:
+            with open(path, "xb") as file:
+                status = os.fstat(file.fileno())
+        except OSError as cause:
+            cause.filename = self._path
+            raise
         try:
             os.utime(path, (_LONG_AGO, _LONG_AGO))
             keeps_change_time = os.name != "nt" and os.stat(path).st_ctime > _LONG_AGO + 86_400
@@ -119,12 +124,10 @@ class StatCache:
 
     def _load(self, *, any_owner: bool) -> dict[bytes, _Record]:
         try:
-            with open(self._path, "rb") as file:
-                data = file.read()
+            data = self._read()
         except FileNotFoundError:
             return {}
         at = len(self._header) + len(self._owner)
-        self._refuse_foreign(data)
         if (
             not data.startswith(self._header if any_owner else self._header + self._owner)
             or zlib.crc32(memoryview(data)[:-4]).to_bytes(4) != data[-4:]
@@ -139,15 +142,20 @@ class StatCache:
                 records[fields[0]] = _Record(*fields[1:])
         return records
 
-    def _refuse_foreign(self, data: bytes) -> None:
+    def _read(self) -> bytes:
         """A slip in `--cache FILE` must not destroy a file; a crash leaves it short or zeroed."""
-        start = data[: len(_MAGIC)]
-        is_ours = b".i18npath" in self._path.split(os.sep.encode())[-2:-1]
-        damaged_bytes = sum(found != wanted for found, wanted in zip(start, _MAGIC, strict=False))
-        if not is_ours and any(start) and damaged_bytes > len(start) // 2:
+        with open(self._path, "rb") as file:
+            start = file.read(len(_MAGIC))
+            wrong = sum(found != wanted for found, wanted in zip(start, _MAGIC, strict=False))
+            if wrong <= len(start) // 8:
+                file.seek(0)
+                return file.read()
+            is_blank = not any(start) and not any(map(any, iter(lambda: file.read(1 << 16), b"")))
+        if not is_blank and self._path != self._directory.path(CACHE):
             message = _("this file is not an i18npath cache, and was left as it is")
             hint = _("name another file with --cache, or delete this one")
             raise OperationError(error("not-a-cache", message, hint, os.fsdecode(self._path)))
+        return b""
 
 
 _LONG_AGO = 10**9

@@ -2,34 +2,41 @@
 
 from collections.abc import Iterable, Iterator
 
-import attrs
-
 from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._restrictions import join
 from i18npath.pipeline._spelling import bookkeeping_problems
 from i18npath.pipeline._store import Catalog, Store
-from i18npath.pipeline._survey import beneath
+from i18npath.pipeline._survey import Survey, beneath
 from i18npath.portability._check import check_paths
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Severity, error, located
+from i18npath.problems._problem import Problem, as_warning, error, located, warning
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._hashing import Hashed, Workers
 from i18npath.worktree._reading import changed_while_read
 
 
-def commit_problems(manifest: Manifest, attribute_files: Iterable[str]) -> Iterator[Problem]:
+def commit_problems(manifest: Manifest, survey: Survey, base: Manifest | None) -> Iterator[Problem]:
     """Find what would keep the snapshot from being checked out: anywhere, or on some systems."""
     yield from bookkeeping_problems(manifest)
-    for path in attribute_files:
+    for path in survey.attributes.files:
         if path not in manifest.files:
             message = _("these attributes apply but are left out, so a checkout would lack them")
             hint = _("commit this file too")
             yield error("attributes-left-out", message, hint, path)
+    # Exclusions are remembered, and a checkout may since have brought files that they match.
+    dropped = {}
+    for path in sorted(base.files.keys() - manifest.files.keys(), reverse=True) if base else ():
+        if rule := survey.ignores.explain(path, is_directory=False):
+            dropped[rule] = path
+    for rule, path in dropped.items():
+        message = _("the base has files such as this, which '{pattern}' now leaves out")
+        hint = _("to keep them, change the exclusions and commit again")
+        yield warning("tracked-but-excluded", message.format(pattern=rule.text), hint, path)
     paths = [*manifest.files, *(f"{path}/" for path in manifest.directories if path)]
     for problem in check_paths(paths, lookalikes=False):
         if problem.code != "bookkeeping-name":
-            yield attrs.evolve(problem, severity=Severity.WARNING)
+            yield as_warning(problem)
 
 
 def store_snapshot(

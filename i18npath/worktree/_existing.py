@@ -1,15 +1,23 @@
 """What a checkout finds on disk, looked up as the file system itself would."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from i18npath.attributes._rules import MAX_FILE_BYTES
+from i18npath.contents._conversion import ATTRIBUTES_FILE
 from i18npath.manifest._manifest import sha1
-from i18npath.paths._bookkeeping import OLD_MONOTONE, bookkeeping_alias, holds_old_monotone
+from i18npath.paths._bookkeeping import (
+    BOOKKEEPING,
+    OLD_MONOTONE,
+    bookkeeping_alias,
+    holds_old_monotone,
+)
 from i18npath.paths._names import NameConverter, decode_name, in_form, quick_names
 from i18npath.paths._restrictions import join
 from i18npath.pipeline._content import link_to_internal
-from i18npath.pipeline._plan import Found, Side
+from i18npath.pipeline._sides import Found, Side
 from i18npath.pipeline._source import Kind
 from i18npath.pipeline._spelling import reserved_for_bookkeeping
 from i18npath.pipeline._survey import Folder, beneath, same_internal_name
@@ -107,6 +115,23 @@ class Existing:
                 yield inner[0], Found(inner[1], kind)
                 if kind is Kind.DIRECTORY:
                     pending.append(inner)
+
+    def readings(self, found: Found | None) -> Iterator[bytes]:
+        """Yield what an attribute file on disk may be in the internal form."""
+        if found is not None and found.kind is Kind.FILE:
+            yield (data := self._directory.read(found.location, MAX_FILE_BYTES))
+            with contextlib.suppress(InputError):
+                yield b"".join(ATTRIBUTES_FILE.to_internal([data]))
+
+    def strays(self) -> list[str]:
+        """List the entries that stand beside those that were sought, but were not sought."""
+        return [
+            beneath(location, raw).decode("utf-8", "surrogateescape")
+            for location, kinds in self._listings.items()
+            for raw in kinds
+            if beneath(location, raw) not in self.stamps
+            and raw.decode("latin-1") not in BOOKKEEPING
+        ]
 
     def _note(self, location: bytes) -> None:
         if location not in self.stamps:

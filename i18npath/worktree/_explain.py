@@ -120,7 +120,7 @@ def _change(
         return Change.NONE if is_same else Change.MODE
     if file.is_link or base.is_link(path) or store is None or not store.has(base.files[path]):
         return Change.CONTENT
-    before = stored_attributes(base, store, state.settings, discard).conversion(path)
+    before = stored_attributes(base, store, state.settings.environment, discard).conversion(path)
     is_converted_otherwise = not same_external_form(before, file.conversion)
     if is_converted_otherwise and content_id(chunks, before)[0] == base.files[path]:
         return Change.CONVERSION

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, error, located
+from i18npath.problems._problem import Problem, Report, error, located
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._journal import MAX_JOURNAL_BYTES, Journal, format_journal, parse_journal
 from i18npath.worktree._renaming import carry_out, pending_renames, write_durably
@@ -39,6 +39,16 @@ def newest_record(directory: Directory) -> Record | None:
     names = map(os.fsdecode, os.listdir(home) if os.path.isdir(home) else ())
     found = (re.fullmatch(rf"fix-([1-9][0-9]*)\.({'|'.join(Phase)})", name) for name in names)
     return max((Record(int(each[1]), Phase(each[2])) for each in found if each), default=None)
+
+
+def unfinished_fix(directory: Directory) -> list[Problem]:
+    """Meanwhile `.mt-attrs` may be ahead of the names, so nothing may be committed."""
+    record = newest_record(directory)
+    if record is None or record.phase is Phase.APPLIED:
+        return []
+    message = _("a fix or its undoing was interrupted, so only some of its renames may be made")
+    hint = _("go on with `i18npath fix --apply`, or go back with `i18npath fix --undo`")
+    return [error("unfinished-fix", message, hint)]
 
 
 class History:

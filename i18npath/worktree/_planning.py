@@ -1,14 +1,14 @@
 """Look at the disk and the store, and work out a checkout."""
 
 import os
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.manifest._manifest import Manifest
+from i18npath.manifest._manifest import Manifest, all_attributes, with_attributes
 from i18npath.paths._names import in_form
 from i18npath.paths._restrictions import basename, parent
-from i18npath.pipeline._plan import Side, plan_changes
+from i18npath.pipeline._plan import plan_changes
+from i18npath.pipeline._sides import Side
 from i18npath.pipeline._spelling import bookkeeping_problems, locations
 from i18npath.pipeline._store import Store, missing_content, stored_attributes
 from i18npath.pipeline._survey import Settings
@@ -23,26 +23,21 @@ from i18npath.worktree._fitness import name_problems
 from i18npath.worktree._hashing import Workers
 from i18npath.worktree._probe import probe
 from i18npath.worktree._scanning import require_name_charset
+from i18npath.worktree._state import Version
 from i18npath.worktree._workspace import CACHE, HOME
-
-
-class Version(NamedTuple):
-    """A manifest, and the settings under which it is, or will be, on disk."""
-
-    manifest: Manifest
-    settings: Settings
 
 
 def plan_checkout(
     directory: Directory,
     incoming: Version,
-    base: Version,
+    earlier: Sequence[Version],
     store: Store,
     workers: Workers,
     memory: Memory,
     *,
     force: bool,
 ) -> CheckoutPlan:
+    """`earlier` is the base, and then each checkout that was interrupted since."""
     require_name_charset(incoming.settings)
     if os.path.lexists(directory.root):
         directory.require()
@@ -51,42 +46,84 @@ def plan_checkout(
     existing = Existing(directory, behaviour, workers, StatCache(directory.path(CACHE), directory))
     problems = [*bookkeeping_problems(incoming.manifest), *_other_form(incoming)]
     new, spelled = _side(incoming, store, existing, problems)
-    old, _spelled = _side(base, store, existing, [])
+    of_earlier: list[Problem] = []
+    old = [_side(version, store, existing, of_earlier)[0] for version in earlier]
+    if not force:
+        # Without its attributes, the base cannot tell which files were changed.
+        problems += [
+            each for each in of_earlier if each.code in ("missing-content", "damaged-content")
+        ]
     problems += name_problems(spelled, where, windows=incoming.settings.environment.windows)
+    # Even a file that need not be written must be stored: as the base, it could be deleted next.
+    files = incoming.manifest.files
+    problems += [missing_content(id, path) for path, id in files.items() if not store.has(id)]
 
     changes = plan_changes(new, old, existing, force=force)
-    files = incoming.manifest.files
-    writes = sorted(write.path for write in changes.writes)
-    problems += [
-        missing_content(files[path], path) for path in writes if not store.has(files[path])
-    ]
+    problems += _read_otherwise(existing.strays(), incoming.settings, earlier[0].settings)
     application = Application(directory, new, spelled, changes, existing.stamps, behaviour)
     return CheckoutPlan(
         in_order(problems + changes.problems),
-        tuple(writes),
+        tuple(sorted(write.path for write in changes.writes)),
         tuple(sorted(changes.deletes.values())),
         lambda report: application.run(store, workers, memory, report),
     )
+
+
+def completed(
+    manifest: Manifest, base: Manifest, given: Mapping[str, Mapping[str, str]] | None
+) -> Manifest:
+    """Add the caller's attributes and, to a classic manifest, those that the base knows."""
+    if manifest.has_metadata:
+        return with_attributes(manifest, all_attributes(manifest), given) if given else manifest
+    known = {
+        path: values
+        for path, values in all_attributes(base).items()
+        if not base.is_link(path) or base.files.get(path) == manifest.files.get(path)
+    }
+    return with_attributes(manifest, known, given or {})
 
 
 def _side(
     version: Version, store: Store, existing: Existing, problems: list[Problem]
 ) -> tuple[Side, dict[str, bytes]]:
     manifest, names = version.manifest, version.settings.names
-    attributes = stored_attributes(manifest, store, version.settings, problems.append)
+    spelled = locations(manifest, names, problems.append)
+    found = existing.find(spelled, names, problems.append)
+    attributes = stored_attributes(
+        manifest,
+        store,
+        names.environment,
+        problems.append,
+        lambda p: existing.readings(found.get(p)),
+    )
     siblings: dict[str, list[str]] = {}
     for path in manifest.files:
         siblings.setdefault(parent(path), []).append(path)
     conversions: dict[str, Conversion] = {}
     for above, paths in siblings.items():
-        found = attributes.conversions(above, [basename(path) for path in paths])
-        conversions.update(zip(paths, found, strict=True))
+        resolved = attributes.conversions(above, [basename(path) for path in paths])
+        conversions.update(zip(paths, resolved, strict=True))
     conversions.update(dict.fromkeys(filter(manifest.is_link, manifest.files), NO_CONVERSION))
     problems += attributes.problems
-    spelled = locations(manifest, names, problems.append)
-    return Side(
-        manifest, names, conversions, existing.find(spelled, names, problems.append)
-    ), spelled
+    return Side(manifest, names, conversions, found), spelled
+
+
+def _read_otherwise(strays: list[str], new: Settings, old: Settings) -> Iterator[Problem]:
+    """Warn of untracked files that the next commit would read under other rules, or that set any."""
+    for path in strays:
+        if path == ".mt-attrs" or basename(path) == ".gitattributes":
+            message = _(
+                "this untracked file had no say in the checkout, but will in the next commit"
+            )
+            hint = _("remove it, or check with `i18npath verify` that it changes nothing")
+            yield warning("stray-attributes", message, hint, path)
+    now, before = new.environment, old.environment
+    if strays and (now.charset, now.name_charset) != (before.charset, before.name_charset):
+        message = _(
+            "untracked files such as this were not converted, but are now read in the new charset"
+        )
+        hint = _("commit them under the old charset first, or convert them yourself")
+        yield warning("charset-changed", message, hint, min(strays))
 
 
 def _other_form(version: Version) -> Iterator[Problem]:

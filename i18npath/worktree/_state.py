@@ -2,17 +2,18 @@
 
 import functools
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.manifest._entries import unknown_version
 from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._bookkeeping import STATE_DIRECTORY
 from i18npath.paths._form import Form
+from i18npath.paths._local import exact_text
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import error, located
+from i18npath.problems._problem import Problem, error, located
 from i18npath.worktree._directory import Directory, own_errors, write_atomically
 from i18npath.worktree._probe import Behaviour
 
@@ -20,8 +21,15 @@ STATE_VERSION = 1
 STATE = f"{STATE_DIRECTORY}/state".encode()
 
 
+class Version(NamedTuple):
+    """A manifest, and the settings under which it is, or will be, on disk."""
+
+    manifest: Manifest
+    settings: Settings
+
+
 class State:
-    """`pending` is the snapshot id of a checkout that has begun to change files, and not ended."""
+    """`unfinished` lists the checkouts that began to change files since the base, and never ended."""
 
     def __init__(
         self,
@@ -29,17 +37,23 @@ class State:
         behaviour: Behaviour,
         base_text: bytes | None,
         store: str | None,
-        pending: str | None = None,
+        unfinished: tuple[Version, ...] = (),
     ) -> None:
         self.settings = settings
         self.behaviour = behaviour
         self.base_text = base_text
         self.store = store
-        self.pending = pending
+        self.unfinished = unfinished
 
     @property
-    def base_id(self) -> str | None:
-        return None if self.base_text is None else sha1(self.base_text).hexdigest()
+    def defaults(self) -> Settings:
+        """The settings of the next command: one that finishes a checkout needs no options."""
+        return self.unfinished[-1].settings if self.unfinished else self.settings
+
+    @property
+    def progress(self) -> object:
+        """A value that changes with every commit and checkout."""
+        return self.base_text, self.settings.names, self.unfinished
 
     @functools.cached_property
     def base(self) -> Manifest | None:
@@ -58,6 +72,14 @@ def base_text(manifest: Manifest) -> bytes:
     return manifest.dump("basic_io" if manifest.has_metadata else "classic")
 
 
+def unfinished_checkout(state: State | None) -> list[Problem]:
+    if state is None or not state.unfinished:
+        return []
+    message = _("the checkout of {id} was interrupted, so the tree is partly old, partly new")
+    message = message.format(id=sha1(base_text(state.unfinished[-1].manifest)).hexdigest())
+    return [error("unfinished-checkout", message, _("run that checkout again to finish it"))]
+
+
 def load_state(directory: Directory) -> State | None:
     with own_errors():
         try:
@@ -72,7 +94,7 @@ def load_state(directory: Directory) -> State | None:
         fields = json.loads(head)
         if fields["version"] == STATE_VERSION:
             return _parse(fields, rest)
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         message = _("the work tree's record of its base and settings is damaged")
         hint = _("delete this file, then give the base with --base and the settings as options")
         raise OperationError(error("damaged-state", message, hint, shown)) from None
@@ -82,12 +104,42 @@ def load_state(directory: Directory) -> State | None:
 def save_state(directory: Directory, state: State) -> None:
     import json
 
-    settings, environment = state.settings, state.settings.environment
     fields = {
         "version": STATE_VERSION,
-        "base": state.base_id,
-        "pending": state.pending,
-        "store": state.store,
+        "base": None if state.base_text is None else sha1(state.base_text).hexdigest(),
+        # The path's bytes, which the next command may read under another locale.
+        "store": state.store and os.fsencode(state.store).decode("utf-8", "surrogateescape"),
+        "settings": _settings_fields(state.settings),
+        "links": state.behaviour.links,
+        "executable": state.behaviour.executable,
+        "unfinished": [
+            {"settings": _settings_fields(settings), "manifest": base_text(manifest).decode()}
+            for manifest, settings in state.unfinished
+        ],
+    }
+    data = json.dumps(fields).encode() + b"\n" + (state.base_text or b"")
+    write_atomically(directory.path(STATE), data, durable=True)
+
+
+def _parse(fields: dict[str, Any], text: bytes) -> State:
+    if fields["base"] not in (None, sha1(text).hexdigest()):
+        raise ValueError
+    store = fields["store"]
+    return State(
+        _parse_settings(fields["settings"]),
+        Behaviour(links=bool(fields["links"]), executable=bool(fields["executable"])),
+        None if fields["base"] is None else text,
+        None if store is None else exact_text(store.encode("utf-8", "surrogateescape")),
+        tuple(
+            Version(Manifest.parse(each["manifest"].encode()), _parse_settings(each["settings"]))
+            for each in fields["unfinished"]
+        ),
+    )
+
+
+def _settings_fields(settings: Settings) -> dict[str, object]:
+    environment = settings.environment
+    return {
         "charset": environment.charset.name,
         "name_charset": environment.name_charset.name,
         "from_locale": environment.from_locale,
@@ -96,19 +148,11 @@ def save_state(directory: Directory, state: State) -> None:
         "form": settings.form.value,
         "exclude": list(settings.exclude),
         "gitignore": settings.gitignore,
-        "links": state.behaviour.links,
-        "executable": state.behaviour.executable,
     }
-    data = json.dumps(fields).encode() + b"\n" + (state.base_text or b"")
-    write_atomically(directory.path(STATE), data, durable=True)
 
 
-def _parse(fields: dict[str, Any], text: bytes) -> State:
-    texts = [fields["charset"], fields["name_charset"], *fields["exclude"]]
-    texts += [fields["store"] or "", fields["pending"] or ""]
-    if fields["base"] not in (None, sha1(text).hexdigest()):
-        raise ValueError
-    if not all(isinstance(each, str) for each in texts):
+def _parse_settings(fields: dict[str, Any]) -> Settings:
+    if not all(isinstance(each, str) for each in fields["exclude"]):
         raise TypeError
     environment = Environment(
         fields["charset"],
@@ -118,10 +162,6 @@ def _parse(fields: dict[str, Any], text: bytes) -> State:
         from_locale=bool(fields["from_locale"]),
         names_from_locale=bool(fields["names_from_locale"]),
     )
-    return State(
-        Settings(environment, Form(fields["form"]), fields["exclude"], bool(fields["gitignore"])),
-        Behaviour(links=bool(fields["links"]), executable=bool(fields["executable"])),
-        None if fields["base"] is None else text,
-        fields["store"],
-        fields["pending"],
+    return Settings(
+        environment, Form(fields["form"]), tuple(fields["exclude"]), bool(fields["gitignore"])
     )

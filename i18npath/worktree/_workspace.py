@@ -50,13 +50,16 @@ def workspace(directory: Directory) -> Iterator[bytes]:
                 with contextlib.suppress(OSError):
                     remove_tree(temporary)
                     if _is_unused(directory) and os.name != "nt":
-                        remove_tree(directory.path(HOME))
+                        os.unlink(directory.path(_IGNORE))
+                        os.unlink(directory.path(_LOCK))
     finally:
-        # Windows deletes no open file, and so never another command's lock either.
+        # FUSE hides an open file rather than delete it. Windows refuses, and so never deletes
+        # another command's lock either.
         with contextlib.suppress(OSError):
             if os.name == "nt" and _is_unused(directory):
                 os.unlink(directory.path(_LOCK))
-                remove_tree(directory.path(HOME))
+                os.unlink(directory.path(_IGNORE))
+            os.rmdir(directory.path(HOME))
 
 
 def _is_unused(directory: Directory) -> bool:
@@ -68,8 +71,14 @@ def _locked(directory: Directory) -> Iterator[None]:
     """Wait for the system's own lock, which a killed process cannot leave behind."""
     path = directory.path(_LOCK)
     while True:
-        make_home(directory)
-        with open(path, "ab") as file:
+        try:
+            make_home(directory)
+            file = open(path, "ab")  # noqa: SIM115
+        except FileNotFoundError:
+            if not os.path.isdir(directory.root):
+                raise
+            continue  # Another command has just tidied the directory away.
+        with file:
             while not _try_lock(file.fileno()):
                 time.sleep(0.05)
             # The holder may have removed the directory, and this file with it.

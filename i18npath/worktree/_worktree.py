@@ -1,6 +1,7 @@
 """The work tree that embedders hold."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -8,21 +9,28 @@ from typing import TYPE_CHECKING
 import attrs
 
 from i18npath.charsets._environment import Environment
-from i18npath.manifest._manifest import Manifest, sha1
+from i18npath.manifest._manifest import Manifest, all_attributes, sha1, with_attributes
 from i18npath.paths._form import Form
 from i18npath.paths._local import AnyPath, long_path
+from i18npath.paths._names import in_form
 from i18npath.pipeline._scan import Scan
 from i18npath.pipeline._store import Catalog, Store
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import InputError, OperationError, os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, Severity, error, has_errors, in_order, send
+from i18npath.problems._problem import (
+    Problem,
+    Report,
+    as_warning,
+    has_errors,
+    in_order,
+    send,
+)
 from i18npath.worktree._checkout import CheckoutPlan
 from i18npath.worktree._directory import Directory, own_errors
 from i18npath.worktree._hashing import Workers
 from i18npath.worktree._probe import USUAL, Behaviour, probe
 from i18npath.worktree._scanning import Scanner
-from i18npath.worktree._state import State, load_state, save_state
+from i18npath.worktree._state import State, Version, load_state, save_state, unfinished_checkout
 from i18npath.worktree._workspace import CACHE, STORE, workspace
 
 if TYPE_CHECKING:
@@ -58,14 +66,17 @@ class Worktree:
             raise TypeError("exclude and only take a list of strings, not one string")
         self._directory = Directory(root)
         state = load_state(self._directory)
-        known = state.settings if state else Settings(environment or Environment.current())
-        self._settings = Settings(
+        known = state.defaults if state else Settings(environment or Environment.current())
+        settings = Settings(
             _on_this_system(environment or known.environment),
             Form(form or known.form),
             known.exclude if exclude is None else tuple(exclude),
             known.gitignore if gitignore is None else gitignore,
-            attributes,
-            None if only is None else frozenset(only),
+        )
+        internal = functools.partial(in_form, settings.names)
+        self._settings = settings._replace(
+            attributes=attributes and {internal(path): attributes[path] for path in attributes},
+            only=None if only is None else frozenset(map(internal, only)),
         )
         self._remember = remember
         self._workers = Workers(executor, progress)
@@ -78,7 +89,9 @@ class Worktree:
 
     def scan(self, *, base: Manifest | None = None, cache: AnyPath | None = None) -> Scan:
         """Convert and hash the tree. Nothing is written but `cache`, a file outside the tree."""
-        scanner = self._scanner(base, load_state(self._directory))
+        state = load_state(self._directory)
+        scanner = self._scanner(base, state)
+        scanner.tally.problems += map(as_warning, unfinished_checkout(state))
         if cache is None:
             return scanner.scan(self._workers, None)
         self._directory.refuse_inside(cache)
@@ -103,6 +116,7 @@ class Worktree:
         Otherwise the warnings go to `report`.
         """
         from i18npath.worktree._commit import commit_problems, store_snapshot
+        from i18npath.worktree._fix_history import unfinished_fix
 
         directory = self._directory
         directory.require()
@@ -112,14 +126,17 @@ class Worktree:
         keep = self._remember or load_state(directory) is not None
         with own_errors(), workspace(directory) if keep else contextlib.nullcontext() as temporary:
             state = load_state(directory)
-            _refuse_half_done(state)
+            if half_done := unfinished_checkout(state) + unfinished_fix(directory):
+                raise OperationError(*half_done)
             behaviour = probe(temporary) if temporary else None
             scanner = self._scanner(base, state, behaviour)
             cache = cache or (directory.path(CACHE) if keep else None)
             stat_cache = self._cache(long_path(cache), own_store) if cache else None
             folders = list(scanner.folders(self._workers, stat_cache))
             scan = scanner.finish()
-            found = commit_problems(scan.manifest, scanner.survey.attributes.files)
+            can_exclude = self._settings.exclude or self._settings.gitignore
+            before = base or (state.base if state and can_exclude else None)
+            found = commit_problems(scan.manifest, scanner.survey, before)
             problems = in_order([*scan.problems, *found])
             if has_errors(problems) or (strict and problems):
                 raise InputError(*problems)
@@ -139,23 +156,29 @@ class Worktree:
         Without `force`, nothing that differs from the base is overwritten or deleted.
         """
         from i18npath.worktree._applying import Memory
-        from i18npath.worktree._planning import Version, plan_checkout
+        from i18npath.worktree._fix_history import unfinished_fix
+        from i18npath.worktree._planning import completed, plan_checkout
 
-        settings, state = self._settings, load_state(self._directory)
-        before = state.settings._replace(attributes=settings.attributes) if state else settings
+        directory, settings, given = self._directory, self._settings, self._settings.attributes
+        state = load_state(directory)
+        if base is not None and given:
+            # A host may keep attributes outside its snapshots; those within say how it was then.
+            base = with_attributes(base, given, all_attributes(base))
         base = base or (state and state.base) or Manifest()
+        incoming = Version(completed(manifest, base, given), settings)
+        earlier = (
+            [Version(base, state.settings), *state.unfinished]
+            if state
+            else [Version(base, settings)]
+        )
         memory = Memory(
             state, self._remember or state is not None, settings, self._own_store(store)
         )
         with own_errors():
+            if half_done := unfinished_fix(directory):
+                raise OperationError(*half_done)
             return plan_checkout(
-                self._directory,
-                Version(manifest, settings),
-                Version(base, before),
-                store,
-                self._workers,
-                memory,
-                force=force,
+                directory, incoming, earlier, store, self._workers, memory, force=force
             )
 
     def _scanner(
@@ -189,18 +212,11 @@ def _on_this_system(environment: Environment) -> Environment:
     return attrs.evolve(environment, name_charset="UTF-8", windows=True)
 
 
-def _refuse_half_done(state: State | None) -> None:
-    if state is not None and state.pending is not None:
-        message = _("the checkout of {id} was interrupted, so the tree is partly old, partly new")
-        hint = _("run that checkout again to finish it")
-        raise OperationError(error("unfinished-checkout", message.format(id=state.pending), hint))
-
-
 def _saved(cache: "StatCache | None") -> tuple[Problem, ...]:
     """The commit has succeeded by now, so a cache that cannot be written only costs time."""
     try:
         if cache is not None:
             cache.save()
     except OSError as cause:
-        return (attrs.evolve(os_problem(cause), severity=Severity.WARNING),)
+        return (as_warning(os_problem(cause)),)
     return ()

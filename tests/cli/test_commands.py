@@ -176,3 +176,23 @@ def test_what_cannot_run_exits_with_2_says_why_and_changes_nothing(tree, command
     assert done.stderr.startswith(f"error[{code}]".encode())
     assert b"hint: " in done.stderr
     assert sorted(os.listdir(tree)) == [".mt-attrs", "doc", "raw"]
+
+
+def test_slips_of_the_shell_destroy_nothing(tree):
+    [id] = lines("commit")
+    write_tree(tree, {"raw": "mine", "../empty": ""})
+    lines("checkout", id, "", "--force", status=2)
+    lines("checkout", "../empty", ".", status=1)
+    assert read_tree(tree) == FILES | {"raw": b"mine"}
+
+
+def test_committing_a_part_of_a_work_tree_draws_a_warning(tree):
+    lines("commit")
+    assert b"[nested-work-tree]" in i18npath("commit", "doc").stderr
+
+
+def test_a_half_done_fix_stops_commit_and_checkout(tree):
+    [id] = lines("commit")
+    write_tree(tree, {".i18npath/fix-1.applying": ""})
+    for command in (["commit"], ["checkout", id, "."]):
+        assert b"error[unfinished-fix]" in i18npath(*command, check=False).stderr

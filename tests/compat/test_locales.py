@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 
+from i18npath.charsets._lookup import registry
 from tests.programs import i18npath, needs, run
 from tests.trees import read_tree, sha1, write_tree
 
@@ -115,3 +116,16 @@ def test_output_is_in_the_terminals_charset_and_what_it_lacks_is_escaped(tmp_pat
         "manifest", tmp_path, "--name-charset", "UTF-8", env=require("de_DE"), check=False
     )
     assert b" \xe9\\u65e5?: " in done.stderr
+
+
+def test_the_store_is_found_again_under_another_locale(tmp_path):
+    root = write_tree(tmp_path / "tree", {"a": ""})
+    first = i18npath("commit", root, "--store", tmp_path / "日本.db").stdout
+    assert i18npath("commit", root, env=require("de_DE")).stdout == first
+    assert i18npath("list", root).stdout.startswith(first.strip())
+
+
+@pytest.mark.parametrize("locale", ["en_IN", "ru_RU", "fi_FI", "vi_VN", "de_DE@euro", "zh_TW"])
+def test_a_bare_locale_name_has_the_charset_that_glibc_gives_it(locale):
+    charmap = run("locale", "charmap", env=require(locale)).stdout.decode().strip()
+    assert registry()["locales"].get(locale, "UTF-8") == charmap

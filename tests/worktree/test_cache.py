@@ -140,10 +140,14 @@ def test_a_damaged_cache_is_rebuilt(root, damage):
     assert file.read_bytes() == intact
 
 
-def test_a_file_that_is_no_cache_is_not_overwritten(root):
-    (root.parent / "cache").write_text("my only copy of something\n")
-    assert codes(refusal(cached, root)) == ["not-a-cache"]
-    assert (root.parent / "cache").read_text() == "my only copy of something\n"
+@pytest.mark.parametrize("name", ["file", ".i18npath/store.db"])
+@pytest.mark.parametrize(
+    "content", [b"my only copy\n", b"i18npath commit\n", bytes(99_999) + b"ISO"], ids=len
+)
+def test_a_file_that_is_no_cache_is_not_overwritten(root, name, content):
+    file = write_tree(root.parent, {name: content}) / name
+    assert codes(refusal(Worktree(root, UNIX).scan, cache=file)) == ["not-a-cache"]
+    assert file.read_bytes() == content
 
 
 @posix_only

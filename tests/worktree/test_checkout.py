@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from i18npath import Environment, LineEnd, Manifest, Worktree, diff
+from i18npath.worktree import _applying
 from i18npath.worktree._directory import remove_tree
 from tests.trees import (
     UNIX,
@@ -253,3 +254,102 @@ def test_fifteen_hundred_nested_directories(memory, work):
         assert read_tree(work) == {"d": b"flat"}
     finally:
         remove_tree(os.fsencode(work))  # pytest's own clean-up would recurse too deeply.
+
+
+def interrupted(monkeypatch, store, root, manifest, *arguments):
+    """Stop a checkout once it has put one file in place."""
+    real, turns = _applying.place, iter([True])
+
+    def place_one(*given, **options):
+        if not next(turns, False):
+            raise OSError("interrupted")
+        real(*given, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(_applying, "place", place_one)
+        refusal(check_out, store, root, manifest, *arguments)
+
+
+def test_an_interrupted_change_of_charset_is_finished_without_options(
+    memory, version, work, monkeypatch
+):
+    manifest = version({".mt-attrs": TEXT, "a.txt": "я", "b.txt": "я"})
+    check_out(memory, work, manifest, attrs.evolve(UNIX, charset="KOI8-R"))
+    interrupted(monkeypatch, memory, work, manifest, attrs.evolve(UNIX, charset="CP1251"))
+    assert {read_tree(work)[name] for name in ("a.txt", "b.txt")} == {b"\xd1", b"\xff"}
+    assert codes(Worktree(work).scan().problems) == ["unfinished-checkout"]
+    assert check_out(memory, work, manifest, None).problems == ()
+    assert [read_tree(work)[name] for name in ("a.txt", "b.txt")] == [b"\xff"] * 2
+
+
+@pytest.mark.parametrize("files", [{"a": "2", "b": "2"}, {"a": "2", "new": "2"}])
+def test_an_interrupted_checkout_can_be_taken_back(memory, version, work, monkeypatch, files):
+    old = version({"a": "1", "b": "1"})
+    check_out(memory, work, old)
+    interrupted(monkeypatch, memory, work, version(files))
+    check_out(memory, work, old)
+    assert read_tree(work) == {"a": b"1", "b": b"1"}
+
+
+def test_a_base_from_another_store_is_judged_under_its_own_attributes(memory, version, work):
+    rules = TEXT + 'charset "latin1"\n'
+    commit_tree(MemoryStore(), work, {".mt-attrs": rules, "a.txt": b"\xe9"}, remember=True)
+    manifest = version({"a.txt": "é"})
+    os.rename(work / ".mt-attrs", work / "aside")
+    assert "missing-content" in codes(refusal(check_out, memory, work, manifest))
+    os.rename(work / "aside", work / ".mt-attrs")
+    check_out(memory, work, manifest)
+    assert read_tree(work) == {"a.txt": "é".encode()}
+
+
+def test_uncommitted_work_cannot_become_the_base(memory, work):
+    manifest = Worktree(write_tree(work, {"a": "precious"}), UNIX).scan().manifest
+    assert codes(refusal(check_out, memory, work, manifest)) == ["missing-content"]
+
+
+def test_untracked_files_that_change_the_next_commit_draw_warnings(memory, version, work):
+    manifest = version({"a": "1"})
+    check_out(memory, work, manifest)
+    write_tree(work, {".mt-attrs": TEXT, "mine.txt": "é"})
+    plan = check_out(memory, work, manifest, attrs.evolve(UNIX, charset="CP1252"))
+    assert sorted(codes(plan.problems)) == ["charset-changed", "stray-attributes"]
+
+
+def test_a_remembered_exclusion_does_not_drop_tracked_files_silently(memory, version, work):
+    check_out(memory, work, version({"a.log": "1", "b.log": "2"}), exclude=["*.log"])
+    warnings = []
+    Worktree(work).commit(memory, warnings.append)
+    assert [(each.code, each.paths) for each in warnings] == [("tracked-but-excluded", ("a.log",))]
+
+
+def test_a_classic_manifest_keeps_what_the_base_knows(memory, work):
+    given = {"a": {"charconv": "true", "charset": "latin1"}}
+    files = {"a": b"\xe9"} | (
+        {} if os.name == "nt" else {"link": Link("a"), "run": Executable(b"")}
+    )
+    manifest = commit_tree(memory, work, files, attributes=given, remember=True)
+    assert check_out(memory, work, Manifest.parse(manifest.dump())).writes == ()
+    assert Worktree(work).base == manifest
+
+
+def test_attributes_passed_to_a_checkout_rewrite_files_and_are_remembered(memory, version, work):
+    manifest = version({"é": "a"})
+    check_out(memory, work, manifest)
+    check_out(memory, work, manifest, attributes={"e\u0301": {"text": "true", "charset": "UTF-16"}})
+    assert read_tree(work) == {"é": b"\xff\xfea\0"}
+    assert Worktree(work).scan().manifest.id == manifest.id
+
+
+def test_a_plan_does_not_outlive_another_checkout(memory, version, work):
+    first = version({"a": "1"})
+    check_out(memory, work, first)
+    stale = Worktree(work).plan_checkout(first, memory)
+    check_out(memory, work, version({"a": "2"}))
+    assert codes(refusal(stale.apply)) == ["file-changed"]
+
+
+def test_force_restores_the_exact_line_ends(memory, work):
+    manifest = commit_tree(memory, work, {".mt-attrs": TEXT, "a.txt": "1\r\n"}, remember=True)
+    assert check_out(memory, work, manifest).writes == ()
+    check_out(memory, work, manifest, force=True)
+    assert read_tree(work)["a.txt"] == b"1\n"

@@ -1,0 +1,102 @@
+"""A manifest laid over the disk, and what the earlier ones say of each entry there."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from i18npath.contents._conversion import Conversion, external_form
+from i18npath.manifest._manifest import Manifest
+from i18npath.paths._names import NameConverter
+from i18npath.pipeline._source import Kind
+
+
+class Found(NamedTuple):
+    """What the disk has for a path. An alias answers to the path but is spelled otherwise."""
+
+    location: bytes
+    kind: Kind
+    is_alias: bool = False
+    is_half_renamed: bool = False
+
+
+class Side(NamedTuple):
+    """A manifest, each of its files' conversion, and those of its paths that are on disk."""
+
+    manifest: Manifest
+    names: NameConverter
+    conversions: Mapping[str, Conversion]
+    found: Mapping[str, Found]
+
+    def files_on_disk(self) -> list[str]:
+        files, readable = self.manifest.files, (Kind.FILE, Kind.LINK)
+        return [
+            path for path, found in self.found.items() if path in files and found.kind in readable
+        ]
+
+    def form(self, path: str) -> object:
+        """Return a value that is equal for files which are written in the same way."""
+        return self.manifest.is_link(path), external_form(self.conversions.get(path))
+
+
+class Disk(Protocol):
+    """Entries are told apart by location, as on some systems two paths lead to one."""
+
+    def matching(self, side: Side, paths: Iterable[str]) -> set[str]:
+        """Return those of the paths whose file on disk equals the side's entry."""
+
+    def is_executable(self, found: Found) -> bool | None:
+        """Answer for a file that `matching` has seen; `None` where there is no such bit."""
+
+    def beneath(self, found: Found) -> Iterator[tuple[str, Found]]:
+        """List all that a directory holds, by relative path, parents first."""
+
+
+class Tracked(NamedTuple):
+    """An entry on disk that the base, or a checkout interrupted since, knows.
+
+    Where those disagree, so that nobody can tell what the disk should hold, a field is `None`.
+    """
+
+    path: str
+    found: Found
+    is_clean: bool
+    is_file: bool
+    spelling: str | None
+    id: str | None
+    form: object
+    executable: bool | None
+
+
+def tracked_entries(sides: Sequence[Side], disk: Disk) -> dict[bytes, Tracked]:
+    """Judge by location. The base is the first side, and interrupted checkouts follow."""
+    result: dict[bytes, Tracked] = {}
+    for side in sides:
+        manifest, clean = side.manifest, disk.matching(side, side.files_on_disk())
+        for path, found in side.found.items():
+            id = manifest.files.get(path)
+            is_clean = path in clean if id else found.kind is Kind.DIRECTORY
+            entry = Tracked(
+                path,
+                found,
+                is_clean,
+                id is not None,
+                path,
+                id,
+                side.form(path),
+                manifest.is_executable(path),
+            )
+            if found.location in result:
+                entry = _merged(result[found.location], entry)
+            elif side is not sides[0] and not is_clean:
+                continue  # The checkout never got as far as replacing this.
+            result[found.location] = entry
+    return result
+
+
+def _merged(old: Tracked, new: Tracked) -> Tracked:
+    chosen = new if new.is_clean else old
+    is_certain = old.is_clean != new.is_clean or (old.id, old.form) == (new.id, new.form)
+    return chosen._replace(
+        spelling=old.spelling if old.spelling == new.spelling else None,
+        form=chosen.form if is_certain else None,
+        executable=old.executable if old.executable == new.executable else None,
+    )
