@@ -109,7 +109,7 @@ def _side(
 
 
 def _read_otherwise(strays: list[str], new: Settings, old: Settings) -> Iterator[Problem]:
-    """Warn of untracked files that the next commit would read under other rules, or that set any."""
+    """Warn of untracked files that set rules, or that the next commit would read under others."""
     for path in strays:
         if path == ".mt-attrs" or basename(path) == ".gitattributes":
             message = _(

@@ -29,7 +29,7 @@ class Version(NamedTuple):
 
 
 class State:
-    """`unfinished` lists the checkouts that began to change files since the base, and never ended."""
+    """`unfinished` lists the checkouts that were interrupted since the base was recorded."""
 
     def __init__(
         self,

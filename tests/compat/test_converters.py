@@ -19,7 +19,7 @@ SINGLE_BYTE = [
     for name in registry()["charsets"]
     if name.startswith(("ISO-8859", "ISO646", "KOI8", "CP125", "ARMSCII", "GEORGIAN", "VISCII"))
     and name not in ("CP1255", "CP1258")  # iconv composes these two as it reads.
-] + "IBM437 IBM850 IBM852 IBM866 IBM037 IBM500 IBM1047 IBM1140 IBM1141 IBM1147 IBM1148".split()
+] + [f"IBM{page}" for page in (437, 850, 852, 866, "037", 500, 1047, 1140, 1141, 1147, 1148)]
 TEXTS = {
     "日本語のソース、表示。\nかな\n": "CP932 EUC-JP ISO-2022-JP ISO-2022-JP-2 EUC-JISX0213 SHIFT_JIS",
     "中文字\n人\n": "BIG5 BIG5-HKSCS GBK GB2312 GB18030 CP950 EUC-TW",
