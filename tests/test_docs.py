@@ -22,6 +22,8 @@ def text_of(page):
     "page", [p for p in PAGES if "```pycon" in text_of(p)], ids=lambda p: p.name
 )
 def test_python_examples(page, tmp_path, monkeypatch):
+    if page.name == "dulwich.md":
+        pytest.importorskip("dulwich", reason="dulwich is not installed")
     monkeypatch.chdir(tmp_path)
     text = re.sub("(?m)^```.*$", "", text_of(page))
     test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)

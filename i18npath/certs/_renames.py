@@ -9,10 +9,9 @@ from i18npath.certs._gzip import comment_of, compressed, inflated
 from i18npath.certs._ids import checked_id
 from i18npath.charsets._charset import UTF_8
 from i18npath.manifest._diff import diff
-from i18npath.manifest._entries import unknown_version
 from i18npath.manifest._manifest import Manifest
 from i18npath.paths._restrictions import path_problems
-from i18npath.problems._errors import InputError
+from i18npath.problems._errors import InputError, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 
@@ -84,7 +83,7 @@ class RenameCert:
 def _is_ours(value: bytes) -> bool:
     comment = comment_of(value)
     if comment.startswith(_FORMAT) and comment != _VERSION:
-        raise unknown_version(comment.removeprefix(_FORMAT)[:80].decode("latin-1"), None)
+        raise InputError(unknown_version(comment.removeprefix(_FORMAT)[:80].decode("latin-1")))
     return comment == _VERSION
 
 

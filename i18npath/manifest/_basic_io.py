@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Set
 
-from i18npath.manifest._entries import Entries, depth_first, malformed, unknown_version
+from i18npath.manifest._entries import Entries, depth_first, malformed
 from i18npath.paths._restrictions import parent
-from i18npath.problems._errors import InputError
+from i18npath.problems._errors import InputError, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.stanzas._syntax import Item, format_stanza, parse_stanzas, quote
 
@@ -31,7 +31,7 @@ def parse(text: str) -> Entries:
     items = parse_stanzas(text)
     head = next(items)
     if head.values != ("1",):
-        raise unknown_version(" ".join(head.values), head.line)
+        raise InputError(unknown_version(" ".join(head.values), line=head.line))
     entries = Entries(order=depth_first)
     path = None
     for item in items:

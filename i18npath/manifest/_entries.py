@@ -89,12 +89,6 @@ def malformed(message: str, line: int | None) -> Problem:
     return error("malformed-manifest", message, hint, line=line)
 
 
-def unknown_version(version: object, line: int | None) -> InputError:
-    message = _("format version {version} is not known to this release")
-    message = message.format(version=visible(str(version)))
-    return InputError(error("unknown-version", message, _("upgrade i18npath"), line=line))
-
-
 def depth_first(path: str) -> str:
     """Give the sort key that compares component by component: a, a/b, a-d."""
     return path.replace("/", "\0")

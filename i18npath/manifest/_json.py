@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
-from i18npath.manifest._entries import Entries, depth_first, malformed, unknown_version
-from i18npath.problems._errors import InputError
+from i18npath.manifest._entries import Entries, depth_first, malformed
+from i18npath.problems._errors import InputError, unknown_version
 from i18npath.problems._gettext import _
 
 
@@ -39,7 +39,7 @@ def parse(text: str) -> tuple[Entries, dict[str, Any]]:
     if not isinstance(document.get("entries"), list) or "format_version" not in document:
         raise InputError(malformed(_("expected 'format_version' and a list of 'entries'"), 1))
     if document["format_version"] != 1:
-        raise unknown_version(document["format_version"], 1)
+        raise InputError(unknown_version(document["format_version"], line=1))
     entries = Entries()
     lines = _entry_lines(text)
     for row in document["entries"]:

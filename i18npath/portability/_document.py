@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from i18npath.charsets._text import decode_text
-from i18npath.problems._errors import InputError
+from i18npath.problems._errors import InputError, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
 
@@ -30,10 +30,7 @@ def read_document(data: bytes | str, kind: str, limit: int, refuse: Refusal) -> 
         raise InputError(refuse(expected("format", f'"{kind}"'), None))
     version = document.pop("version", None)
     if type(version) is int and version > VERSION:
-        message = _("format version {version} is not known to this release")
-        raise InputError(
-            error("unknown-version", message.format(version=version), _("upgrade i18npath"))
-        )
+        raise InputError(unknown_version(version))
     if type(version) is not int or version != VERSION:
         raise InputError(refuse(expected("version", str(VERSION)), None))
     return document

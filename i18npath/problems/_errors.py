@@ -5,6 +5,7 @@ import os
 
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
+from i18npath.problems._visible import visible
 
 
 class I18nPathError(Exception):
@@ -24,6 +25,12 @@ class InputError(I18nPathError, ValueError):
 
 class OperationError(I18nPathError):
     """The work could not be done: something is missing, unreadable, full or locked."""
+
+
+def unknown_version(version: object, *paths: str, line: int | None = None) -> Problem:
+    message = _("format version {version} is not known to this release")
+    message = message.format(version=visible(str(version)))
+    return error("unknown-version", message, _("upgrade i18npath"), *paths, line=line)
 
 
 def os_problem(cause: OSError, path: str | None = None) -> Problem:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from i18npath.paths._local import exact_text, long_path
-from i18npath.problems._errors import OperationError
+from i18npath.problems._errors import OperationError, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
 
@@ -97,11 +97,7 @@ class Database:
             raise OperationError(self._not_a_store())
         [(version,)] = self.run("PRAGMA user_version")
         if version != SCHEMA_VERSION:
-            message = _("format version {version} is not known to this release")
-            message = message.format(version=version)
-            raise OperationError(
-                error("unknown-version", message, _("upgrade i18npath"), self.path)
-            )
+            raise OperationError(unknown_version(version, self.path))
         self.run("PRAGMA synchronous = FULL")
 
     def _is_blank(self) -> bool:

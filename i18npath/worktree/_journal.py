@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 import attrs
 
 from i18npath.attributes._mt_attrs import rename_paths
-from i18npath.manifest._entries import unknown_version
 from i18npath.paths._bookkeeping import BOOKKEEPING
 from i18npath.paths._restrictions import limit_problem
 from i18npath.portability._plan_moves import Moves
-from i18npath.problems._errors import InputError
+from i18npath.problems._errors import InputError, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 
@@ -99,7 +98,7 @@ def parse_journal(data: bytes) -> Journal:
         message = _("the journal of `fix` is damaged")
         hint = _("delete this file; its renames can then be undone only by hand")
         raise InputError(error("damaged-journal", message, hint)) from None
-    raise unknown_version(document["version"], None)
+    raise InputError(unknown_version(document["version"]))
 
 
 def _parse(document: dict[str, Any]) -> Journal:

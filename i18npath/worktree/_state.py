@@ -5,15 +5,14 @@ import os
 from typing import Any, NamedTuple
 
 from i18npath.charsets._environment import Environment, LineEnd
-from i18npath.manifest._entries import unknown_version
 from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._bookkeeping import STATE_DIRECTORY
 from i18npath.paths._form import Form
 from i18npath.paths._local import exact_text
 from i18npath.pipeline._survey import Settings
-from i18npath.problems._errors import OperationError
+from i18npath.problems._errors import OperationError, unknown_version
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, located
+from i18npath.problems._problem import Problem, error
 from i18npath.worktree._directory import Directory, own_errors, write_atomically
 from i18npath.worktree._probe import Behaviour
 
@@ -98,7 +97,7 @@ def load_state(directory: Directory) -> State | None:
         message = _("the work tree's record of its base and settings is damaged")
         hint = _("delete this file, then give the base with --base and the settings as options")
         raise OperationError(error("damaged-state", message, hint, shown)) from None
-    raise OperationError(*located(unknown_version(fields["version"], None).problems, shown))
+    raise OperationError(unknown_version(fields["version"], shown))
 
 
 def save_state(directory: Directory, state: State) -> None:
