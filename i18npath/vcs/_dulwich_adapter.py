@@ -17,16 +17,18 @@ from i18npath.contents._conversion import NO_CONVERSION
 from i18npath.portability._profile import Profile
 from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem, Report, Severity, discard
-from i18npath.vcs._host_files import Choice, WorkingFiles, read_regular
+from i18npath.vcs._host_disk import read_regular
+from i18npath.vcs._host_files import Choice, WorkingFiles
 from i18npath.vcs._host_ledger import Ledger
 from i18npath.vcs._host_rules import Rules, affected, unwritable
+from i18npath.vcs._remedies import Remedies
 
 Passed: TypeAlias = Any
 """An argument or a result of dulwich's that we hand on; these differ between its versions."""
 Listing: TypeAlias = Mapping[bytes, tuple[int, ObjectID]]
 """The mode and the id of each path in a tree or the index."""
 
-_REMEDIES = ("`i18npath.vcs.dulwich.rewrite`", "`i18npath.vcs.dulwich.reread`")
+_REMEDIES = Remedies('convert_from(repo, "{charset}", [FILE])', "accept(repo, [FILE])")
 
 
 class Adapter:
@@ -146,6 +148,7 @@ class Adapter:
                 files.carry(gone[now[path][0]], path)
                 _distrust(index, [path])
         _distrust(index, files.settle(list(index)).changed)
+        files.note_untracked(set(index))
         files.tidy(set(index))
         known.clear()
         known.update(_stamps(index))

@@ -13,9 +13,11 @@ from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.problems._errors import I18nPathError, InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Severity, has_errors, in_order
-from i18npath.vcs._host_files import Choice, Outcome, WorkingFiles, read_regular
+from i18npath.vcs._host_disk import read_regular
+from i18npath.vcs._host_files import Choice, Outcome, WorkingFiles
 from i18npath.vcs._host_ledger import Ledger
 from i18npath.vcs._host_rules import Rules
+from i18npath.vcs._remedies import Remedies
 
 # Mercurial publishes no types.
 Ui: TypeAlias = Any
@@ -24,7 +26,7 @@ Revision: TypeAlias = Any
 Dirstate: TypeAlias = Any
 
 SWITCH = b"i18npath.vcs.hg"
-_REMEDIES = ("`hg i18npath --rewrite FILE`", "`hg i18npath --reread FILE`")
+_REMEDIES = Remedies("hg i18npath --from {charset} FILE", "hg i18npath --accept FILE")
 
 
 class Refusal(error.Abort):  # type: ignore[misc]
@@ -151,6 +153,7 @@ class State:
         tracked = {path for path, entry in dirstate.items() if entry.tracked}
         self.files.rules.pinned(tracked)
         outcome = self.files.settle(sorted(tracked) if paths is None else paths, choice)
+        self.files.note_untracked(tracked)
         self.files.tidy(tracked)
         if changed := tracked.intersection(outcome.changed):
             scope = dirstate.running_status if dirstate.is_changing_any else dirstate.changing_files

@@ -4,14 +4,13 @@ import contextlib
 import functools
 import hashlib
 import os
-import stat
-import tempfile
 from collections.abc import Collection, Iterable
 from typing import Literal
 
 import attrs
 
 from i18npath.attributes._mt_attrs import MT_ATTRS
+from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.contents._conversion import (
     ATTRIBUTES_FILE,
     NO_CONVERSION,
@@ -19,15 +18,16 @@ from i18npath.contents._conversion import (
     same_external_form,
 )
 from i18npath.contents._evidence import looks_internal
-from i18npath.problems._errors import InputError, OperationError, os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, Severity, discard, error
+from i18npath.problems._errors import InputError
+from i18npath.problems._problem import Problem, Report, Severity, discard, located
+from i18npath.vcs._host_disk import read_regular, replace, walk
 from i18npath.vcs._host_evidence import form_of, reading
 from i18npath.vcs._host_ledger import Ledger, Record
 from i18npath.vcs._host_rules import Read, Rules, convert, internal_name, is_recoded
+from i18npath.vcs._remedies import Remedies, already_converted, unsure
 
-Choice = Literal["rewrite", "reread"]
-"""The user's word on a file: its bytes are in the old form, or already in the new."""
+Choice = Charset | Literal["accept"]
+"""The user's word on a file: the charset to convert it from, or that it is as its rule says."""
 
 _MT_ATTRS = MT_ATTRS.encode()
 
@@ -52,8 +52,7 @@ class WorkingFiles:
     ledger: Ledger
     rules: Rules
     stored: Read
-    remedies: tuple[str, str]
-    """How this host's user says "rewrite" and "reread"."""
+    remedies: Remedies
     before: Rules | None = None
 
     def to_internal(self, path: bytes, data: bytes, report: Report = discard) -> bytes:
@@ -108,6 +107,21 @@ class WorkingFiles:
                     outcome.problems[path] = refusal.problems
         return outcome
 
+    def awaits(self, path: bytes, choice: Choice) -> bool:
+        """Say whether `choice` answers an open question about a file that nobody named."""
+        old, new = (form.charset or UTF_8 for form in (self._written(path), self.wanted(path)))
+        return old != new and choice in ("accept", old)
+
+    def note_untracked(self, tracked: Collection[bytes]) -> None:
+        """When the host has changed the rules, record those that the other files were under."""
+        if self.before is None or self.before.has_files_of(self.rules):
+            return
+        for path in walk(self.root):
+            if path not in tracked and path not in self.ledger.records:
+                old = self.before.conversion(path)
+                if old and is_recoded(old) and old.charset != self.wanted(path).charset:
+                    self.record(path, old)
+
     def tidy(self, tracked: Collection[bytes]) -> None:
         self.ledger.tidy(
             path
@@ -120,17 +134,17 @@ class WorkingFiles:
         if data is None or path == _MT_ATTRS:
             return False
         wanted, written = self.wanted(path), self._written(path)
-        if choice == "reread":
+        if isinstance(choice, Charset):
+            form = attrs.evolve(written if written.lineend else wanted, charset=choice)
+            self._refuse_second_conversion(path, data, form)
+        elif choice:
             form = wanted
-        elif choice == "rewrite":
-            is_raw = looks_internal([data], written) and not self._is_vouched(path, data)
-            form = attrs.evolve(written, charset=None) if is_raw else written
         else:
             form = self._source(path, data)
         text = convert(form.to_internal, path, data, discard)
         # Any line end reads alike, so the bytes alone do not show that these are the old ones.
         has_old_line_ends = (
-            choice != "reread"
+            choice != "accept"
             and written.lineend != wanted.lineend
             and (written.lineend is not None or data == self.stored(path))
         )
@@ -140,9 +154,21 @@ class WorkingFiles:
                 raise self._undecided(path, written)
             converted = convert(wanted.to_external, path, text, discard)
             if converted != data:
-                _replace(os.path.join(self.root, path), data := converted)
-        self.record(path, wanted, data)
+                replace(os.path.join(self.root, path), data := converted)
+        if isinstance(choice, Charset):
+            self.ledger.put(path, Record(wanted, _digest(data)))
+        else:
+            self.record(path, wanted, data)
         return True
+
+    def _refuse_second_conversion(self, path: bytes, data: bytes, form: Conversion) -> None:
+        wanted = self.wanted(path)
+        text = reading(data, wanted)
+        if text in (None, reading(data, form)) or self._written(path).charset != wanted.charset:
+            return
+        is_ours = self._is_vouched(path, data) and not looks_internal([data], wanted)
+        if is_ours or (wanted.charset and text == self.stored(path)):
+            raise InputError(*located([already_converted(wanted)], internal_name(path)))
 
     def _written(self, path: bytes) -> Conversion:
         if record := self.ledger.records.get(path):
@@ -177,47 +203,8 @@ class WorkingFiles:
 
     def _undecided(self, path: bytes, written: Conversion) -> InputError:
         wanted = self.wanted(path)
-        old, new = (form.charset.name if form.charset else "UTF-8" for form in (written, wanted))
-        if old == new:
-            old, message = "UTF-8", _("the file looks like {old}, but its rule says {new}")
-        else:
-            message = _("the file was written as {old}, but its rule now says {new}")
-        hint = _("if it is {old}, convert it with {rewrite}; if it is {new}, say so with {reread}")
-        hint = hint.format(old=old, new=new, rewrite=self.remedies[0], reread=self.remedies[1])
-        message = message.format(old=old, new=new)
-        return InputError(error("uncertain-charset", message, hint, internal_name(path)))
-
-
-def read_regular(root: bytes, path: bytes) -> bytes | None:
-    """Read a file of the work tree, unless it is a link or lies behind one."""
-    location = os.path.join(root, path)
-    try:
-        if not stat.S_ISREG(os.lstat(location).st_mode):
-            return None
-        while path := path.rpartition(b"/")[0]:
-            if os.path.islink(os.path.join(root, path)):
-                return None
-        with open(location, "rb") as stream:
-            return stream.read()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as cause:
-        raise OperationError(os_problem(cause)) from None
-
-
-def _replace(location: bytes, data: bytes) -> None:
-    temporary = None
-    try:
-        handle, temporary = tempfile.mkstemp(prefix=b".i18npath-", dir=os.path.dirname(location))
-        with open(handle, "wb") as stream:
-            stream.write(data)
-        os.chmod(temporary, stat.S_IMODE(os.lstat(location).st_mode))
-        os.replace(temporary, location)
-    except OSError as cause:
-        if temporary:
-            with contextlib.suppress(OSError):
-                os.unlink(temporary)
-        raise OperationError(os_problem(cause, os.fsdecode(location))) from None
+        suspect = UTF_8 if written.charset == wanted.charset else written.charset or UTF_8
+        return InputError(*located([unsure([suspect], wanted, self.remedies)], internal_name(path)))
 
 
 def _digest(data: bytes) -> str:

@@ -24,7 +24,7 @@ _SPARE_LINES = 1000
 class Record(NamedTuple):
     form: Conversion
     vouched: str | None = None
-    """The SHA-1 of bytes that are known to be in this form, though they look like UTF-8."""
+    """The SHA-1 of bytes that are known to be in this form, whatever they look like."""
 
 
 class Ledger:

@@ -45,6 +45,11 @@ class Rules:
             self._spellings[internal_name(path)] = path
         return self
 
+    def has_files_of(self, other: "Rules") -> bool:
+        """Say whether the attribute files that either has pinned are the same in both."""
+        paths = {*self._spellings.values(), *other._spellings.values()}
+        return all(self.read(path) == other.read(path) for path in paths)
+
     def conversion(self, path: bytes) -> Conversion | None:
         """Return None while the attribute files have errors."""
         name = internal_name(path)

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator
 import dulwich
 from dulwich.repo import Repo
 
+from i18npath.charsets._charset import Charset
 from i18npath.charsets._environment import Environment
+from i18npath.charsets._lookup import lookup_charset
 from i18npath.portability._targets import Targets, resolve_targets
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
@@ -16,8 +18,9 @@ from i18npath.problems._problem import Problem, Report, error, has_errors, in_or
 from i18npath.vcs._dulwich_adapter import Adapter
 from i18npath.vcs._dulwich_hooks import PreCommit, Update
 from i18npath.vcs._host_files import Choice
+from i18npath.vcs._remedies import not_a_file
 
-__all__ = ["enable", "internal_form", "reread", "rewrite"]
+__all__ = ["accept", "convert_from", "enable", "internal_form"]
 
 # The oldest that passes the tests. 1.0 skips its filters in a merge or a pull.
 _OLDEST = (1, 2, 22)
@@ -53,14 +56,14 @@ def enable(
     return repo
 
 
-def rewrite(repo: Repo, paths: _Paths) -> None:
-    """Convert files that are still in their old charset. Paths start at the work tree's root."""
-    _choose(repo, paths, "rewrite")
+def convert_from(repo: Repo, charset: str | Charset, paths: _Paths) -> None:
+    """Convert files from `charset` to that of their rule. Paths start at the work tree's root."""
+    _choose(repo, paths, lookup_charset(charset))
 
 
-def reread(repo: Repo, paths: _Paths) -> None:
+def accept(repo: Repo, paths: _Paths) -> None:
     """Declare that files are already in the charset of their rule. Their bytes are kept."""
-    _choose(repo, paths, "reread")
+    _choose(repo, paths, "accept")
 
 
 @contextlib.contextmanager
@@ -89,11 +92,11 @@ def _choose(repo: Repo, paths: _Paths, choice: Choice) -> None:
         relative = os.path.relpath(os.path.join(repo.path, os.fsdecode(path)), repo.path)
         parts = relative.split(os.sep)
         if {"..", ".git"}.intersection(parts) or not os.path.isfile(f"{repo.path}/{relative}"):
-            message = _("this is not a file of the work tree")
-            hint = _("check the path, then run this again")
-            raise InputError(error("not-in-work-tree", message, hint, os.fsdecode(path)))
+            raise InputError(not_a_file(os.fsdecode(path)))
         names.append(os.fsencode("/".join(parts)))
-    _raise(_adapter(repo).settle(names, choice))
+    adapter = _adapter(repo)
+    _raise(problems := adapter.settle(names, choice))
+    adapter.warn(problems)
 
 
 def _adapter(repo: Repo) -> Adapter:

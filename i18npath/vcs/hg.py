@@ -22,10 +22,14 @@ from typing import Any
 
 from mercurial import error, registrar, scmutil
 
+from i18npath.charsets._lookup import lookup_charset
 from i18npath.problems._gettext import _
 from i18npath.vcs import _hg_checks, _hg_wrappers
 from i18npath.vcs._hg_state import Repo, State, Ui, aborting, host_text, install
+from i18npath.vcs._hg_wrappers import Passed
 from i18npath.vcs._host_files import Choice
+from i18npath.vcs._host_rules import internal_name
+from i18npath.vcs._remedies import not_a_file
 
 __all__: list[str] = []  # Mercurial finds the names below; nothing here is for Python callers.
 
@@ -51,26 +55,36 @@ def reposetup(ui: Ui, repo: Repo) -> None:
         repo.ui.setconfig(b"hooks", b"pretxnchangegroup.i18npath", _hg_checks.incoming, b"i18npath")
 
 
-def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: bool) -> None:
+def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: Passed) -> None:
     """bring working files into the form that their attributes name
 
     Without options, converts the files whose form is certain and lists the
-    others. Say of those with --rewrite that they are still in the old charset,
-    or with --reread that they are already in the new one.
+    others. Say of those with --from which charset they are still in, or with
+    --accept that they are already in the new one. A file that is not named
+    exactly is affected only if its rule has changed, and with --from only if
+    it was last in that charset.
 
     Returns 0 on success, 255 if any file was left as it is.
     """
-    if options["rewrite"] and options["reread"]:
-        raise error.InputError(host_text(_("give only one of --rewrite and --reread")))
+    if options["from"] and options["accept"]:
+        raise error.InputError(host_text(_("give only one of --from and --accept")))
     state: State = repo.i18npath
     with repo.wlock(), aborting():
+        choice: Choice | None = "accept" if options["accept"] else None
+        if options["from"]:
+            choice = lookup_charset(options["from"].decode("latin-1"))
         if options["install"]:
             install(repo)
-        match = scmutil.match(repo[None], patterns)
-        paths = repo[None].walk(match) if patterns else None
-        choice: Choice | None = (
-            "rewrite" if options["rewrite"] else "reread" if options["reread"] else None
-        )
+        missing: list[bytes] = []
+        match = scmutil.match(repo[None], patterns, badfn=lambda path, _why: missing.append(path))
+        paths = repo[None].walk(match)
+        state.refuse(not_a_file(internal_name(path)) for path in missing)
+        paths = [path for path in paths if patterns or path in repo[None]]
+        if choice:
+            state.forget()
+            paths = [
+                path for path in paths if match.exact(path) or state.files.awaits(path, choice)
+            ]
         state.require(state.settle(paths, choice), match)
 
 
@@ -78,10 +92,10 @@ registrar.command(cmdtable)(
     b"i18npath",
     [
         (b"", b"install", False, b"switch the extension on in this repository first"),
-        (b"", b"rewrite", False, b"the files are in their old charset: convert them"),
-        (b"", b"reread", False, b"the files are in their new charset: keep their bytes"),
+        (b"", b"from", b"", b"convert the files from this charset", b"CHARSET"),
+        (b"", b"accept", False, b"the files are in their new charset: keep their bytes"),
     ],
-    b"[--install] [--rewrite | --reread] [FILE]...",
+    b"[--install] [--from CHARSET | --accept] [FILE]...",
     helpcategory=registrar.command.CATEGORY_WORKING_DIRECTORY,
     inferrepo=True,
 )(_reconvert)

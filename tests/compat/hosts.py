@@ -141,8 +141,11 @@ class Mercurial(Host):
     def move(self, old, new):
         self.hg("mv", old, new)
 
-    def choose(self, choice, name):
-        self.hg("i18npath", f"--{choice}", name)
+    def convert_from(self, charset, name):
+        self.hg("i18npath", "--from", charset, name)
+
+    def accept(self, name):
+        self.hg("i18npath", "--accept", name)
 
 
 class Dulwich(Host):
@@ -196,5 +199,8 @@ class Dulwich(Host):
     def move(self, old, new):
         self.porcelain.mv(self.repo, old, new)
 
-    def choose(self, choice, name):
-        getattr(self.adapter, choice)(self.repo, [name])
+    def convert_from(self, charset, name):
+        self.adapter.convert_from(self.repo, charset, [name])
+
+    def accept(self, name):
+        self.adapter.accept(self.repo, [name])

@@ -70,9 +70,9 @@ def test_a_file_that_restore_wrote_unconverted_is_not_misread(tmp_path):
     host.porcelain.reset_file(host.repo, "a.txt")
     assert (host.read("a.txt"), host.status()) == ("è\n".encode(), [])
     host.porcelain.reset_file(host.repo, "a.txt", first.encode())
-    with refused("uncertain-charset"):
+    with refused("written-under-other-rules"):
         host.commit()
-    host.choose("rewrite", "a.txt")
+    host.convert_from("UTF-8", "a.txt")
     host.save({})
     assert (host.read("a.txt"), host.stored("a.txt")) == (b"\xe9\r\n", "é\n".encode())
 
@@ -126,15 +126,15 @@ def test_without_its_ledger_an_unchanged_file_is_recognized_and_an_edit_is_not_g
     assert host.status() == []
     (host.root / LEDGER).unlink(missing_ok=True)
     host.write({"b.txt": saved("編集\n")})
-    with refused("uncertain-charset"):
+    with refused("written-under-other-rules"):
         host.commit()
 
 
 def test_wrong_calls_get_a_clear_error(host, tmp_path):
-    with pytest.raises(InputError, match="not-in-work-tree"):
-        host.choose("rewrite", "../outside")
+    with pytest.raises(InputError, match="not-a-file"):
+        host.convert_from("UTF-8", "../outside")
     with pytest.raises(OperationError, match="not-enabled"):
-        Dulwich(tmp_path / "two", host, enable=False).choose("reread", "a.txt")
+        Dulwich(tmp_path / "two", host, enable=False).accept("a.txt")
 
 
 def test_an_old_dulwich_is_refused(host, monkeypatch):

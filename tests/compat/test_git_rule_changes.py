@@ -1,5 +1,7 @@
 """`.mt-attrs` changes under the files. Any bytes read as KOI8-R or CP1251, so no error helps."""
 
+import re
+
 import pytest
 
 from tests.compat.git_work import JAPANESE, RUSSIAN, Work, stanza
@@ -94,6 +96,28 @@ def test_accept_corrects_a_wrong_charset_and_keeps_the_bytes(work):
     assert work.blob("a.txt", "") == RUSSIAN.encode("koi8-r").decode("cp1251").encode()
 
 
+def test_from_never_converts_a_file_twice(work):
+    work.write({"a.txt": EDITED.encode("koi8-r")})
+    work.git("switch", "new")
+    for left in ([b"b.txt"], [b"a.txt", b"b.txt"]):
+        said = work.ours("sync", "--from", "KOI8-R", "a.txt", "b.txt").stderr
+        assert re.findall(rb"warning\[already-converted\]: (.*?):", said) == left
+    work.commit({})
+    assert (work.blob("a.txt"), work.blob("b.txt")) == (EDITED.encode(), "бэ\n".encode())
+
+
+def test_from_corrects_a_mistaken_accept(work):
+    work.write({".mt-attrs": NEW})
+    work.ours("sync", "--accept", "a.txt")
+    work.git("add", "a.txt")
+    work.ours("sync", "--from", "KOI8-R", "a.txt")
+    work.git("add", "a.txt")
+    assert (work.read("a.txt"), work.blob("a.txt", "")) == (
+        RUSSIAN.encode("cp1251"),
+        RUSSIAN.encode(),
+    )
+
+
 def test_edited_file_stays_guarded_when_its_rule_is_dropped(work):
     work.write({"a.txt": EDITED.encode("koi8-r"), ".mt-attrs": ""})
     work.ours("sync")
@@ -178,6 +202,25 @@ def test_locale_is_that_of_the_installation(tmp_path):
     assert work.blob("a.txt", "") == EDITED.encode()
     work.ours("install", "--charset", "CP866", "--lineend", "CRLF")
     assert work.read("a.txt") == EDITED.replace("\n", "\r\n").encode("cp866")
+
+
+def test_interrupted_from_can_be_repeated(work, monkeypatch):
+    from i18npath.cli import main
+    from i18npath.vcs._git import _sync
+
+    def replace_first(place, *arguments, **options):
+        if place.name != "a.txt":
+            raise KeyboardInterrupt
+        replace(place, *arguments, **options)
+
+    replace = _sync.replace_file
+    monkeypatch.setattr(_sync, "replace_file", replace_first)
+    monkeypatch.chdir(work.root)
+    work.write({".mt-attrs": NEW} | dict.fromkeys(["a.txt", "b.txt"], EDITED.encode("koi8-r")))
+    command = ["sync", "--from", "KOI8-R", "a.txt", "b.txt"]
+    assert main(["git", *command]) == 130
+    work.ours(*command)
+    assert work.read("a.txt") == work.read("b.txt") == EDITED.encode("cp1251")
 
 
 def test_interrupted_sync_is_safe_and_can_be_repeated(work, monkeypatch):

@@ -44,7 +44,7 @@ def test_a_fresh_clone_is_converted_when_switched_on(host, kind, tmp_path):
 
 def test_a_switch_that_changes_only_the_rules_rewrites_the_files(host):
     host.write({".mt-attrs": rules("EUC-JP")})
-    host.choose("rewrite", "a.txt")
+    host.convert_from("CP932", "a.txt")
     second = host.commit()
     assert (host.read("a.txt"), host.stored("a.txt")) == (saved(charset="euc-jp"), TEXT.encode())
     host.switch(host.first)
@@ -70,7 +70,7 @@ def test_a_merge_joins_the_texts_and_follows_the_other_sides_rules(host, name, c
     host.commit()
     host.write({".mt-attrs": rules(name)})
     for path in ("a.txt", "c.txt"):
-        host.choose("rewrite", path)
+        host.convert_from("CP932", path)
     other = host.commit()
     host.switch(host.first)
     host.write({"a.txt": saved(TEXT + "後\n"), "d.txt": saved()})
@@ -104,14 +104,55 @@ def test_a_hand_edit_of_the_charset_waits_for_the_users_word(kind, tmp_path):
     host.write({".mt-attrs": rules("ISO-8859-1"), "a.txt": saved("мир\n", "koi8-r")})
     host.commit()
     host.write({".mt-attrs": rules("KOI8-R")})
-    with refused("uncertain-charset"):
+    with refused("written-under-other-rules"):
         host.commit()
     host.write({"a.txt": saved("мир да\n", "koi8-r")})
-    with refused("uncertain-charset"):
+    with refused("written-under-other-rules"):
         host.commit()
-    host.choose("reread", "a.txt")
+    host.accept("a.txt")
     host.save({})
     assert host.stored("a.txt") == "мир да\n".encode()
+
+
+def test_a_file_is_never_converted_twice(kind, tmp_path):
+    host = kind(tmp_path / "one")
+    old = saved("мир\n", "koi8-r")
+    first = host.save({".mt-attrs": rules("KOI8-R"), "a.txt": old, "b.txt": old})
+    host.write({".mt-attrs": rules("CP1251"), "a.txt": saved("мир да\n", "koi8-r")})
+    for name in ("a.txt", "b.txt", "a.txt"):
+        host.convert_from("KOI8-R", name)
+    assert "warning[already-converted]: a.txt" in host.said
+    host.save({})
+    assert (host.stored("a.txt"), host.stored("b.txt")) == ("мир да\n".encode(), "мир\n".encode())
+    host.switch(first)
+    host.convert_from("CP1251", "b.txt")
+    assert host.read("b.txt") == old
+
+
+def test_a_mistaken_accept_can_be_corrected(kind, tmp_path):
+    host = kind(tmp_path / "one")
+    host.save({".mt-attrs": rules("KOI8-R"), "a.txt": saved("мир\n", "koi8-r")})
+    host.write({".mt-attrs": rules("CP1251")})
+    host.accept("a.txt")
+    host.convert_from("KOI8-R", "a.txt")
+    host.save({})
+    assert (host.read("a.txt"), host.stored("a.txt")) == (
+        saved("мир\n", "cp1251"),
+        "мир\n".encode(),
+    )
+
+
+def test_an_untracked_file_carried_through_a_switch_waits_for_the_users_word(kind, tmp_path):
+    host = kind(tmp_path / "one")
+    first = host.save({".mt-attrs": rules("KOI8-R")})
+    host.save({".mt-attrs": rules("CP1251")})
+    host.write({"new/u.txt": saved("мир\n", "cp1251")})
+    host.switch(first)
+    with refused("written-under-other-rules"):
+        host.commit()
+    host.convert_from("CP1251", "new/u.txt")
+    host.save({})
+    assert host.stored("new/u.txt") == "мир\n".encode()
 
 
 def test_a_file_converted_by_hand_along_with_its_rule_needs_no_word(host):
@@ -131,13 +172,13 @@ def test_a_legacy_file_that_gets_its_first_rule_is_stored_again(kind, tmp_path):
 def test_a_file_saved_as_utf8_by_mistake_is_not_read_as_latin1(kind, tmp_path):
     host = kind(tmp_path / "one")
     host.write({".mt-attrs": rules("ISO-8859-1"), "a.txt": "café\n".encode()})
-    with refused("uncertain-charset"):
+    with refused("written-under-other-rules"):
         host.commit()
-    host.choose("rewrite", "a.txt")
+    host.convert_from("UTF-8", "a.txt")
     host.save({})
     assert (host.read("a.txt"), host.stored("a.txt")) == (b"caf\xe9\r\n", "café\n".encode())
     host.write({"a.txt": b"\xc3\xa9\r\n"})
-    host.choose("reread", "a.txt")
+    host.accept("a.txt")
     host.save({})
     assert host.stored("a.txt") == "Ã©\n".encode()
 

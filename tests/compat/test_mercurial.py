@@ -17,7 +17,7 @@ def host(tmp_path):
 
 def change_rules(host):
     host.write({".mt-attrs": rules("EUC-JP")})
-    host.hg("i18npath", "--rewrite", "a.txt")
+    host.hg("i18npath", "--from", "CP932", "a.txt")
     host.hg("commit", "-m", "rules")
 
 
@@ -29,7 +29,27 @@ def test_install_is_idempotent_and_keeps_other_settings(tmp_path):
     host.enable()
     assert host.read(".hg/hgrc") == once
     assert host.hg("config", "ui.username") == b"kept\n"
-    assert b"--reread" in host.hg("help", "-c", "i18npath")
+    assert b"--accept" in host.hg("help", "-c", "i18npath")
+
+
+@pytest.mark.parametrize("names", [[], ["."]])
+def test_from_without_exact_names_takes_only_the_files_in_that_charset(host, names):
+    other = rules("EUC-JP", glob="*.euc")
+    host.save(
+        {".mt-attrs": rules() + other, "b.euc": saved(charset="euc-jp"), "c.bin": b"\x93\xfa"}
+    )
+    host.write({".mt-attrs": rules("UTF-16LE") + other})
+    host.hg("i18npath", "--from", "CP932", *names)
+    assert host.read("a.txt") == saved(charset="utf-16-le")
+    assert (host.read("b.euc"), host.read("c.bin")) == (saved(charset="euc-jp"), b"\x93\xfa")
+    assert host.status() == [".mt-attrs"]
+
+
+def test_a_missing_file_or_an_unknown_charset_is_refused(host):
+    with refused("not-a-file"):
+        host.accept("missing.txt")
+    with refused("unknown-charset"):
+        host.convert_from("nonsense", "a.txt")
 
 
 def test_a_clone_with_several_workers_writes_the_external_form(host, tmp_path):
@@ -132,7 +152,7 @@ def test_files_written_while_it_was_off_are_not_misread(tmp_path):
         host.hg("--config", "extensions.i18npath.vcs.hg=!", "update", revision)
     assert (host.read("a.txt"), host.status()) == ("é\n".encode(), [])
     host.write({"a.txt": "é!\n".encode()})
-    with refused("uncertain-charset"):
+    with refused("written-under-other-rules"):
         host.commit()
 
 
@@ -142,7 +162,7 @@ def test_a_change_of_locale_is_a_change_of_rules(tmp_path):
     host.hg("--config", "i18npath.charset=KOI8-R", "commit", "-Am", "first")
     assert host.stored("a.txt") == "мир\n".encode()
     host.write({"a.txt": "да\n".encode("koi8-r")})
-    with refused("uncertain-charset"):
+    with refused("written-under-other-rules"):
         host.hg("--config", "i18npath.charset=CP1251", "commit", "-m", "second")
 
 

@@ -20,6 +20,7 @@ def test_version_1_is_read_and_written():
         frozenset({utf8, koi8}),
         {b"caf\xe9.txt": frozenset({utf8})},
         {b"seen.txt": b"e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"},
+        frozenset({b"e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"}),
     )
     assert parse_state(STORED, "state.json") == state
     assert json.loads(dump_state(state)) == json.loads(STORED)

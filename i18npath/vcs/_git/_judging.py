@@ -15,7 +15,9 @@ from i18npath.vcs._git._readings import Readings
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._rules import Rules
 from i18npath.vcs._git_revision import Blobs
+from i18npath.vcs._remedies import Remedies, unsure
 
+REMEDIES = Remedies("i18npath git sync --from {charset} FILE", "i18npath git sync --accept FILE")
 _MOST_VANISHED = 200
 
 
@@ -92,22 +94,11 @@ def judge(
         message = _(".mt-attrs has changed for this file, and the change has not been applied")
         raise InputError(error("rules-not-applied", message, _("run `i18npath git sync`")))
     if suspects := readings.rivals(own, doubts) or _likelier(path, readings, own, rivals, tracked):
-        raise InputError(unsure(suspects, own))
+        raise InputError(unsure(suspects, own, REMEDIES))
     if ours.id is None:
         raise InputError(*ours.problems)
     send(ours.problems, report)
     return ours.content
-
-
-def unsure(suspects: Iterable[Charset], own: Conversion) -> Problem:
-    found = [charset.name for charset in suspects]
-    fields = {"found": ", ".join(found), "first": found[0], "own": (own.charset or UTF_8).name}
-    message = _("the file should be in {own}, but may have been written in {found}")
-    hint = _(
-        "convert it with `i18npath git sync --from {first} FILE`, or if it is in {own} already,"
-        " run `i18npath git sync --accept FILE`"
-    )
-    return error("written-under-other-rules", message.format(**fields), hint.format(**fields))
 
 
 def _likelier(

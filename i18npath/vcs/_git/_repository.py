@@ -13,10 +13,11 @@ from i18npath.attributes._rules import MAX_FILE_BYTES
 from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.problems._problem import error
 from i18npath.vcs._git._rules import RULES_PATH, Rules
 from i18npath.vcs._git._state import State, dump_state, parse_state
 from i18npath.vcs._git_revision import Location, index_entries, run_git
+from i18npath.vcs._remedies import not_a_file
 
 STATE_FILE = "i18npath/state.json"
 FILE_MODES = (b"100644", b"100755")
@@ -120,11 +121,6 @@ class Repository:
             return None
         with place.open("rb") as file:
             return file.read(min(place.stat().st_size, MAX_FILE_BYTES) + 1)
-
-
-def not_a_file(name: str) -> Problem:
-    message = _("this is not a regular file of the work tree")
-    return error("not-a-file", message, _("check the path, then run this again"), name)
 
 
 def read_state(path: Path) -> State:

@@ -21,7 +21,7 @@ class State:
 
     `charsets` are all that were ever applied here. `doubts` gives, for each file that could not
     be rewritten, the charsets that it may still be in. `accepted` holds blob ids that the user
-    has vouched for.
+    has vouched for, and `converted` those of them that a `--from` made.
     """
 
     rules: bytes = b""
@@ -29,6 +29,7 @@ class State:
     charsets: frozenset[Charset] = frozenset()
     doubts: Mapping[bytes, frozenset[Charset]] = attrs.field(factory=dict)
     accepted: Mapping[bytes, bytes] = attrs.field(factory=dict)
+    converted: frozenset[bytes] = frozenset()
 
 
 def dump_state(state: State) -> bytes:
@@ -41,6 +42,7 @@ def dump_state(state: State) -> bytes:
         "charsets": _names(state.charsets),
         "doubts": {_text(path): _names(found) for path, found in state.doubts.items()},
         "accepted": {_text(path): _text(id) for path, id in state.accepted.items()},
+        "converted": sorted(map(_text, state.converted)),
     }
     return json.dumps(document, indent=1, sort_keys=True).encode() + b"\n"
 
@@ -48,13 +50,14 @@ def dump_state(state: State) -> bytes:
 def parse_state(data: bytes, path: str) -> State:
     try:
         found = json.loads(data)
-        if found["format_version"] == FORMAT_VERSION:
+        if found["format_version"] == FORMAT_VERSION and isinstance(found["converted"], list):
             return State(
                 _bytes(found["rules"]),
                 Environment(found["charset"], found["name_charset"], LineEnd[found["lineend"]]),
                 _charsets(found["charsets"]),
                 {_bytes(name): _charsets(names) for name, names in found["doubts"].items()},
                 {_bytes(name): _bytes(id) for name, id in found["accepted"].items()},
+                frozenset(map(_bytes, found["converted"])),
             )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass

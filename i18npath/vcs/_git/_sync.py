@@ -13,13 +13,14 @@ from i18npath.pipeline._content import Chunks
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Severity, error, located, warning
-from i18npath.vcs._git._judging import unsure
+from i18npath.vcs._git._judging import REMEDIES
 from i18npath.vcs._git._readings import Readings, Spool
-from i18npath.vcs._git._repository import Repository, not_a_file, replace_file
+from i18npath.vcs._git._repository import Repository, replace_file
 from i18npath.vcs._git._routing import refuse_other_filters, write_attribute_lines
 from i18npath.vcs._git._rules import Rules
 from i18npath.vcs._git._state import State
 from i18npath.vcs._git_revision import Blobs
+from i18npath.vcs._remedies import already_converted, not_a_file, unsure
 
 
 class Sync:
@@ -31,6 +32,7 @@ class Sync:
         self._applied = repository.rules(state.rules, state.environment)
         self._charsets = state.charsets | self._applied.charsets | wanted.charsets | {UTF_8}
         self._blobs = Blobs(repository.root)
+        self._converted = set(state.converted)
         self.rewritten: list[bytes] = []
         self.problems: list[Problem] = []
 
@@ -56,13 +58,17 @@ class Sync:
             refuse_other_filters(self._repository, self._wanted, self._index)
         # All are in doubt until they are done, so that an interrupted run can be repeated.
         state = State(self._wanted.data, self._wanted.environment, self._charsets, doubts)
-        accepted = {p: id for p, id in self._state.accepted.items() if p not in doubts}
+        accepted = {
+            path: id for path, id in self._state.accepted.items() if not (is_new and path in doubts)
+        }
         self._save(attrs.evolve(state, accepted=accepted))
         named = filter(self._wanted.named, self._index) if thorough else ()
         paths = sorted({*doubts, *also, *named, *(stated or ())})
         left: dict[bytes, frozenset[Charset]] = {}
         touched = []
-        with contextlib.closing(self._blobs):
+        with contextlib.closing(self._blobs), contextlib.ExitStack() as on_failure:
+            # An interrupted `--from` must be remembered, or a repeat would convert twice.
+            on_failure.callback(self._save, attrs.evolve(state, accepted=accepted))
             for path in paths:
                 try:
                     if stated and path in stated:
@@ -76,6 +82,7 @@ class Sync:
                     found = cause.problems if isinstance(cause, InputError) else [os_problem(cause)]
                     self._note(path, *found)
                     left |= {path: doubts[path]} if path in doubts else {}
+            on_failure.pop_all()
         self._forget_sizes(touched)
         self._save(attrs.evolve(state, doubts=left, accepted=accepted))
         if touched:  # This only saves the next command the work; it stops at a refused file.
@@ -107,7 +114,8 @@ class Sync:
         return doubts
 
     def _save(self, state: State) -> None:
-        self._repository.save(state)
+        converted = frozenset(self._converted.intersection(state.accepted.values()))
+        self._repository.save(attrs.evolve(state, converted=converted))
         write_attribute_lines(self._repository)
 
     def _readings(self, path: bytes) -> Readings | None:
@@ -153,16 +161,29 @@ class Sync:
         if place is None or readings is None:
             raise InputError(not_a_file(self._wanted.name(path)))
         own, before = self._wanted.conversion(path), _status(place)
-        if charset is not None:
-            lineend = own.lineend or self._applied.conversion(path).lineend
-            reading = readings.under(Conversion(charset, lineend, own.rule))
-        else:
-            reading = readings.under(own)
+        ours = readings.under(own)
+        if charset is None:
+            if ours.id is None:
+                raise InputError(*ours.problems)
+            return ours.id
+        lineend = own.lineend or self._applied.conversion(path).lineend
+        reading = readings.under(Conversion(charset, lineend, own.rule))
+        if ours.id and ours.id != reading.id and self._is_converted(path, ours.id):
+            self._note(path, already_converted(own))
+            self._converted.add(ours.id)
+            return ours.id
         if reading.id is None:
             raise InputError(*reading.problems)
-        if charset is not None:
-            self._write(path, own.to_external(reading.content), readings, before)
+        self._write(path, own.to_external(reading.content), readings, before)
+        self._converted.add(reading.id)
         return reading.id
+
+    def _is_converted(self, path: bytes, id: bytes) -> bool:
+        """To convert twice would garble the text. But a mistaken `--accept` may be corrected."""
+        if id in self._converted:
+            return True
+        is_stored = id in self._index.get(path, []) and self._state.accepted.get(path) != id
+        return is_stored and self._wanted.conversion(path).charset is not None
 
     def _write(self, path: bytes, chunks: Iterable[bytes], now: Readings, before: object) -> None:
         repository = self._repository
@@ -180,7 +201,8 @@ class Sync:
         suspects = readings.rivals(own, doubts) if readings else []
         # An ignored file stays in doubt too, in case it is added one day, but is not listed.
         if suspects and path not in self._ignored:
-            self._note(path, attrs.evolve(unsure(suspects, own), severity=Severity.WARNING))
+            problem = unsure(suspects, own, REMEDIES)
+            self._note(path, attrs.evolve(problem, severity=Severity.WARNING))
         return bool(suspects)
 
     @functools.cached_property

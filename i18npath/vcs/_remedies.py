@@ -1,0 +1,37 @@
+"""The one question that every host asks about a file's charset, and its two answers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from i18npath.charsets._charset import UTF_8, Charset
+from i18npath.contents._conversion import Conversion
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, error, warning
+
+
+class Remedies(NamedTuple):
+    """How a host's user says "convert it from {charset}", and "it is as its rule says"."""
+
+    convert: str
+    accept: str
+
+
+def unsure(suspects: Sequence[Charset], own: Conversion, remedies: Remedies) -> Problem:
+    name = (own.charset or UTF_8).name
+    message = _("the file should be in {own}, but may have been written in {found}")
+    message = message.format(own=name, found=", ".join(charset.name for charset in suspects))
+    hint = _("convert it with `{convert}`, or if it is in {own} already, run `{accept}`")
+    convert = remedies.convert.format(charset=suspects[0].name)
+    hint = hint.format(own=name, convert=convert, accept=remedies.accept)
+    return error("written-under-other-rules", message, hint)
+
+
+def already_converted(own: Conversion) -> Problem:
+    message = _("the file is in {own} already, and was left as it is")
+    hint = _("if its text is wrong all the same, correct it with an editor or iconv")
+    return warning("already-converted", message.format(own=(own.charset or UTF_8).name), hint)
+
+
+def not_a_file(name: str) -> Problem:
+    message = _("this is not a regular file of the work tree")
+    return error("not-a-file", message, _("check the path, then run this again"), name)
