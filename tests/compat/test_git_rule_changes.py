@@ -173,12 +173,48 @@ def test_file_moved_to_other_rules_is_not_misread(tmp_path):
     assert "may have been written in KOI8-R" in work.refused("add", "-A")
 
 
+@pytest.mark.parametrize("text", [RUSSIAN, EDITED], ids=["unchanged", "edited"])
+def test_file_moved_out_of_the_rules_is_not_committed_as_it_is_on_disk(work, text):
+    (work.root / "a.txt").unlink()
+    work.write({"a.md": text.encode("koi8-r"), "other.md": RUSSIAN, "c.bin": bytes(range(256))})
+    work.git("add", "-A")
+    said = work.refused("commit", "--no-verify", "-m", "move")
+    assert re.findall(r"error\[(.*)\]: (.*?):", said) == [("written-under-other-rules", "a.md")]
+    work.ours("sync", "--from", "KOI8-R", "a.md")
+    work.commit({})
+    assert work.read("a.md") == work.blob("a.md") == text.encode()
+
+
+def test_file_moved_while_mt_attrs_is_deleted_is_not_committed_as_it_is_on_disk(work):
+    (work.root / "a.txt").rename(work.root / "a.md")
+    (work.root / ".mt-attrs").unlink()
+    work.git("add", "-A")
+    assert "error[written-under-other-rules]: a.md" in work.refused("commit", "-m", "move")
+
+
+def test_file_moved_out_of_the_rules_may_keep_its_bytes_on_request(work):
+    work.git("mv", "a.txt", "a.raw")
+    work.ours("sync", "--accept", "a.raw")
+    work.commit({})
+    assert work.read("a.raw") == work.blob("a.raw") == RUSSIAN.encode("koi8-r")
+
+
 def test_file_that_bypassed_the_filter_cannot_be_committed(work):
     work.write({".mt-attrs": OLD + stanza("*.jp", "CP932"), "n.jp": JAPANESE.encode("cp932")})
     work.git("add", ".")
     assert "error[stored-not-utf8]: n.jp" in work.refused("commit", "--no-verify", "-m", "new")
     assert b"warning[stored-unconverted]: n.jp" in work.ours("sync").stderr
     work.git("commit", "-am", "new")
+    assert (work.blob("n.jp"), work.status()) == (JAPANESE.encode(), "")
+
+
+def test_iso_2022_that_bypassed_the_filter_is_refused_with_the_remedy(work):
+    rules = OLD + stanza("*.jp", "ISO-2022-JP")
+    work.write({".mt-attrs": rules, "n.jp": JAPANESE.encode("iso2022_jp")})
+    work.git("add", ".")
+    assert "sync --accept FILE`, then add it again" in work.refused("commit", "-m", "new")
+    work.ours("sync", "--accept", "n.jp")
+    work.commit({})
     assert (work.blob("n.jp"), work.status()) == (JAPANESE.encode(), "")
 
 

@@ -18,7 +18,7 @@ from i18npath.vcs._git_revision import Blobs
 from i18npath.vcs._remedies import Remedies, unsure
 
 REMEDIES = Remedies("i18npath git sync --from {charset} FILE", "i18npath git sync --accept FILE")
-_MOST_VANISHED = 200
+MOST_VANISHED = 200
 
 
 class Tracked:
@@ -44,7 +44,7 @@ class Tracked:
         """Sample the files in this charset that are gone from the disk, and so may have moved."""
         if charset not in self._vanished:
             gone = (path for path in self._deleted if self._charset(path) == charset)
-            found = set[bytes]().union(*map(self.words, itertools.islice(gone, _MOST_VANISHED)))
+            found = set[bytes]().union(*map(self.words, itertools.islice(gone, MOST_VANISHED)))
             self._vanished[charset] = telling(found)
         return self._vanished[charset]
 
