@@ -42,9 +42,9 @@ def words(chunks: Iterable[bytes]) -> set[bytes]:
     return set(re.findall(rb"[\w\x80-\xff]+", start + b" " + sample[:_SAMPLE]))
 
 
-def telling(found: Iterable[bytes]) -> set[bytes]:
+def telling(found: Iterable[bytes], shortest: int = _TELLING_LENGTH) -> set[bytes]:
     """Keep the words by which a text can be recognised under another name."""
-    return {word for word in found if len(word) >= _TELLING_LENGTH and not word.isascii()}
+    return {word for word in found if len(word) >= shortest and not word.isascii()}
 
 
 def likeness(chunks: Iterable[bytes], known: set[bytes]) -> tuple[int, bool]:

@@ -173,6 +173,15 @@ def test_file_moved_to_other_rules_is_not_misread(tmp_path):
     assert "may have been written in KOI8-R" in work.refused("add", "-A")
 
 
+def test_edited_copy_under_other_rules_is_not_misread(tmp_path):
+    rules = OLD + stanza("*.win", "CP1251")
+    work = Work.installed(tmp_path, {".mt-attrs": rules, "a.txt": RUSSIAN})
+    work.write({"copy.win": EDITED.encode("koi8-r"), "right.win": EDITED.encode("cp1251")})
+    assert "may have been written in KOI8-R" in work.refused("add", "copy.win")
+    work.git("add", "right.win")
+    assert work.blob("right.win", "") == EDITED.encode()
+
+
 @pytest.mark.parametrize("text", [RUSSIAN, EDITED], ids=["unchanged", "edited"])
 def test_file_moved_out_of_the_rules_is_not_committed_as_it_is_on_disk(work, text):
     (work.root / "a.txt").unlink()

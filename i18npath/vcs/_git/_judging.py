@@ -18,7 +18,9 @@ from i18npath.vcs._git_revision import Blobs
 from i18npath.vcs._remedies import Remedies, unsure
 
 REMEDIES = Remedies("i18npath git sync --from {charset} FILE", "i18npath git sync --accept FILE")
-MOST_VANISHED = 200
+MOST_SAMPLED = 200
+# Among the words of many files, only a long one is no accident.
+_AMONG_MANY = 8
 
 
 class Tracked:
@@ -27,7 +29,7 @@ class Tracked:
     def __init__(self, repository: Repository, applied: Rules, blobs: Blobs) -> None:
         self._repository, self.applied, self._blobs = repository, applied, blobs
         self._index = repository.index()
-        self._vanished: dict[Charset, set[bytes]] = {}
+        self._sources: dict[Charset, set[bytes]] = {}
 
     def ids(self, path: bytes) -> list[bytes]:
         return self._index.get(path, [])
@@ -40,13 +42,18 @@ class Tracked:
         blobs = (Chunks(functools.partial(self._blobs.open, id)) for id in self.ids(path))
         return set().union(*map(words, blobs))
 
-    def vanished_words(self, charset: Charset) -> set[bytes]:
-        """Sample the files in this charset that are gone from the disk, and so may have moved."""
-        if charset not in self._vanished:
-            gone = (path for path in self._deleted if self._charset(path) == charset)
-            found = set[bytes]().union(*map(self.words, itertools.islice(gone, MOST_VANISHED)))
-            self._vanished[charset] = telling(found)
-        return self._vanished[charset]
+    def source_words(self, charset: Charset) -> set[bytes]:
+        """Sample the files in this charset from which a new one may have been moved or copied."""
+        if charset not in self._sources:
+            found = telling(self._sample(self._deleted, charset))
+            if charset != UTF_8:  # UTF-8 shows by itself.
+                found |= telling(self._sample(self._index, charset), shortest=_AMONG_MANY)
+            self._sources[charset] = found
+        return self._sources[charset]
+
+    def _sample(self, paths: Iterable[bytes], charset: Charset) -> set[bytes]:
+        found = (path for path in paths if self._charset(path) == charset)
+        return set[bytes]().union(*map(self.words, itertools.islice(found, MOST_SAMPLED)))
 
     def _charset(self, path: bytes) -> Charset:
         return self.applied.conversion(path).charset or UTF_8
@@ -104,13 +111,13 @@ def judge(
 def _likelier(
     path: bytes, readings: Readings, own: Conversion, rivals: list[Charset], tracked: Tracked
 ) -> list[Charset]:
-    """Catch what no record can: a file that was moved, or written without the filter."""
+    """Catch what no record can: a file that was moved, copied, or written without the filter."""
     if own.charset is None or not rivals:
         return []
     ours, before = readings.under(Conversion(own.charset)), tracked.words(path)
     found = []
     for charset in rivals:
-        evidence = before if tracked.ids(path) else tracked.vanished_words(charset)
+        evidence = before if tracked.ids(path) else tracked.source_words(charset)
         theirs = readings.under(Conversion(charset))
         scores = [
             likeness(each.content, evidence) if evidence else (0, False) for each in (theirs, ours)

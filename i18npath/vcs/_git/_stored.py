@@ -15,7 +15,7 @@ from i18npath.pipeline._content import Chunks, head
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, located
-from i18npath.vcs._git._judging import MOST_VANISHED, REMEDIES
+from i18npath.vcs._git._judging import MOST_SAMPLED, REMEDIES
 from i18npath.vcs._git._readings import Readings
 from i18npath.vcs._git._repository import FILE_MODES, Repository
 from i18npath.vcs._git._rules import RULES_PATH, Rules
@@ -84,7 +84,7 @@ def _carried_out(
         if (form := old.named(path)) and form.charset and form.charset != UTF_8:
             sources.setdefault(form.charset, set()).add(id)
     for charset, ids in sources.items():
-        known = telling(word for id in sorted(ids)[:MOST_VANISHED] for word in words(content(id)))
+        known = telling(word for id in sorted(ids)[:MOST_SAMPLED] for word in words(content(id)))
         accepted = repository.state().accepted
         for path, raw in unruled.items():
             readings = Readings(raw, repository.git_dir, repository.hash_name)
