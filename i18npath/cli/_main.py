@@ -1,5 +1,6 @@
 """Run one command, and turn whatever ends it into a message and an exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,9 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `i18npath` with these arguments, by default the process's, and return its status."""
+    if argv is None:
+        # A scan makes many containers and no cycles, and the default would search them often.
+        gc.set_threshold(100_000)
     try:
         return _run(argv)
     except KeyboardInterrupt:

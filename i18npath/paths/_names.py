@@ -95,7 +95,7 @@ def quick_names(names: NameConverter, raws: list[bytes]) -> list[str] | None:
     """Convert a directory's names at once, or return `None` if any needs a closer look."""
     charset = names.environment.name_charset
     joined = b"/".join(raws)
-    if charset != UTF_8 and not (joined.isascii() and codec_of(charset).extends_ascii):
+    if charset.name != UTF_8.name and not (joined.isascii() and codec_of(charset).extends_ascii):
         return None
     try:
         text = joined.decode()

@@ -26,6 +26,10 @@ from i18npath.problems._problem import Problem, error, warning
 from i18npath.problems._visible import code_points
 
 _RULE_FILES = frozenset((".mt-attrs", ".gitattributes", ".gitignore"))
+_NOTABLE = _RULE_FILES | BOOKKEEPING
+
+# Entries of one kind: their external names, and their internal ones.
+_Named = tuple[list[bytes], list[str]]
 
 
 class Settings(NamedTuple):
@@ -112,36 +116,36 @@ class Survey:
                 self._problems.append(os_problem(cause, path))
                 continue
             files, directories, links, others = self._entries(path, location, children)
-            for name in others.values():
+            for name in others[1]:
                 message = _("sockets, pipes and devices cannot be stored, so this is skipped")
                 hint = _("leave it out with --exclude to silence this")
                 self._problems.append(warning("special-file", message, hint, join(path, name)))
-            for raw, name in directories.items():
+            for raw, name in _pairs(directories):
                 if path or name != OLD_MONOTONE or not self._is_monotone(raw):
                     pending.append((join(path, name), beneath(location, raw)))
-            names = list(files.values())
-            conversions = self.attributes.conversions(path, names)
-            yield Folder(path, location, list(files), names, conversions, list(links.items()))
+            conversions = self.attributes.conversions(path, files[1])
+            yield Folder(path, location, *files, conversions, _pairs(links))
 
-    def _entries(self, path: str, location: bytes, children: Children) -> list[dict[bytes, str]]:
-        """Map external to internal names for each kind, less what is skipped or excluded."""
+    def _entries(self, path: str, location: bytes, children: Children) -> list[_Named]:
+        """Name the entries of each kind, less those that are skipped or excluded."""
         raws = children.files + children.directories + children.links + children.others
         doubts: dict[bytes, list[Problem]] = {}
         names = quick_names(self._names, raws)
-        is_plain = names is not None
         if names is None:
             names = [self._name(path, raw, doubts.setdefault(raw, [])) for raw in raws]
-        in_turn = iter(names)
-        kinds = [dict(zip(group, in_turn, strict=False)) for group in children]
-        if not _RULE_FILES.isdisjoint(names):
+        kinds, start = [], 0
+        for group in children:
+            kinds.append((group, names[start : (start := start + len(group))]))
+        is_notable = not _NOTABLE.isdisjoint(names)
+        if is_notable:
             self._note_rule_files(path, location, kinds[0], kinds[2])
-        if self._filters or not BOOKKEEPING.isdisjoint(names):
+        if is_notable or self._filters:
             kinds = [self._kept(path, kind, kind is kinds[1]) for kind in kinds]
-        if not is_plain:
-            kept = {raw: name for kind in kinds for raw, name in kind.items()}
+        if doubts:
+            kept = {raw: name for kind in kinds for raw, name in _pairs(kind)}
             self._problems += [problem for raw in kept for problem in doubts[raw]]
             self._problems += self._twins(path, kept)
-        if len(path) + max(map(len, names), default=0) >= MAX_DEPTH:
+        if len(path) + len("".join(names)) >= MAX_DEPTH:
             kinds = [self._within_limits(path, kind) for kind in kinds]
         return kinds
 
@@ -157,18 +161,16 @@ class Survey:
             warn_of_legacy_name(self._names, raw, name, problems.append, path)
         return name
 
-    def _kept(self, path: str, kind: dict[bytes, str], are_directories: bool) -> dict[bytes, str]:
-        kind = {raw: name for raw, name in kind.items() if name not in BOOKKEEPING}
+    def _kept(self, path: str, kind: _Named, are_directories: bool) -> _Named:
+        kind = _chosen(kind, [name not in BOOKKEEPING for name in kind[1]])
         if self._selection:
-            wanted = self._selection.keep(path, list(kind.values()), are_directories)
-            kind = dict(itertools.compress(kind.items(), wanted))
-        wanted = self.ignores.keep(path, list(kind.values()), are_directories)
-        return dict(itertools.compress(kind.items(), wanted))
+            kind = _chosen(kind, self._selection.keep(path, kind[1], are_directories))
+        return _chosen(kind, self.ignores.keep(path, kind[1], are_directories))
 
-    def _within_limits(self, path: str, kind: dict[bytes, str]) -> dict[bytes, str]:
-        refused = {raw: limit_problem(join(path, name)) for raw, name in kind.items()}
-        self._problems += filter(None, refused.values())
-        return {raw: name for raw, name in kind.items() if not refused[raw]}
+    def _within_limits(self, path: str, kind: _Named) -> _Named:
+        refusals = [limit_problem(join(path, name)) for name in kind[1]]
+        self._problems += filter(None, refusals)
+        return _chosen(kind, [refusal is None for refusal in refusals])
 
     def _twins(self, directory: str, names: dict[bytes, str]) -> Iterator[Problem]:
         spellings: dict[str, list[bytes]] = {}
@@ -178,13 +180,11 @@ class Survey:
             if len(raws) > 1:
                 yield same_internal_name(self._names, directory, raws)
 
-    def _note_rule_files(
-        self, path: str, location: bytes, files: dict[bytes, str], links: dict[bytes, str]
-    ) -> None:
-        for raw, name in files.items():
+    def _note_rule_files(self, path: str, location: bytes, files: _Named, links: _Named) -> None:
+        for raw, name in _pairs(files):
             if name in _RULE_FILES:
                 self._rule_files[join(path, name)] = beneath(location, raw)
-        for name in links.values():
+        for name in links[1]:
             if name == ".gitattributes" or join(path, name) == ".mt-attrs":
                 message = _("links are never followed, so these attributes do not apply")
                 hint = _("replace the link by a copy of the file")
@@ -207,6 +207,14 @@ class Survey:
         except OSError:
             return False  # Listing it again will report the cause.
         return holds_old_monotone(raw.decode("latin-1") for raw in files)
+
+
+def _pairs(kind: _Named) -> list[tuple[bytes, str]]:
+    return list(zip(*kind, strict=True)) if kind[0] else []
+
+
+def _chosen(kind: _Named, wanted: list[bool]) -> _Named:
+    return list(itertools.compress(kind[0], wanted)), list(itertools.compress(kind[1], wanted))
 
 
 def same_internal_name(names: NameConverter, directory: str, raws: list[bytes]) -> Problem:

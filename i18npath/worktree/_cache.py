@@ -5,7 +5,8 @@ import functools
 import os
 import struct
 import zlib
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from i18npath._version import __version__
 from i18npath.contents._conversion import Conversion
@@ -13,16 +14,26 @@ from i18npath.manifest._manifest import sha1
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
+from i18npath.worktree._batches import run_batches
 from i18npath.worktree._directory import Directory, write_atomically
 from i18npath.worktree._hashing import Hashed
-from i18npath.worktree._stamps import NO_STAMP, STAMP_SIZE, stamp, unpack
+from i18npath.worktree._stamps import STAMP_SIZE, stamps_of, unpack
 from i18npath.worktree._workspace import CACHE
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _MAGIC = b"i18npath cache\n"
 _SIZES = struct.Struct("<5I")
 _KEY_SIZE = 8
 # FAT rounds times to two seconds, the coarsest in use.
 _FOREIGN_CLOCK_MARGIN = 3 * 10**9
+_LONG_AGO = 10**9
+# Below this, starting workers costs more than the stamping that they would take over.
+_MANY_STAMPS = 10_000 * STAMP_SIZE
+_LOOKS = 16
+
+_Known = list[tuple[bytes, bytes]]
 
 
 class _Record(NamedTuple):
@@ -50,6 +61,8 @@ class StatCache:
         self._old = self._load(any_owner=owner is None)
         self._new: dict[bytes, _Record] = {}
         self._now = self._device = 0
+        self._ahead: Iterator[tuple[_Known, list[bytes]]] = iter(())
+        self._stamped: dict[bytes, bytes] = {}
 
     def start_clock(self) -> None:
         """Read the file system's clock before any file is, as a condition of `remember`.
@@ -77,19 +90,35 @@ class StatCache:
         record = self._old.get(folder.location)
         if record is None:
             return hashed
-        stamps = _stamps(self._directory.path(folder.location), folder.raws)
-        keys = _keys(folder.conversions)
-        if record[:3] == (b"/".join(folder.raws), b"".join(keys), b"".join(stamps)):
-            hashed.ids, hashed.stamps, hashed.unread = record.ids.decode().split(), stamps, ()
+        raws, keys = b"/".join(folder.raws), _keys(folder.conversions)
+        stamps = self._stamps_ahead(folder.location) if raws == record.raws else None
+        stamps = stamps or stamps_of(self._directory.path(folder.location), folder.raws)
+        hashed.stamps[:] = stamps
+        if (raws, keys, stamps) == record[:3]:
+            hashed.ids, hashed.unread = record.ids.decode().split(), ()
             self._new[folder.location] = record
             return hashed
-        columns = _cut(record.conversions, _KEY_SIZE), _cut(record.stamps, STAMP_SIZE)
-        files = zip(record.raws.split(b"/"), *columns, strict=False)
-        known = dict(zip(files, record.ids.decode().split(), strict=False))
-        hashed.ids = [known.get(file, "") for file in zip(folder.raws, keys, stamps, strict=True)]
-        hashed.stamps = stamps
+        known = dict(zip(_files(*record[:3]), record.ids.decode().split(), strict=False))
+        hashed.ids = [known.get(file, "") for file in _files(raws, keys, stamps)]
         hashed.unread = [index for index, id in enumerate(hashed.ids) if not id]
         return hashed
+
+    def look_ahead(self, executor: "Executor | None") -> None:
+        """Have workers stamp the known files while this process walks the tree."""
+        known = [(location, record.raws) for location, record in self._old.items()]
+        if executor is None or sum(len(each.stamps) for each in self._old.values()) < _MANY_STAMPS:
+            return
+        size = len(known) // _LOOKS + 1
+        parts = [known[start : start + size] for start in range(0, len(known), size)]
+        batches = ((part, (self._directory, part)) for part in parts)
+        self._ahead = run_batches(_stamp_batch, batches, executor, len(parts))
+
+    def _stamps_ahead(self, location: bytes) -> bytes | None:
+        while location not in self._stamped and (done := next(self._ahead, None)):
+            self._stamped.update(
+                zip([location for location, _raws in done[0]], done[1], strict=True)
+            )
+        return self._stamped.pop(location, None)
 
     def remember(self, hashed: Hashed) -> None:
         folder = hashed.folder
@@ -100,16 +129,17 @@ class StatCache:
         except OSError:
             return
         settled = self._now - (0 if device == self._device else _FOREIGN_CLOCK_MARGIN)
+        stamps = _cut(bytes(hashed.stamps), STAMP_SIZE)
         trusted = [
             index
-            for index, each in enumerate(map(unpack, hashed.stamps))
+            for index, each in enumerate(map(unpack, stamps))
             if max(each.modified, each.changed) < settled and index not in hashed.problems
         ]
         if trusted and self._now:
             self._new[folder.location] = _Record(
                 b"/".join([folder.raws[index] for index in trusted]),
-                b"".join(_keys([folder.conversions[index] for index in trusted])),
-                b"".join([hashed.stamps[index] for index in trusted]),
+                _keys([folder.conversions[index] for index in trusted]),
+                b"".join([stamps[index] for index in trusted]),
                 " ".join([hashed.ids[index] for index in trusted]).encode(),
             )
 
@@ -158,24 +188,19 @@ class StatCache:
         return b""
 
 
-_LONG_AGO = 10**9
+def _stamp_batch(batch: tuple[Directory, _Known]) -> list[bytes]:
+    directory, known = batch
+    return [stamps_of(directory.path(location), raws.split(b"/")) for location, raws in known]
 
 
-def _stamps(directory: bytes, raws: list[bytes]) -> list[bytes]:
-    try:
-        descriptor = os.open(directory, os.O_RDONLY)
-        try:
-            return [stamp(os.lstat(raw, dir_fd=descriptor)) for raw in raws]
-        finally:
-            os.close(descriptor)
-    except (OSError, NotImplementedError):
-        return [NO_STAMP] * len(raws)  # Reading the files will tell what is wrong.
+def _files(raws: bytes, keys: bytes, stamps: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:
+    return zip(raws.split(b"/"), _cut(keys, _KEY_SIZE), _cut(stamps, STAMP_SIZE), strict=False)
 
 
-def _keys(conversions: list[Conversion]) -> list[bytes]:
+def _keys(conversions: list[Conversion]) -> bytes:
     if conversions and conversions.count(conversions[0]) == len(conversions):
-        return [_key(conversions[0])] * len(conversions)
-    return list(map(_key, conversions))
+        return _key(conversions[0]) * len(conversions)
+    return b"".join(map(_key, conversions))
 
 
 @functools.lru_cache(maxsize=256)

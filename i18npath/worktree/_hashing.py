@@ -9,7 +9,7 @@ from i18npath.problems._problem import Problem
 from i18npath.worktree._batches import run_batches
 from i18npath.worktree._directory import SEPARATOR, Directory
 from i18npath.worktree._reading import BATCH_BYTES, Hashes, Share, hash_batch
-from i18npath.worktree._stamps import NO_STAMP
+from i18npath.worktree._stamps import STAMP_SIZE, place_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -40,7 +40,7 @@ class Hashed:
         count = len(folder.raws)
         self.folder = folder
         self.ids = [""] * count
-        self.stamps = [NO_STAMP] * count
+        self.stamps = bytearray(STAMP_SIZE * count)
         self.problems: dict[int, list[Problem]] = {}
         self.unread: Sequence[int] = range(count)
         self.waiting = 0
@@ -120,9 +120,10 @@ def _share(directory: Directory, hashed: Hashed, indexes: Sequence[int]) -> Shar
 
 def _take(hashed: Hashed, indexes: Sequence[int], result: Hashes) -> None:
     if len(indexes) == len(hashed.ids):
-        hashed.ids, hashed.stamps = result.ids, result.stamps
+        hashed.ids, hashed.stamps[:] = result.ids, result.stamps
     else:
-        for index, id, stamp in zip(indexes, result.ids, result.stamps, strict=True):
-            hashed.ids[index], hashed.stamps[index] = id, stamp
+        for at, index in enumerate(indexes):
+            hashed.ids[index] = result.ids[at]
+            hashed.stamps[place_of(index)] = result.stamps[place_of(at)]
     hashed.problems.update((indexes[at], found) for at, found in result.problems.items())
     hashed.waiting -= len(indexes) - len(result.postponed)

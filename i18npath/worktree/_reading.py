@@ -30,7 +30,7 @@ class Hashes(NamedTuple):
     """One share's results. `postponed` maps the index of a file that was left to its size."""
 
     ids: list[str]
-    stamps: list[bytes]
+    stamps: bytes
     problems: dict[int, list[Problem]]
     postponed: dict[int, int]
     size: int
@@ -69,7 +69,7 @@ def _hash_share(share: Share, budget: float) -> Hashes:
             spent += status.st_size
         ids.append(id or "")
         stamps.append(NO_STAMP if status is None else stamp(status))
-    return Hashes(ids, stamps, problems, postponed, spent)
+    return Hashes(ids, b"".join(stamps), problems, postponed, spent)
 
 
 def _hash_file(

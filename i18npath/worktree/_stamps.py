@@ -1,13 +1,16 @@
 """A file's size, times, inode and mode, packed so that many compare in one step."""
 
+import itertools
 import os
 import struct
+from collections.abc import Iterator
 from typing import NamedTuple
 
 _LAYOUT = struct.Struct("<qqqQI")
 STAMP_SIZE = _LAYOUT.size
 NO_STAMP = bytes(STAMP_SIZE)
 _MODE_BYTE = STAMP_SIZE - 4
+_OWNER_MAY_EXECUTE = bytes(byte & 0o100 for byte in range(256))
 _LATEST = 2**63 - 1
 
 
@@ -32,9 +35,26 @@ def stamp(status: os.stat_result) -> bytes:
         )
 
 
+def stamps_of(directory: bytes, raws: list[bytes]) -> bytes:
+    """Stamp a directory's files; if any cannot be, reading them will tell what is wrong."""
+    try:
+        descriptor = os.open(directory, os.O_RDONLY)
+        try:
+            return b"".join([stamp(os.lstat(raw, dir_fd=descriptor)) for raw in raws])
+        finally:
+            os.close(descriptor)
+    except (OSError, NotImplementedError):
+        return NO_STAMP * len(raws)
+
+
 def unpack(packed: bytes) -> Stamp:
     return Stamp._make(_LAYOUT.unpack(packed))
 
 
-def executables(names: list[str], stamps: list[bytes]) -> list[str]:
-    return [name for name, each in zip(names, stamps, strict=True) if each[_MODE_BYTE] & 0o100]
+def place_of(index: int) -> slice:
+    """Find one among joined stamps."""
+    return slice(index * STAMP_SIZE, (index + 1) * STAMP_SIZE)
+
+
+def executables(names: list[str], stamps: bytes | bytearray) -> Iterator[str]:
+    return itertools.compress(names, stamps[_MODE_BYTE::STAMP_SIZE].translate(_OWNER_MAY_EXECUTE))

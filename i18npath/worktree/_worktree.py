@@ -194,6 +194,7 @@ class Worktree:
 
         cache = StatCache(path, self._directory, owner)
         cache.start_clock()
+        cache.look_ahead(self._workers.executor)
         return cache
 
     def _own_store(self, store: Store) -> str | None:

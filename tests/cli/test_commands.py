@@ -110,7 +110,7 @@ def test_files_from(tree, listed, flags):
 
 
 def test_the_result_is_the_same_for_every_jobs_and_cache_state(tree):
-    write_tree(tree, {f"many/{n}.txt": f"{n}\r\n" + "\n" * (n == 7) for n in range(2600)})
+    write_tree(tree, {f"many/{n}.txt": f"{n}\r\n" + "\n" * (n == 7) for n in range(10_500)})
     options = (["--jobs", "1"], ["--jobs", "3"], ["--cache", "../cache"], ["--cache", "../cache"])
     results = {(done.stdout, done.stderr) for done in (i18npath("manifest", *o) for o in options)}
     assert [b"7.txt" in errors for _output, errors in results] == [True]
