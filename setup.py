@@ -1,10 +1,11 @@
-"""The part of the build that setup.cfg cannot state: compiling the message catalogs."""
+"""What setup.cfg cannot state: the message catalogs, and one optional C function."""
 
+import os
 from pathlib import Path
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from setuptools import setup
+from setuptools import Extension, setup
 from setuptools.command.build_py import build_py
 
 
@@ -19,4 +20,17 @@ class BuildWithCatalogs(build_py):
                 write_mo(compiled, read_po(text))
 
 
-setup(cmdclass={"build_py": BuildWithCatalogs})
+setup(
+    cmdclass={"build_py": BuildWithCatalogs},
+    ext_modules=[
+        Extension(
+            "i18npath.contents._speedups",
+            ["i18npath/contents/_speedups.c"],
+            # At -O2, GCC leaves the counting loop unvectorized.
+            extra_compile_args=[] if os.name == "nt" else ["-O3"],
+            optional=True,
+            py_limited_api=True,
+        )
+    ],
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)

@@ -85,7 +85,8 @@ class Bench:
                 zip(map(ids.get, paths), theirs.decode().split(), strict=True)
             )
 
-        return Race(Command([I18NPATH, "manifest"], root), peer, agree)
+        rounds = 3 if kind in ("plain", "crlf") else 1
+        return Race(Command([I18NPATH, "manifest"], root), peer, agree, more_rounds=rounds)
 
     def beside_sha1sum(self) -> Race:
         root = self.tree("crlf")

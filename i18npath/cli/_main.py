@@ -23,6 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
     finally:
         _settle_streams()
+        if argv is None:
+            gc.freeze()  # Spares the last search, on the way out.
 
 
 def _run(argv: Sequence[str] | None) -> int:

@@ -26,7 +26,7 @@ class LineRule(enum.Enum):
     """Git's `text=auto`: the same, unless the file looks binary."""
 
 
-def unify(data: bytes) -> tuple[bytes, int]:
+def unify_in_python(data: bytes, /) -> tuple[bytes, int]:
     """Replace each CRLF by LF, and say which of LF, CRLF, a lone CR and NUL occurred."""
     seen = NUL if b"\0" in data else 0
     if b"\r" not in data:
@@ -39,6 +39,12 @@ def unify(data: bytes) -> tuple[bytes, int]:
     pairs = len(data) - len(result)
     seen |= (CRLF if pairs else 0) | (LF if result.count(b"\n") > pairs else 0)
     return result, seen | CR if b"\r" in result else seen
+
+
+try:
+    from i18npath.contents._speedups import unify as unify
+except ImportError:  # It is built only where there is a compiler.
+    unify = unify_in_python
 
 
 def read_line_ends(

@@ -7,10 +7,14 @@ from i18npath.problems._gettext import _
 from i18npath.problems._problem import Report, warning
 from i18npath.problems._visible import visible
 
+_BLOCK = 500
 
-def dump(files: Mapping[str, str]) -> str:
-    # Code points sort as their UTF-8 bytes do.
-    return "".join([f"{files[path]}  {path}\n" for path in sorted(files)])
+
+def dump(files: Mapping[str, str]) -> bytes:
+    # Code points sort as their UTF-8 bytes do. One wide character would double a whole text's size.
+    paths = sorted(files)
+    blocks = (paths[start : start + _BLOCK] for start in range(0, len(paths), _BLOCK))
+    return b"".join(["".join([f"{files[p]}  {p}\n" for p in block]).encode() for block in blocks])
 
 
 def parse(text: str, report: Report) -> Entries:

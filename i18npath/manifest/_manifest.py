@@ -74,7 +74,7 @@ class Manifest:
     def dump(self, format: Format = "classic") -> bytes:
         """Return the manifest's text, which is always UTF-8 with LF."""
         if format == "classic":
-            return _classic.dump(self._files).encode()
+            return _classic.dump(self._files)
         if format == "basic_io":
             from i18npath.manifest import _basic_io
 

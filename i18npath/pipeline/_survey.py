@@ -120,7 +120,7 @@ class Survey:
                 message = _("sockets, pipes and devices cannot be stored, so this is skipped")
                 hint = _("leave it out with --exclude to silence this")
                 self._problems.append(warning("special-file", message, hint, join(path, name)))
-            for raw, name in _pairs(directories):
+            for raw, name in reversed(_pairs(directories)):
                 if path or name != OLD_MONOTONE or not self._is_monotone(raw):
                     pending.append((join(path, name), beneath(location, raw)))
             conversions = self.attributes.conversions(path, files[1])

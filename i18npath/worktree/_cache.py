@@ -1,12 +1,11 @@
 """The stat cache: ids of files that cannot have changed since they were hashed."""
 
-import contextlib
 import functools
 import os
 import struct
 import zlib
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from i18npath._version import __version__
 from i18npath.contents._conversion import Conversion
@@ -14,10 +13,10 @@ from i18npath.manifest._manifest import sha1
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
-from i18npath.worktree._batches import run_batches
 from i18npath.worktree._directory import Directory, write_atomically
 from i18npath.worktree._hashing import Hashed
-from i18npath.worktree._stamps import STAMP_SIZE, stamps_of, unpack
+from i18npath.worktree._lookahead import Lookahead
+from i18npath.worktree._stamps import STAMP_SIZE, unpack
 from i18npath.worktree._workspace import CACHE
 
 if TYPE_CHECKING:
@@ -31,9 +30,6 @@ _FOREIGN_CLOCK_MARGIN = 3 * 10**9
 _LONG_AGO = 10**9
 # Below this, starting workers costs more than the stamping that they would take over.
 _MANY_STAMPS = 10_000 * STAMP_SIZE
-_LOOKS = 16
-
-_Known = list[tuple[bytes, bytes]]
 
 
 class _Record(NamedTuple):
@@ -61,8 +57,7 @@ class StatCache:
         self._old = self._load(any_owner=owner is None)
         self._new: dict[bytes, _Record] = {}
         self._now = self._device = 0
-        self._ahead: Iterator[tuple[_Known, list[bytes]]] = iter(())
-        self._stamped: dict[bytes, bytes] = {}
+        self.tree = Lookahead(directory)
 
     def start_clock(self) -> None:
         """Read the file system's clock before any file is, as a condition of `remember`.
@@ -91,8 +86,7 @@ class StatCache:
         if record is None:
             return hashed
         raws, keys = b"/".join(folder.raws), _keys(folder.conversions)
-        stamps = self._stamps_ahead(folder.location) if raws == record.raws else None
-        stamps = stamps or stamps_of(self._directory.path(folder.location), folder.raws)
+        stamps = self.tree.stamps(folder)
         hashed.stamps[:] = stamps
         if (raws, keys, stamps) == record[:3]:
             hashed.ids, hashed.unread = record.ids.decode().split(), ()
@@ -104,21 +98,8 @@ class StatCache:
         return hashed
 
     def look_ahead(self, executor: "Executor | None") -> None:
-        """Have workers stamp the known files while this process walks the tree."""
-        known = [(location, record.raws) for location, record in self._old.items()]
-        if executor is None or sum(len(each.stamps) for each in self._old.values()) < _MANY_STAMPS:
-            return
-        size = len(known) // _LOOKS + 1
-        parts = [known[start : start + size] for start in range(0, len(known), size)]
-        batches = ((part, (self._directory, part)) for part in parts)
-        self._ahead = run_batches(_stamp_batch, batches, executor, len(parts))
-
-    def _stamps_ahead(self, location: bytes) -> bytes | None:
-        while location not in self._stamped and (done := next(self._ahead, None)):
-            self._stamped.update(
-                zip([location for location, _raws in done[0]], done[1], strict=True)
-            )
-        return self._stamped.pop(location, None)
+        if executor and sum(len(each.stamps) for each in self._old.values()) >= _MANY_STAMPS:
+            self.tree.start(sorted(self._old, key=lambda each: each.replace(b"/", b"\0")), executor)
 
     def remember(self, hashed: Hashed) -> None:
         folder = hashed.folder
@@ -154,43 +135,41 @@ class StatCache:
 
     def _load(self, *, any_owner: bool) -> dict[bytes, _Record]:
         try:
-            data = self._read()
+            with open(self._path, "rb") as file:
+                header, owner = file.read(len(self._header)), file.read(len(self._owner))
+                if header != self._header:
+                    self._refuse_foreign(header + owner, file)
+                    return {}
+                return (
+                    _records(file, zlib.crc32(header + owner))
+                    if any_owner or owner == self._owner
+                    else {}
+                )
         except FileNotFoundError:
             return {}
-        at = len(self._header) + len(self._owner)
-        if (
-            not data.startswith(self._header if any_owner else self._header + self._owner)
-            or zlib.crc32(memoryview(data)[:-4]).to_bytes(4) != data[-4:]
-        ):
-            return {}
-        records = {}
-        with contextlib.suppress(struct.error):
-            while at < len(data) - 4:
-                fields, at = [], at + _SIZES.size
-                for size in _SIZES.unpack_from(data, at - _SIZES.size):
-                    fields.append(data[at : (at := at + size)])
-                records[fields[0]] = _Record(*fields[1:])
-        return records
 
-    def _read(self) -> bytes:
+    def _refuse_foreign(self, start: bytes, rest: IO[bytes]) -> None:
         """A slip in `--cache FILE` must not destroy a file; a crash leaves it short or zeroed."""
-        with open(self._path, "rb") as file:
-            start = file.read(len(_MAGIC))
-            wrong = sum(found != wanted for found, wanted in zip(start, _MAGIC, strict=False))
-            if wrong <= len(start) // 8:
-                file.seek(0)
-                return file.read()
-            is_blank = not any(start) and not any(map(any, iter(lambda: file.read(1 << 16), b"")))
-        if not is_blank and self._path != self._directory.path(CACHE):
+        wrong = sum(found != wanted for found, wanted in zip(start, _MAGIC, strict=False))
+        if wrong <= min(len(start), len(_MAGIC)) // 8 or self._path == self._directory.path(CACHE):
+            return
+        if any(start) or any(map(any, iter(lambda: rest.read(1 << 16), b""))):
             message = _("this file is not an i18npath cache, and was left as it is")
             hint = _("name another file with --cache, or delete this one")
             raise OperationError(error("not-a-cache", message, hint, os.fsdecode(self._path)))
-        return b""
 
 
-def _stamp_batch(batch: tuple[Directory, _Known]) -> list[bytes]:
-    directory, known = batch
-    return [stamps_of(directory.path(location), raws.split(b"/")) for location, raws in known]
+def _records(file: IO[bytes], checksum: int) -> dict[bytes, _Record]:
+    """Read up to the final checksum, and return nothing unless it fits."""
+    records, size = {}, os.fstat(file.fileno()).st_size
+    while len(head := file.read(_SIZES.size)) == _SIZES.size:
+        sizes = _SIZES.unpack(head)
+        if max(sizes) > size:
+            return {}
+        location, *fields = map(file.read, sizes)
+        records[location] = _Record(*fields)
+        checksum = zlib.crc32(b"".join([head, location, *fields]), checksum)
+    return records if head == checksum.to_bytes(4) else {}
 
 
 def _files(raws: bytes, keys: bytes, stamps: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:

@@ -42,6 +42,9 @@ class Directory:
                     found.links.append(entry.name)
                 else:
                     (found.directories if entry.is_dir() else found.others).append(entry.name)
+        # A walk in order leaves the manifest's own sort little to do.
+        found.files.sort()
+        found.directories.sort()
         return found
 
     def kinds(self, location: bytes) -> dict[bytes, Kind]:

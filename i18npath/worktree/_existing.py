@@ -96,7 +96,9 @@ class Existing:
                 folder.conversions.append(side.conversions[path])
         waiting = map(Hashed, folders.values())
         filled = map(self._cache.fill, waiting) if self._cache else waiting
-        for hashed in hash_folders(self._directory, filled, self._workers):
+        complete: list[Hashed] = []
+        hash_folders(self._directory, filled, self._workers, complete.append)
+        for hashed in complete:
             pairs = zip(hashed.folder.names, hashed.ids, strict=True)
             equal.update(path for path, id in pairs if id == manifest.files[path])
         return equal

@@ -69,7 +69,7 @@ def explain(
     state = load_state(directory)
     base, behaviour = (state.base, state.behaviour) if state else (None, USUAL)
     scanner = Scanner(directory, settings._replace(only=[path]), behaviour, base)
-    scan = scanner.scan(Workers(), None)
+    scan = scanner.scan(Workers())
     if exclusion := scanner.survey.ignores.explain(path, is_directory=False):
         return Explanation(path, exclusion=exclusion)
     result = Explanation(path, scan.problems, is_link=path in scanner.tally.link_contents)

@@ -50,13 +50,15 @@ _Parts = list[tuple[Hashed, Sequence[int]]]
 
 
 def hash_folders(
-    directory: Directory, folders: Iterable[Hashed], workers: Workers
-) -> Iterator[Hashed]:
-    """Hash each folder's unread files. Folders come back complete, in no fixed order."""
-    complete: list[Hashed] = []
+    directory: Directory,
+    folders: Iterable[Hashed],
+    workers: Workers,
+    done: Callable[[Hashed], object],
+) -> None:
+    """Hash each folder's unread files, and pass it to `done` once complete, in no fixed order."""
     postponed: list[tuple[Hashed, int, int]] = []
 
-    def run(batches: Iterator[_Parts], budget: int | None, few: int) -> Iterator[Hashed]:
+    def run(batches: Iterator[_Parts], budget: int | None, few: int) -> None:
         first = list(itertools.islice(batches, few + 1))
         jobs = (
             (parts, ([_share(directory, *part) for part in parts], budget))
@@ -68,22 +70,21 @@ def hash_folders(
                 _take(hashed, indexes, result)
                 postponed.extend((hashed, indexes[at], n) for at, n in result.postponed.items())
                 if not hashed.waiting:
-                    yield hashed
+                    done(hashed)
             workers.advance(sum(result.size for result in results))
 
-    yield from run(_by_count(folders, complete), BATCH_BYTES, _SMALL_TREE)
-    yield from run(_by_size(postponed), None, 1)
-    yield from complete
+    run(_by_count(folders, done), BATCH_BYTES, _SMALL_TREE)
+    run(_by_size(postponed), None, 1)
 
 
-def _by_count(folders: Iterable[Hashed], complete: list[Hashed]) -> Iterator[_Parts]:
+def _by_count(folders: Iterable[Hashed], done: Callable[[Hashed], object]) -> Iterator[_Parts]:
     parts: _Parts = []
     room = BATCH_FILES
     for hashed in folders:
         unread = hashed.unread
         hashed.waiting = len(unread)
         if not unread:
-            complete.append(hashed)
+            done(hashed)
         start = 0
         while share := unread[start : start + room]:
             parts.append((hashed, share))

@@ -1,7 +1,6 @@
 """Scan a directory: survey it, hash what the cache does not know, and add it all up."""
 
 import os
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from i18npath.charsets._charset import UTF_8, codec_of
@@ -26,29 +25,31 @@ class Scanner:
     """One scan. The base supplies what the file system cannot hold, and attributes passed in."""
 
     def __init__(
-        self, directory: Directory, settings: Settings, behaviour: Behaviour, base: Manifest | None
+        self,
+        directory: Directory,
+        settings: Settings,
+        behaviour: Behaviour,
+        base: Manifest | None,
+        cache: "StatCache | None" = None,
     ) -> None:
         directory.require()
         require_name_charset(settings)
         self._directory = directory
         self._behaviour = behaviour
         self._base = base
+        self._cache = cache
         self._inherits = settings.attributes is None and base is not None
         if base is not None and self._inherits:
             settings = settings._replace(attributes=given_attributes(base))
         self._settings = settings
-        self.survey = Survey(directory, settings)
+        self.survey = Survey(cache.tree if cache else directory, settings)
         self.tally = Tally(settings.names)
 
-    def scan(self, workers: Workers, cache: "StatCache | None") -> Scan:
-        for _hashed in self.folders(workers, cache):
-            pass
-        return self.finish()
+    def scan(self, workers: Workers, keep: list[Hashed] | None = None) -> Scan:
+        """`keep` gets each folder, for a caller that will read the files again."""
+        cache = self._cache
 
-    def folders(self, workers: Workers, cache: "StatCache | None") -> Iterator[Hashed]:
-        waiting = (Hashed(self._take_links(folder)) for folder in self.survey.folders())
-        filled = map(cache.fill, waiting) if cache else waiting
-        for hashed in hash_folders(self._directory, filled, workers):
+        def add(hashed: Hashed) -> None:
             folder = hashed.folder
             self.tally.add_files(folder.path, folder.names, hashed.ids)
             self.tally.mark_executable(self._executables(hashed))
@@ -56,9 +57,11 @@ class Scanner:
                 self.tally.problems += located(problems, join(folder.path, folder.names[index]))
             if cache:
                 cache.remember(hashed)
-            yield hashed
+            if keep is not None:
+                keep.append(hashed)
 
-    def finish(self) -> Scan:
+        waiting = (Hashed(self._take_links(folder)) for folder in self.survey.folders())
+        hash_folders(self._directory, map(cache.fill, waiting) if cache else waiting, workers, add)
         self.tally.problems += self.survey.problems
         return self.tally.finish(self._settings.attributes, inherited=self._inherits)
 

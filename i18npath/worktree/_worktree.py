@@ -27,7 +27,7 @@ from i18npath.problems._problem import (
 )
 from i18npath.worktree._checkout import CheckoutPlan
 from i18npath.worktree._directory import Directory, own_errors
-from i18npath.worktree._hashing import Workers
+from i18npath.worktree._hashing import Hashed, Workers
 from i18npath.worktree._probe import USUAL, Behaviour, probe
 from i18npath.worktree._scanning import Scanner
 from i18npath.worktree._state import State, Version, load_state, save_state, unfinished_checkout
@@ -90,15 +90,14 @@ class Worktree:
     def scan(self, *, base: Manifest | None = None, cache: AnyPath | None = None) -> Scan:
         """Convert and hash the tree. Nothing is written but `cache`, a file outside the tree."""
         state = load_state(self._directory)
-        scanner = self._scanner(base, state)
-        scanner.tally.problems += map(as_warning, unfinished_checkout(state))
-        if cache is None:
-            return scanner.scan(self._workers, None)
-        self._directory.refuse_inside(cache)
+        self._directory.require()
         with own_errors():
-            stat_cache = self._cache(long_path(cache), None)
-            scan = scanner.scan(self._workers, stat_cache)
-            stat_cache.save()
+            stat_cache = None if cache is None else self._cache(cache, None)
+            scanner = self._scanner(base, state, stat_cache)
+            scanner.tally.problems += map(as_warning, unfinished_checkout(state))
+            scan = scanner.scan(self._workers)
+            if stat_cache is not None:
+                stat_cache.save()
         return scan
 
     def commit(
@@ -121,19 +120,17 @@ class Worktree:
         directory = self._directory
         directory.require()
         own_store = self._own_store(store)
-        if cache is not None:
-            directory.refuse_inside(cache)
         keep = self._remember or load_state(directory) is not None
         with own_errors(), workspace(directory) if keep else contextlib.nullcontext() as temporary:
             state = load_state(directory)
             if half_done := unfinished_checkout(state) + unfinished_fix(directory):
                 raise OperationError(*half_done)
             behaviour = probe(temporary) if temporary else None
-            scanner = self._scanner(base, state, behaviour)
             cache = cache or (directory.path(CACHE) if keep else None)
-            stat_cache = self._cache(long_path(cache), own_store) if cache else None
-            folders = list(scanner.folders(self._workers, stat_cache))
-            scan = scanner.finish()
+            stat_cache = self._cache(cache, own_store) if cache else None
+            scanner = self._scanner(base, state, stat_cache, behaviour)
+            folders: list[Hashed] = []
+            scan = scanner.scan(self._workers, folders)
             can_exclude = self._settings.exclude or self._settings.gitignore
             before = base or (state.base if state and can_exclude else None)
             found = commit_problems(scan.manifest, scanner.survey, before)
@@ -182,17 +179,22 @@ class Worktree:
             )
 
     def _scanner(
-        self, base: Manifest | None, state: State | None, behaviour: Behaviour | None = None
+        self,
+        base: Manifest | None,
+        state: State | None,
+        cache: "StatCache | None",
+        behaviour: Behaviour | None = None,
     ) -> Scanner:
         if state is not None:
             state.behaviour = behaviour = behaviour or state.behaviour
             base = base or state.base_with_attributes
-        return Scanner(self._directory, self._settings, behaviour or USUAL, base)
+        return Scanner(self._directory, self._settings, behaviour or USUAL, base, cache)
 
-    def _cache(self, path: bytes, owner: str | None) -> "StatCache":
+    def _cache(self, path: AnyPath, owner: str | None) -> "StatCache":
         from i18npath.worktree._cache import StatCache
 
-        cache = StatCache(path, self._directory, owner)
+        self._directory.refuse_inside(path)
+        cache = StatCache(long_path(path), self._directory, owner)
         cache.start_clock()
         cache.look_ahead(self._workers.executor)
         return cache

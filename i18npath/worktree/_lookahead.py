@@ -1,0 +1,64 @@
+"""List and stamp the directories that a cache knows on the workers, ahead of the walk."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from i18npath.pipeline._survey import Children, Folder
+from i18npath.worktree._batches import run_batches
+from i18npath.worktree._directory import Directory
+from i18npath.worktree._stamps import stamps_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_BATCHES = 24
+
+_Seen = dict[bytes, tuple[Children, bytes]]
+
+
+class Lookahead:
+    """A tree for one survey. What the workers did not bring, it reads from the directory."""
+
+    def __init__(self, directory: Directory) -> None:
+        self._directory = directory
+        self._expected: set[bytes] = set()
+        self._results: Iterator[tuple[None, _Seen]] = iter(())
+        self._seen: _Seen = {}
+        self._latest: tuple[bytes, list[bytes], bytes] | None = None
+
+    def start(self, locations: list[bytes], executor: "Executor") -> None:
+        size = len(locations) // _BATCHES + 1
+        starts = range(0, len(locations), size)
+        batches = ((None, (self._directory, locations[at : at + size])) for at in starts)
+        self._results = run_batches(_look, batches, executor, len(starts))
+        self._expected = set(locations)
+
+    def children(self, location: bytes) -> Children:
+        while location in self._expected and location not in self._seen:
+            if (result := next(self._results, None)) is None:
+                break
+            self._seen |= result[1]
+        if location not in self._seen:
+            return self._directory.children(location)
+        children, stamps = self._seen.pop(location)
+        self._latest = location, children.files.copy(), stamps
+        return children
+
+    def read(self, location: bytes, limit: int) -> bytes:
+        return self._directory.read(location, limit)
+
+    def stamps(self, folder: Folder) -> bytes:
+        if self._latest is not None and self._latest[:2] == (folder.location, folder.raws):
+            return self._latest[2]
+        return stamps_of(self._directory.path(folder.location), folder.raws)
+
+
+def _look(batch: tuple[Directory, list[bytes]]) -> _Seen:
+    directory, locations = batch
+    seen = {}
+    for location in locations:
+        with contextlib.suppress(OSError):  # The walk will meet it too, if it still matters.
+            children = directory.children(location)
+            seen[location] = children, stamps_of(directory.path(location), children.files)
+    return seen
