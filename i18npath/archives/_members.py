@@ -143,7 +143,7 @@ def _undecodable(cause: Problem, path: str, *, is_guess: bool) -> Problem:
 
 def _backslash(text: str, path: str) -> Problem:
     message = _(
-        "the zip has '\\' for '/' after this, which only some programs take for a separator"
+        "the zip has '\\' for '/' at this point, which only some programs take for a separator"
     )
     before = _BACKSLASH.split(text, 1)[0]
     place = path[: max(0, len(before) - (len(text) - len(path)))]

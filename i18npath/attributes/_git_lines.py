@@ -34,7 +34,7 @@ def git_pattern(raw: bytes, line: int, report: Report) -> str:
         pattern = raw.decode()
     except UnicodeDecodeError:
         pattern = raw.decode("utf-8", "surrogateescape")
-        report(unmatchable(pattern, _("names are matched in UTF-8; save this file so"), line))
+        report(unmatchable(pattern, _("names are matched in UTF-8; save this file as UTF-8"), line))
     if depends_on_git_version(pattern):
         message = _("the ** in '{pattern}' counts as *, though git before 2.52 lets it match /")
         hint = _("write * for part of a name, or /**/ for any directories")

@@ -92,7 +92,7 @@ def _content_rows(file: Explanation) -> Iterator[tuple[str, str]]:
         yield _("conversion"), _("always stored and checked out as UTF-8 with LF")
     else:
         charset, lineend = conversion.charset, conversion.lineend
-        source = f" ({_('from the locale')})" if conversion.from_locale else ""
+        source = " (" + _("from the locale") + ")" if conversion.from_locale else ""
         rule = {LineRule.GIT: " (git: text)", LineRule.GIT_AUTO: " (git: text=auto)"}
         yield _("charset"), f"{charset.name}{source} <-> UTF-8" if charset else _("not converted")
         ends = f"{lineend.name}{rule.get(conversion.rule, '')} <-> LF" if lineend else ""

@@ -52,7 +52,8 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         advice = _("try `{command} --help`").format(command=self.prog)
-        raise Finished(2, f"{self.format_usage()}{_('error')}: {printable(message)}\n{advice}")
+        label = _("error")
+        raise Finished(2, f"{self.format_usage()}{label}: {printable(message)}\n{advice}")
 
 
 class _Formatter(argparse.RawDescriptionHelpFormatter):

@@ -1,30 +1,32 @@
 """Monotone's basic_io format, which also holds directories and attributes."""
 
+import io
 from collections.abc import Mapping, Set
 
 from i18npath.manifest._entries import Entries, depth_first, malformed
 from i18npath.paths._restrictions import parent
 from i18npath.problems._errors import InputError, unknown_version
 from i18npath.problems._gettext import _
-from i18npath.stanzas._syntax import Item, format_stanza, parse_stanzas, quote
+from i18npath.stanzas._syntax import Item, parse_stanzas, quote
 
 _VALUES = {"dir": 1, "file": 1, "content": 1, "attr": 2}
 
 
 def dump(
     files: Mapping[str, str], directories: Set[str], attributes: Mapping[str, Mapping[str, str]]
-) -> str:
-    stanzas = ['format_version "1"\n']
+) -> bytes:
+    text = io.BytesIO()
+    text.write(b'format_version "1"\n')
     for path in sorted([*files, *directories], key=depth_first):
+        # A path holds nothing that needs an escape.
         if path in files:
-            items = [("file", quote(path)), ("content", f"[{files[path]}]")]
+            stanza = f'\n   file "{path}"\ncontent [{files[path]}]\n'
         else:
-            items = [("dir", quote(path))]
-        if path in attributes:
-            pairs = sorted(attributes[path].items())
-            items += [("attr", f"{quote(key)} {quote(value)}") for key, value in pairs]
-        stanzas.append(format_stanza(items))
-    return "\n".join(stanzas)
+            stanza = f'\n{" dir" if path in attributes else "dir"} "{path}"\n'
+        for key, value in sorted(attributes[path].items()) if path in attributes else ():
+            stanza += f"{'   attr' if path in files else 'attr'} {quote(key)} {quote(value)}\n"
+        text.write(stanza.encode())
+    return text.getvalue()
 
 
 def parse(text: str) -> Entries:

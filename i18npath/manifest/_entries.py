@@ -15,6 +15,7 @@ EXECUTE = "mtn:execute"
 LINK = "i18npath:link"
 
 _MOST_PROBLEMS = 100
+_ID = re.compile("[0-9a-f]{40}")
 
 
 class Entries:
@@ -81,7 +82,7 @@ class Entries:
 
 
 def is_id(text: str) -> bool:
-    return re.fullmatch("[0-9a-f]{40}", text) is not None
+    return _ID.fullmatch(text) is not None
 
 
 def malformed(message: str, line: int | None) -> Problem:

@@ -78,7 +78,7 @@ class Manifest:
         if format == "basic_io":
             from i18npath.manifest import _basic_io
 
-            return _basic_io.dump(self._files, self._directories, self._attributes).encode()
+            return _basic_io.dump(self._files, self._directories, self._attributes)
         if format != "json":
             raise ValueError(f"unknown manifest format: {format!r}")
         from i18npath.manifest import _json

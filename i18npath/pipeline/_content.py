@@ -38,12 +38,12 @@ class Chunks:
 
 def head(chunks: Iterable[bytes], limit: int) -> bytes:
     """Return the content, or enough of it to show that it is longer than `limit`."""
-    data = bytearray()
+    taken = []
     for chunk in chunks:
-        data += chunk
-        if len(data) > limit:
+        taken.append(chunk)
+        if (limit := limit - len(chunk)) < 0:
             break
-    return bytes(data)
+    return b"".join(taken)
 
 
 def content_id(chunks: Iterable[bytes], conversion: Conversion) -> tuple[str | None, list[Problem]]:

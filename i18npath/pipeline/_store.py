@@ -1,7 +1,8 @@
 """What commit and checkout need of the place where contents are kept."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import IO, Protocol, runtime_checkable
 
 from i18npath.attributes._attributes import Attributes
@@ -38,6 +39,11 @@ class Catalog(Protocol):
 
     def _record(self, snapshot_id: str, manifest_id: str) -> None: ...
 
+    def _put_hashed(self, id: str, content: bytes) -> None:
+        """Inside a transaction, `put` a content that the caller has just hashed."""
+
+    def _reading(self) -> AbstractContextManager[None]: ...
+
 
 class Verified:
     """A content that raises at its end unless it has its id."""
@@ -53,6 +59,19 @@ class Verified:
             yield chunk
         if digest.hexdigest() != self._id:
             raise InputError(damaged_content(self._id))
+
+
+def reading(store: Store) -> AbstractContextManager[None]:
+    """Enclose a short run of `has` and `open`."""
+    return store._reading() if isinstance(store, Catalog) else nullcontext()
+
+
+def missing_contents(manifest: Manifest, store: Store) -> list[Problem]:
+    files, problems = iter(manifest.files.items()), []
+    while some := list(itertools.islice(files, 5000)):
+        with reading(store):
+            problems += [missing_content(id, path) for path, id in some if not store.has(id)]
+    return problems
 
 
 def stored(store: Store, id: str) -> Chunks:

@@ -24,7 +24,7 @@ def read_document(data: bytes | str, kind: str, limit: int, refuse: Refusal) -> 
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as cause:
-        message = _("this is not valid JSON: {cause}").format(cause=getattr(cause, "msg", cause))
+        message = _("this is not valid JSON: {reason}").format(reason=getattr(cause, "msg", cause))
         raise InputError(refuse(message, getattr(cause, "lineno", None))) from None
     if not isinstance(document, dict) or str(document.pop("format", "")).lower() != kind:
         raise InputError(refuse(expected("format", f'"{kind}"'), None))

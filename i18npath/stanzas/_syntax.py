@@ -1,7 +1,7 @@
 """Read and write `key "string" [hex]` items."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from i18npath.problems._errors import InputError
@@ -36,13 +36,6 @@ def parse_stanzas(text: str) -> Iterator[Item]:
             values.append(digits)
         else:
             raise _malformed(text, token.end() - len(token[0].lstrip(" \t\n")), key)
-
-
-def format_stanza(items: Iterable[tuple[str, str]]) -> str:
-    """Lay out keys and their already quoted values, with the keys aligned on the right."""
-    rows = list(items)
-    width = max(len(key) for key, _value in rows)
-    return "".join([f"{key:>{width}} {value}\n" for key, value in rows])
 
 
 def quote(text: str) -> str:

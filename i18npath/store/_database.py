@@ -82,6 +82,18 @@ class Database:
         finally:
             self._depth -= 1
 
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[None]:
+        """Lock once for many queries, which halves their cost. Writers wait, so keep it brief."""
+        if self.in_transaction:
+            yield
+            return
+        self.run("BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
+
     @property
     def in_transaction(self) -> bool:
         return self._connection.in_transaction
@@ -99,6 +111,7 @@ class Database:
         if version != SCHEMA_VERSION:
             raise OperationError(unknown_version(version, self.path))
         self.run("PRAGMA synchronous = FULL")
+        self.run("PRAGMA cache_size = -6000")
 
     def _is_blank(self) -> bool:
         # The query comes first: it rolls back a creation that was killed. SQLite itself would

@@ -58,14 +58,15 @@ class SQLiteStore:
         return self._key(id) is not None
 
     def open(self, id: str) -> IO[bytes]:
-        key = self._key(id)
-        if key is None:
+        query = """SELECT key, CAST(data AS BLOB) FROM contents
+            LEFT JOIN chunks ON content = key AND number = 0 WHERE id = ?"""
+        rows = self._database.run(query, bytes.fromhex(id)) if is_id(id) else []
+        if not rows:
             raise OperationError(missing_content(visible(id), self.path))
-        chunks = self._chunks(key)
-        first = next(chunks, b"")
+        key, first = rows[0][0], rows[0][1] or b""
         if len(first) < CHUNK_SIZE:
             return io.BytesIO(first)
-        return io.BufferedReader(_Reader(itertools.chain([first], chunks)))
+        return io.BufferedReader(_Reader(itertools.chain([first], self._chunks(key, 1))))
 
     def put(self, chunks: Iterable[bytes]) -> str:
         """Keep the content. Other content under an id that the store has raises `InputError`."""
@@ -124,11 +125,24 @@ class SQLiteStore:
             int(time.time()),
         )
 
+    def _reading(self) -> AbstractContextManager[None]:
+        return self._database.reading()
+
+    def _put_hashed(self, id: str, content: bytes) -> None:
+        if len(content) >= CHUNK_SIZE or self.has(id):
+            self.put([content])
+            return
+        key = self._next_key()
+        self._database.run("INSERT INTO chunks VALUES (?, 0, ?)", key, content)
+        self._database.run("INSERT INTO contents VALUES (?, ?)", key, bytes.fromhex(id))
+
+    def _next_key(self) -> int:
+        return int(self._database.run("SELECT coalesce(max(content), 0) + 1 FROM chunks")[0][0])
+
     def _put(self, pieces: Iterator[bytes]) -> str:
         # The id is known only at the end, so the chunks go in first, under a key of their own.
         run = self._database.run
-        [(key,)] = run("SELECT coalesce(max(content), 0) + 1 FROM chunks")
-        digest = sha1()
+        key, digest = self._next_key(), sha1()
         for number, piece in enumerate(pieces):
             digest.update(piece)
             run("INSERT INTO chunks VALUES (?, ?, ?)", key, number, piece)
@@ -162,9 +176,9 @@ class SQLiteStore:
         rows = self._database.run(query, bytes.fromhex(id)) if is_id(id) else []
         return int(rows[0][0]) if rows else None
 
-    def _chunks(self, key: int) -> Iterator[bytes]:
+    def _chunks(self, key: int, start: int = 0) -> Iterator[bytes]:
         query = "SELECT CAST(data AS BLOB) FROM chunks WHERE content = ? AND number = ?"
-        for number in itertools.count():
+        for number in itertools.count(start):
             rows = self._database.run(query, key, number)
             if not rows:
                 return
@@ -179,10 +193,11 @@ def _even(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Cut anew, so that equal contents have equal chunks and only the last one is short."""
     held = bytearray()
     for chunk in chunks:
-        held += chunk
-        while len(held) >= CHUNK_SIZE:
-            yield bytes(held[:CHUNK_SIZE])
-            del held[:CHUNK_SIZE]
+        for start in range(0, len(chunk), CHUNK_SIZE):
+            held += chunk[start : start + CHUNK_SIZE]
+            if len(held) >= CHUNK_SIZE:
+                yield bytes(held[:CHUNK_SIZE])
+                del held[:CHUNK_SIZE]
     if held:
         yield bytes(held)
 

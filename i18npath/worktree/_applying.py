@@ -104,9 +104,9 @@ class Application:
         for path in sorted(needed - {""}):
             with _about(path):
                 os.mkdir(stage.path(self._spelled[path]))
-        staged = [self._staged(stage, write) for write in changes.writes]
-        problems = stage_files([s for s in staged if not manifest.is_link(s.path)], store, workers)
-        for link in (each for each in staged if manifest.is_link(each.path)):
+        files = (self._staged(stage, w) for w in changes.writes if not manifest.is_link(w.path))
+        problems = stage_files(files, store, workers)
+        for link in (self._staged(stage, w) for w in changes.writes if manifest.is_link(w.path)):
             problems += stage_link(link, store, self._incoming.names, is_real=self._behaviour.links)
         return problems
 

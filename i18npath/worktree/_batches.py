@@ -1,6 +1,7 @@
 """Send batches of work to an executor, and take the results back in order."""
 
 import collections
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
@@ -10,6 +11,9 @@ from i18npath.problems._problem import error
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
+
+# Batches that carry contents: small and few, since this process holds them all.
+PARCEL_BYTES, PARCEL_FILES, PARCEL_WINDOW = 1 << 20, 200, 6
 
 Tag = TypeVar("Tag")
 Batch = TypeVar("Batch")
@@ -21,9 +25,17 @@ def run_batches(
     batches: Iterable[tuple[Tag, Batch]],
     executor: "Executor | None",
     window: int,
+    few: int = 4,
 ) -> Iterator[tuple[Tag, Result]]:
-    """Keep at most `window` batches under way. Tags stay in this process."""
-    if executor is None:
+    """Keep at most `window` batches under way. Tags stay in this process.
+
+    So do up to `few` batches, which take about as long as starting the workers would.
+    """
+    rest = iter(batches)
+    first = collections.deque(itertools.islice(rest, few + 1))
+    is_small = len(first) <= few
+    batches = itertools.chain((first.popleft() for _each in range(len(first))), rest)
+    if executor is None or is_small:
         yield from ((tag, work(batch)) for tag, batch in batches)
         return
     import concurrent.futures

@@ -130,8 +130,8 @@ class StatCache:
         pieces = [self._header, self._owner]
         for location, record in self._new.items():
             pieces += (_SIZES.pack(len(location), *map(len, record)), location, *record)
-        data = b"".join(pieces)
-        write_atomically(self._path, data + zlib.crc32(data).to_bytes(4))
+        checksum = functools.reduce(lambda so_far, piece: zlib.crc32(piece, so_far), pieces, 0)
+        write_atomically(self._path, *pieces, checksum.to_bytes(4))
 
     def _load(self, *, any_owner: bool) -> dict[bytes, _Record]:
         try:

@@ -1,9 +1,12 @@
 """Put a scanned tree into a store, all of it or nothing."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from i18npath.contents._conversion import Conversion, quick_internal
 from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._restrictions import join
+from i18npath.pipeline._content import CHUNK_SIZE, head
 from i18npath.pipeline._spelling import bookkeeping_problems
 from i18npath.pipeline._store import Catalog, Store
 from i18npath.pipeline._survey import Survey, beneath
@@ -11,9 +14,11 @@ from i18npath.portability._check import check_paths
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, as_warning, error, located, warning
+from i18npath.worktree._batches import PARCEL_BYTES, PARCEL_FILES, PARCEL_WINDOW, run_batches
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._hashing import Hashed, Workers
 from i18npath.worktree._reading import changed_while_read
+from i18npath.worktree._stamps import place_of, unpack
 
 
 def commit_problems(manifest: Manifest, survey: Survey, base: Manifest | None) -> Iterator[Problem]:
@@ -21,7 +26,7 @@ def commit_problems(manifest: Manifest, survey: Survey, base: Manifest | None) -
     yield from bookkeeping_problems(manifest)
     for path in survey.attributes.files:
         if path not in manifest.files:
-            message = _("these attributes apply but are left out, so a checkout would lack them")
+            message = _("this attribute file applies but is left out, so a checkout would lack it")
             hint = _("commit this file too")
             yield error("attributes-left-out", message, hint, path)
     # Exclusions are remembered, and a checkout may since have brought files that they match.
@@ -48,15 +53,11 @@ def store_snapshot(
     workers: Workers,
 ) -> bytes:
     """Store the contents and both manifests, and return the basic_io text."""
-    snapshot, classic = manifest.dump("basic_io"), manifest.dump("classic")
     with store.transaction():
-        problems = [
-            problem
-            for hashed in folders
-            for problem in _store_folder(store, directory, hashed, workers)
-        ]
+        problems = _store_files(store, _wanted(store, directory, folders), workers)
         if problems:
             raise InputError(*problems)
+        snapshot, classic = manifest.dump("basic_io"), manifest.dump("classic")
         for content in (*links, classic, snapshot):
             if isinstance(store, Catalog) or not store.has(sha1(content).hexdigest()):
                 store.put([content])
@@ -65,29 +66,95 @@ def store_snapshot(
     return snapshot
 
 
-def _store_folder(
-    store: Store, directory: Directory, hashed: Hashed, workers: Workers
-) -> Iterator[Problem]:
-    folder = hashed.folder
+class _File(NamedTuple):
+    path: str
+    id: str
+    size: int
+    conversion: Conversion
+    directory: Directory
+    location: bytes
+
+
+def _wanted(store: Store, directory: Directory, folders: Iterable[Hashed]) -> Iterator[_File]:
     # Our own store is also given what it seems to have, so that it can refuse a collision.
-    compare = set(hashed.unread) if isinstance(store, Catalog) else set()
-    for index, id in enumerate(hashed.ids):
-        if index not in compare and store.has(id):
-            continue
-        path = join(folder.path, folder.names[index])
-        external = _FileChunks(directory, beneath(folder.location, folder.raws[index]), workers)
+    compares, taken = isinstance(store, Catalog), set[str]()
+    for hashed in folders:
+        folder, unread = hashed.folder, set(hashed.unread if compares else ())
+        for index, id in enumerate(hashed.ids):
+            if index in unread or not (id in taken or store.has(id)):
+                taken.update(() if compares else [id])
+                yield _File(
+                    join(folder.path, folder.names[index]),
+                    id,
+                    unpack(bytes(hashed.stamps[place_of(index)])).size,
+                    folder.conversions[index],
+                    directory,
+                    beneath(folder.location, folder.raws[index]),
+                )
+
+
+def _store_files(store: Store, files: Iterable[_File], workers: Workers) -> list[Problem]:
+    """Workers read and check the small files again; the store is called only from here."""
+    problems: list[Problem] = []
+    large: list[_File] = []
+    put = store._put_hashed if isinstance(store, Catalog) else lambda _id, data: store.put([data])
+    batches = _batches(files, large)
+    for batch, results in run_batches(_read_batch, batches, workers.executor, PARCEL_WINDOW):
+        for file, content in zip(batch, results, strict=True):
+            try:
+                if isinstance(content, InputError):
+                    raise content
+                put(file.id, content)
+            except InputError as cause:
+                problems += located(cause.problems, file.path)
+        workers.advance(sum(file.size for file in batch))
+    for file in large:
         try:
-            if store.put(folder.conversions[index].to_internal(external)) != id:
-                yield changed_while_read(path)
+            if store.put(file.conversion.to_internal(_FileChunks(file, workers))) != file.id:
+                problems.append(changed_while_read(file.path))
         except InputError as cause:
-            yield from located(cause.problems, path)
+            problems += located(cause.problems, file.path)
+    return problems
+
+
+def _batches(
+    files: Iterable[_File], large: list[_File]
+) -> Iterator[tuple[list[_File], list[_File]]]:
+    batch, size = [], 0
+    for file in files:
+        if file.size > CHUNK_SIZE:
+            large.append(file)
+            continue
+        batch.append(file)
+        size += file.size
+        if size >= PARCEL_BYTES or len(batch) >= PARCEL_FILES:
+            yield batch, batch
+            batch, size = [], 0
+    if batch:
+        yield batch, batch
+
+
+def _read_batch(files: list[_File]) -> list[bytes | InputError]:
+    results: list[bytes | InputError] = []
+    for file in files:
+        try:
+            external = head(_FileChunks(file, Workers()), CHUNK_SIZE)
+            content = quick_internal(file.conversion, external)
+            if content is None:
+                content = b"".join(file.conversion.to_internal([external]))
+            if sha1(content).hexdigest() != file.id:
+                raise InputError(changed_while_read())
+            results.append(content)
+        except InputError as cause:
+            results.append(cause)
+    return results
 
 
 class _FileChunks:
     """A file's chunks, whose errors cannot be mistaken for the store's."""
 
-    def __init__(self, directory: Directory, location: bytes, workers: Workers) -> None:
-        self._chunks = directory.chunks(location)
+    def __init__(self, file: _File, workers: Workers) -> None:
+        self._chunks = file.directory.chunks(file.location)
         self._workers = workers
 
     def __iter__(self) -> Iterator[bytes]:

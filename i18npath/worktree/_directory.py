@@ -106,12 +106,12 @@ def remove_tree(path: bytes) -> None:
         os.rmdir(tree.path(location))
 
 
-def write_atomically(path: bytes, data: bytes, *, durable: bool = False) -> None:
+def write_atomically(path: bytes, *pieces: bytes, durable: bool = False) -> None:
     """Write beside the file and then replace it, so that a reader sees the old or the new."""
     aside = path + b".%s.new" % os.urandom(4).hex().encode()
     try:
         with open(aside, "xb") as file:
-            file.write(data)
+            file.writelines(pieces)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

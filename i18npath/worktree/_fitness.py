@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import attrs
 
-from i18npath.paths._restrictions import basename, parent
+from i18npath.paths._restrictions import basename
 from i18npath.portability._check import check_paths
 from i18npath.portability._folding import loose_key
 from i18npath.problems._errors import os_problem
@@ -20,14 +20,21 @@ _DOUBTFUL = rb"(?i)(?:con|prn|aux|nul|com|lpt)|.*[. ]\Z|.{128}"
 
 def name_problems(spelled: Mapping[str, bytes], where: bytes, *, windows: bool) -> list[Problem]:
     """`where` is an existing directory on the file system that the tree goes to."""
-    siblings: dict[tuple[str, str], list[str]] = {}
+    first: dict[str, str] = {}
+    alike: dict[str, list[str]] = {}
     doubtful = []
     is_doubtful = re.compile(_DOUBTFUL, re.DOTALL).match
     for path, location in spelled.items():
-        siblings.setdefault((parent(path), loose_key(basename(path))), []).append(path)
+        above, slash, name = path.rpartition("/")
+        key = loose_key(name)
+        other = (
+            first.setdefault(path if key == name else above + slash + key, path) if path else path
+        )
+        if other is not path:
+            alike.setdefault(other, [other]).append(path)
         if is_doubtful(location, location.rfind(b"/") + 1):
             doubtful.append(path)
-    groups = [paths for paths in siblings.values() if len(paths) > 1 and "" not in paths]
+    groups = alike.values()
     problems = list(_refused_by_windows(doubtful)) if windows else []
     if not groups and (windows or not doubtful):
         return problems

@@ -46,7 +46,7 @@ def unfinished_fix(directory: Directory) -> list[Problem]:
     record = newest_record(directory)
     if record is None or record.phase is Phase.APPLIED:
         return []
-    message = _("a fix or its undoing was interrupted, so only some of its renames may be made")
+    message = _("a fix or its undoing was interrupted, so some of its renames may be missing")
     hint = _("go on with `i18npath fix --apply`, or go back with `i18npath fix --undo`")
     return [error("unfinished-fix", message, hint)]
 

@@ -1,6 +1,5 @@
 """Share out the hashing of many directories, in this process or on an executor."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,8 +14,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 BATCH_FILES = 500
-# Starting workers costs about as much as hashing this many batches of small files.
-_SMALL_TREE = 4
 _WINDOW = 256
 
 
@@ -59,13 +56,10 @@ def hash_folders(
     postponed: list[tuple[Hashed, int, int]] = []
 
     def run(batches: Iterator[_Parts], budget: int | None, few: int) -> None:
-        first = list(itertools.islice(batches, few + 1))
         jobs = (
-            (parts, ([_share(directory, *part) for part in parts], budget))
-            for parts in itertools.chain(first, batches)
+            (parts, ([_share(directory, *part) for part in parts], budget)) for parts in batches
         )
-        executor = workers.executor if len(first) > few else None
-        for parts, results in run_batches(hash_batch, jobs, executor, _WINDOW):
+        for parts, results in run_batches(hash_batch, jobs, workers.executor, _WINDOW, few):
             for (hashed, indexes), result in zip(parts, results, strict=True):
                 _take(hashed, indexes, result)
                 postponed.extend((hashed, indexes[at], n) for at, n in result.postponed.items())
@@ -73,8 +67,8 @@ def hash_folders(
                     done(hashed)
             workers.advance(sum(result.size for result in results))
 
-    run(_by_count(folders, done), BATCH_BYTES, _SMALL_TREE)
-    run(_by_size(postponed), None, 1)
+    run(_by_count(folders, done), BATCH_BYTES, few=4)
+    run(_by_size(postponed), None, few=1)
 
 
 def _by_count(folders: Iterable[Hashed], done: Callable[[Hashed], object]) -> Iterator[_Parts]:

@@ -12,7 +12,8 @@ from i18npath.worktree._stamps import stamps_of
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_BATCHES = 24
+# With few under way at once, the workers keep pace with the walk and do not crowd it out.
+_BATCHES, _WINDOW = 32, 4
 
 _Seen = dict[bytes, tuple[Children, bytes]]
 
@@ -31,7 +32,7 @@ class Lookahead:
         size = len(locations) // _BATCHES + 1
         starts = range(0, len(locations), size)
         batches = ((None, (self._directory, locations[at : at + size])) for at in starts)
-        self._results = run_batches(_look, batches, executor, len(starts))
+        self._results = run_batches(_look, batches, executor, _WINDOW)
         self._expected = set(locations)
 
     def children(self, location: bytes) -> Children:

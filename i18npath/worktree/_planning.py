@@ -10,7 +10,7 @@ from i18npath.paths._restrictions import basename, parent
 from i18npath.pipeline._plan import plan_changes
 from i18npath.pipeline._sides import Side
 from i18npath.pipeline._spelling import bookkeeping_problems, locations
-from i18npath.pipeline._store import Store, missing_content, stored_attributes
+from i18npath.pipeline._store import Store, missing_contents, stored_attributes
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, in_order, warning
@@ -55,8 +55,7 @@ def plan_checkout(
         ]
     problems += name_problems(spelled, where, windows=incoming.settings.environment.windows)
     # Even a file that need not be written must be stored: as the base, it could be deleted next.
-    files = incoming.manifest.files
-    problems += [missing_content(id, path) for path, id in files.items() if not store.has(id)]
+    problems += missing_contents(incoming.manifest, store)
 
     changes = plan_changes(new, old, existing, force=force)
     problems += _read_otherwise(existing.strays(), incoming.settings, earlier[0].settings)

@@ -1,23 +1,19 @@
 """Write a checkout's new files aside, under their real names, before the tree is touched."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from i18npath.contents._conversion import Conversion
 from i18npath.paths._names import NameConverter
 from i18npath.pipeline._content import CHUNK_SIZE, MAX_LINK_TARGET, head, link_to_external
-from i18npath.pipeline._store import Store, Verified, stored
+from i18npath.pipeline._store import Store, Verified, reading, stored
 from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._problem import Problem, located
-from i18npath.worktree._batches import run_batches
+from i18npath.worktree._batches import PARCEL_BYTES, PARCEL_FILES, PARCEL_WINDOW, run_batches
 from i18npath.worktree._directory import BINARY
 from i18npath.worktree._hashing import Workers
 
-_BATCH_BYTES = 2 << 20
-_BATCH_FILES = 200
-_WINDOW = 8
-_SMALL_TREE = 1000
 # Exclusive, so that a name which the file system takes for another is an error, not a loss.
 _WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
 
@@ -33,12 +29,12 @@ class Staged(NamedTuple):
     permissions: int | None
 
 
-def stage_files(files: Sequence[Staged], store: Store, workers: Workers) -> list[Problem]:
+def stage_files(files: Iterator[Staged], store: Store, workers: Workers) -> list[Problem]:
     """The store is read here, in the caller's thread; workers get small contents with the job."""
     problems: list[Problem] = []
     large: list[Staged] = []
-    executor = workers.executor if len(files) > _SMALL_TREE else None
-    for size, found in run_batches(_write_batch, _batches(files, store, large), executor, _WINDOW):
+    batches = _batches(files, store, large)
+    for size, found in run_batches(_write_batch, batches, workers.executor, PARCEL_WINDOW):
         problems += found
         workers.advance(size)
     for file in large:
@@ -70,20 +66,22 @@ def with_execute(mode: int, executable: bool) -> int:
 
 
 def _batches(
-    files: Sequence[Staged], store: Store, large: list[Staged]
+    files: Iterator[Staged], store: Store, large: list[Staged]
 ) -> Iterator[tuple[int, list[tuple[Staged, bytes]]]]:
-    batch, size = [], 0
-    for file in files:
-        data = head(stored(store, file.id), CHUNK_SIZE)
-        if len(data) > CHUNK_SIZE:
-            large.append(file)
-            continue
-        batch.append((file, data))
-        size += len(data)
-        if size >= _BATCH_BYTES or len(batch) >= _BATCH_FILES:
-            yield size, batch
-            batch, size = [], 0
-    if batch:
+    while True:
+        batch, size = [], 0
+        with reading(store):
+            for file in files:
+                data = head(stored(store, file.id), CHUNK_SIZE)
+                if len(data) > CHUNK_SIZE:
+                    large.append(file)
+                    continue
+                batch.append((file, data))
+                size += len(data)
+                if size >= PARCEL_BYTES or len(batch) >= PARCEL_FILES:
+                    break
+        if not batch:
+            return
         yield size, batch
 
 

@@ -1,12 +1,14 @@
 """A file's size, times, inode and mode, packed so that many compare in one step."""
 
 import itertools
+import operator
 import os
 import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
 _LAYOUT = struct.Struct("<qqqQI")
+_fields = operator.attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino", "st_mode")
 STAMP_SIZE = _LAYOUT.size
 NO_STAMP = bytes(STAMP_SIZE)
 _MODE_BYTE = STAMP_SIZE - 4
@@ -24,9 +26,7 @@ class Stamp(NamedTuple):
 
 def stamp(status: os.stat_result) -> bytes:
     try:
-        return _LAYOUT.pack(
-            status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_mode
-        )
+        return _LAYOUT.pack(*_fields(status))
     except struct.error:
         # A date centuries away, or a 128-bit inode. So late a time is never cached.
         inode = status.st_ino % 2**64
@@ -40,10 +40,11 @@ def stamps_of(directory: bytes, raws: list[bytes]) -> bytes:
     try:
         descriptor = os.open(directory, os.O_RDONLY)
         try:
-            return b"".join([stamp(os.lstat(raw, dir_fd=descriptor)) for raw in raws])
+            found, pack = [os.lstat(raw, dir_fd=descriptor) for raw in raws], _LAYOUT.pack
+            return b"".join([pack(*_fields(status)) for status in found])
         finally:
             os.close(descriptor)
-    except (OSError, NotImplementedError):
+    except (OSError, NotImplementedError, struct.error):
         return NO_STAMP * len(raws)
 
 

@@ -116,8 +116,8 @@ def save_state(directory: Directory, state: State) -> None:
             for manifest, settings in state.unfinished
         ],
     }
-    data = json.dumps(fields).encode() + b"\n" + (state.base_text or b"")
-    write_atomically(directory.path(STATE), data, durable=True)
+    head = json.dumps(fields).encode() + b"\n"
+    write_atomically(directory.path(STATE), head, state.base_text or b"", durable=True)
 
 
 def _parse(fields: dict[str, Any], text: bytes) -> State:

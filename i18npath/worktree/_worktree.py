@@ -138,7 +138,10 @@ class Worktree:
             if has_errors(problems) or (strict and problems):
                 raise InputError(*problems)
             links = scanner.tally.link_contents.values()
-            text = store_snapshot(store, scan.manifest, directory, folders, links, self._workers)
+            # Each folder is let go once it is stored.
+            folders.reverse()
+            spent = (folders.pop() for _each in range(len(folders)))
+            text = store_snapshot(store, scan.manifest, directory, spent, links, self._workers)
             if behaviour is not None:
                 save_state(directory, State(self._settings, behaviour, text, own_store))
             problems += _saved(stat_cache)

@@ -8,6 +8,7 @@ import pytest
 from i18npath import InputError, OperationError
 from tests.compat.hosts import TEXT, Dulwich, refused, rules, saved
 from tests.programs import needs, run
+from tests.trees import posix_only
 
 LEDGER = ".git/i18npath-forms"
 
@@ -77,6 +78,7 @@ def test_a_file_that_restore_wrote_unconverted_is_not_misread(tmp_path):
     assert (host.read("a.txt"), host.stored("a.txt")) == (b"\xe9\r\n", "é\n".encode())
 
 
+@posix_only
 def test_an_existing_hook_still_runs_once(host):
     host.write({".git/hooks/pre-commit": b"#!/bin/sh\necho ran >> .git/ran\n"})
     (host.root / ".git/hooks/pre-commit").chmod(0o755)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.compat.hosts import TEXT, Dulwich, Mercurial, refused, rules, saved
+from tests.trees import posix_only
 
 
 @pytest.fixture(params=[Mercurial, Dulwich])
@@ -218,6 +219,7 @@ def test_bad_rules_stop_a_commit_and_leave_the_files_readable(host):
     assert host.read("a.txt") == saved()
 
 
+@posix_only
 def test_a_link_is_never_converted(kind, tmp_path):
     host = kind(tmp_path / "one")
     empty = host.save({".mt-attrs": rules("UTF-16LE")})
@@ -239,6 +241,7 @@ def test_working_tree_encoding_is_honoured(kind, tmp_path):
     assert clone.status() == []
 
 
+@posix_only
 def test_a_new_name_must_be_portable_but_an_old_one_blocks_nothing(kind, tmp_path):
     host = kind(tmp_path / "one", enable=False)
     host.write({"aux.c": b"", "Lib/one": b""})
