@@ -21,7 +21,7 @@ SINGLE_BYTE = [
     and name not in ("CP1255", "CP1258")  # iconv composes these two as it reads.
 ] + [f"IBM{page}" for page in (437, 850, 852, 866, "037", 500, 1047, 1140, 1141, 1147, 1148)]
 TEXTS = {
-    "日本語のソース、表示。\nかな\n": "CP932 EUC-JP ISO-2022-JP ISO-2022-JP-2 EUC-JISX0213 SHIFT_JIS",
+    "日本語のソース、表示。\nかな\n": "CP932 EUC-JP ISO-2022-JP ISO-2022-JP-2 EUC-JISX0213 SJIS",
     "中文字\n人\n": "BIG5 BIG5-HKSCS GBK GB2312 GB18030 CP950 EUC-TW",
     "한국어\n글\n": "EUC-KR CP949 JOHAB ISO-2022-KR",
     "é 日本 😀\nb\n": "UTF-7 UTF-16 UTF-16LE UTF-16BE UTF-32 UTF-32BE GB18030",
