@@ -2,6 +2,8 @@
 # The caller sets $project to the checkout's root.
 
 python=${PYTHON:-python3}
+# Python is started very many times from here on, and should compile each module only once.
+unset PYTHONDONTWRITEBYTECODE
 
 # Install those of the named Debian packages that are missing.
 install_packages() {
@@ -49,6 +51,7 @@ install_project() {
         \( -name 'setup.*' -o -name '*.po' -o -name '*.c' \) -exec cksum {} + | sort)
     [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
     echo "Installing i18npath${1:+ and its $1 packages} into .venv" >&2
-    "$project/.venv/bin/pip" install --quiet --editable "$project${1:+[$1]}" >&2
+    # Most of what pip would compile, for the build above all, is never imported.
+    PIP_COMPILE=0 "$project/.venv/bin/pip" install --quiet --editable "$project${1:+[$1]}" >&2
     echo "$wanted" >"$stamp"
 }

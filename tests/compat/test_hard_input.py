@@ -85,7 +85,8 @@ def test_euro_cannot_be_checked_out_as_latin1(tmp_path):
     assert (done.returncode, b"error[unencodable-content]: a.txt" in done.stderr) == (1, True)
     work.git("add", "--renormalize", "a.txt")
     assert work.read("a.txt") == work.blob("a.txt", "") == "5 €\n".encode()
-    work.write({"a.txt": "6 €\n"})
+    # Of another size, or within the same second git would have the filter read it first.
+    work.write({"a.txt": "16 €\n"})
     assert "[written-under-other-rules]" in work.refused("add", "a.txt")
     assert "error[unencodable-content]: a.txt" in work.refused("checkout", "a.txt")
 
