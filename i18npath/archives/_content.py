@@ -1,18 +1,14 @@
 """One entry's content, unpacked a bounded piece at a time and held to its size and checksum."""
 
-import io
 import itertools
 import zlib
 from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING, Protocol
+from typing import IO, Protocol
 
 from i18npath.archives._records import Record, damaged, unsupported
-from i18npath.pipeline._content import CHUNK_SIZE
+from i18npath.pipeline._content import CHUNK_SIZE, as_file
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
 
 MAX_LZMA_DICTIONARY = 256 << 20
 
@@ -21,29 +17,9 @@ _OTHER_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 93: "Zstandard", 95
 _ENCRYPTED = 1
 
 
-class Content(io.RawIOBase):
+def open_content(file: IO[bytes], record: Record, path: str) -> IO[bytes]:
     """Several may be open on one file, though not in several threads."""
-
-    def __init__(self, file: IO[bytes], record: Record, path: str) -> None:
-        self._pieces = _verified(file, record, path)
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def read(self, size: int = -1, /) -> bytes:
-        # The inherited method would clear a buffer of `size` bytes for every small file.
-        if size < 0:
-            return self.readall()
-        self._rest = self._rest or memoryview(next(self._pieces, b""))
-        data, self._rest = self._rest[:size], self._rest[size:]
-        return bytes(data)
-
-    def readinto(self, buffer: "WriteableBuffer", /) -> int:
-        view = memoryview(buffer).cast("B")
-        data = self.read(len(view))
-        view[: len(data)] = data
-        return len(data)
+    return as_file(_verified(file, record, path))
 
 
 def _verified(file: IO[bytes], record: Record, path: str) -> Iterator[bytes]:

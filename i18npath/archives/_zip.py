@@ -4,9 +4,9 @@ import contextlib
 import functools
 import os
 from collections.abc import Iterator
-from typing import IO, Self, cast
+from typing import Self
 
-from i18npath.archives._content import Content
+from i18npath.archives._content import open_content
 from i18npath.archives._members import Member, member
 from i18npath.archives._records import read_records
 from i18npath.charsets._charset import Charset
@@ -68,9 +68,5 @@ def members_of(source: ZipSource) -> list[Member]:
 
 
 def entry_of(source: ZipSource, found: Member) -> Entry:
-    opener = functools.partial(_open, source._file, found)
+    opener = functools.partial(open_content, source._file, found.record, found.path)
     return Entry(found.path, opener, found.kind, found.executable)
-
-
-def _open(file: IO[bytes], found: Member) -> IO[bytes]:
-    return cast("IO[bytes]", Content(file, found.record, found.path))

@@ -21,7 +21,7 @@ from i18npath.charsets._environment import Environment
 from i18npath.contents._conversion import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, in_order, located, warning
+from i18npath.problems._problem import Problem, discard, error, in_order, located, warning
 
 
 @attrs.frozen
@@ -164,12 +164,12 @@ class Attributes:
         """Git reads the file before it converts it, and a checkout would read it after."""
         directory = source.rpartition("/")[0]
         matches = self._git.matches(directory, [GITATTRIBUTES]) or [()]
-        conversion = git_conversion(self._in_force(matches[0]), self._environment, _discard)
+        conversion = git_conversion(self._in_force(matches[0]), self._environment, discard)
         if conversion.charset is None:
             return
         try:
             text = b"".join(conversion.to_internal([data]))
-            if parse_gitattributes(text, source, _discard) == parsed:
+            if parse_gitattributes(text, source, discard) == parsed:
                 return
         except InputError:
             return  # Hashing the file reports this.
@@ -180,7 +180,3 @@ class Attributes:
 
 def _shown(value: str | bool) -> str:
     return value if isinstance(value, str) else "set" if value else "unset"
-
-
-def _discard(problem: Problem) -> None:
-    pass

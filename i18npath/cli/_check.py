@@ -92,9 +92,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     # Hooks read the index or a list, and should be silent unless something is wrong.
     if not (args.staged or args.stdin or args.json):
         if lookalikes and not all(path.isascii() for path in paths) and not can_find_lookalikes():
-            console.note(
-                _("look-alike names were not checked; that takes `pip install 'i18npath[icu]'`")
-            )
+            console.note(_("look-alike names were not checked; that takes `pip install PyICU`"))
         if is_terminal(sys.stderr):
             console.note(_summary(len(paths), problems))
     return int(has_errors(problems) or (args.strict and bool(problems)))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.cli._trees import enclosing
+from i18npath.paths._local import absolute
 from i18npath.pipeline._survey import beneath
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._fixing import Claims
@@ -57,6 +58,6 @@ def _indexes(directory: Directory, inner: Iterable[bytes]) -> Iterator[tuple[byt
         from i18npath.vcs._index_renames import find_index
 
         # Git cannot work in a directory that is spelled in Windows' form for long paths.
-        path = os.path.join(os.path.abspath(os.fsencode(directory.shown)), top)
+        path = os.path.join(absolute(directory.shown), top)
         if index := find_index(path, nested=bool(top)):
             yield top, index

@@ -1,7 +1,7 @@
 """What an internal path may be."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NewType
 
 from i18npath.problems._errors import InputError
@@ -69,6 +69,14 @@ def absolute_path(path: str) -> Problem:
     message = _("an absolute, drive or network path has no internal form")
     hint = _("give the path from the tree's root, with single slashes")
     return error("absolute-path", message, hint, path)
+
+
+def same_internal_name(spellings: Iterable[str], *paths: str) -> Problem:
+    message = _("these names have one internal form: {spellings}")
+    hint = _("rename or remove all but one of them")
+    return error(
+        "same-internal-name", message.format(spellings=" / ".join(spellings)), hint, *paths
+    )
 
 
 def join(directory: str, name: str) -> str:

@@ -1,8 +1,9 @@
 """One content's way to its id."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import IO
+from typing import IO, TYPE_CHECKING, cast
 
 from i18npath.charsets._charset import UTF_8
 from i18npath.contents._conversion import Conversion
@@ -17,6 +18,9 @@ from i18npath.paths._names import (
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, located
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 CHUNK_SIZE = 256 << 10
 MAX_LINK_TARGET = 32_767
@@ -34,6 +38,34 @@ class Chunks:
         with self._open() as file:
             while chunk := file.read(CHUNK_SIZE):
                 yield chunk
+
+
+def as_file(pieces: Iterator[bytes]) -> IO[bytes]:
+    """The reverse of `Chunks`, for pieces that are not empty. A read may return less than asked."""
+    return cast("IO[bytes]", _Reader(pieces))
+
+
+class _Reader(io.RawIOBase):
+    def __init__(self, pieces: Iterator[bytes]) -> None:
+        self._pieces = pieces
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1, /) -> bytes:
+        # The inherited method would clear a buffer of `size` bytes for every small file.
+        if size < 0:
+            return self.readall()
+        self._rest = self._rest or memoryview(next(self._pieces, b""))
+        data, self._rest = self._rest[:size], self._rest[size:]
+        return bytes(data)
+
+    def readinto(self, buffer: "WriteableBuffer", /) -> int:
+        view = memoryview(buffer).cast("B")
+        data = self.read(len(view))
+        view[: len(data)] = data
+        return len(data)
 
 
 def head(chunks: Iterable[bytes], limit: int) -> bytes:

@@ -18,11 +18,17 @@ from i18npath.paths._names import (
     quick_names,
     warn_of_legacy_name,
 )
-from i18npath.paths._restrictions import MAX_DEPTH, component_problems, join, limit_problem
+from i18npath.paths._restrictions import (
+    MAX_DEPTH,
+    component_problems,
+    join,
+    limit_problem,
+    same_internal_name,
+)
 from i18npath.pipeline._selection import Selection
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, warning
+from i18npath.problems._problem import Problem, warning
 from i18npath.problems._visible import code_points
 
 _RULE_FILES = frozenset((".mt-attrs", ".gitattributes", ".gitignore"))
@@ -178,7 +184,7 @@ class Survey:
             spellings.setdefault(name, []).append(raw)
         for raws in spellings.values():
             if len(raws) > 1:
-                yield same_internal_name(self._names, directory, raws)
+                yield twin_names(self._names, directory, raws)
 
     def _note_rule_files(self, path: str, location: bytes, files: _Named, links: _Named) -> None:
         for raw, name in _pairs(files):
@@ -217,12 +223,9 @@ def _chosen(kind: _Named, wanted: list[bool]) -> _Named:
     return list(itertools.compress(kind[0], wanted)), list(itertools.compress(kind[1], wanted))
 
 
-def same_internal_name(names: NameConverter, directory: str, raws: list[bytes]) -> Problem:
+def twin_names(names: NameConverter, directory: str, raws: list[bytes]) -> Problem:
     texts = [decode_name(names, raw) for raw in sorted(raws)]
     shown = [code_points(text) for text in texts]
     if len(set(texts)) < len(texts):
         shown = [raw.hex(" ").upper() for raw in sorted(raws)]
-    message = _("these names have one internal form: {spellings}")
-    hint = _("rename or remove all but one of them")
-    paths = [join(directory, text) for text in texts]
-    return error("same-internal-name", message.format(spellings=" / ".join(shown)), hint, *paths)
+    return same_internal_name(shown, *(join(directory, text) for text in texts))

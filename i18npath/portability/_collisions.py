@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from i18npath.paths._form import composed
+from i18npath.paths._restrictions import same_internal_name
 from i18npath.portability._profile import Profile
-from i18npath.portability._tree import Directory, same_internal_name
+from i18npath.portability._tree import Directory
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
 from i18npath.problems._visible import code_points, visible

@@ -56,7 +56,7 @@ def hidden_characters(name: str, path: str) -> Iterator[Problem]:
 
 
 def can_find_lookalikes() -> bool:
-    """Tell whether look-alike names are found. It takes ICU: `pip install i18npath[icu]`."""
+    """Tell whether look-alike names are found. It takes PyICU, the extra `icu`."""
     try:
         import icu  # noqa: F401
     except ImportError:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 
 from i18npath.charsets._charset import UTF_8, Charset, codec_of
-from i18npath.paths._restrictions import MAX_DEPTH, absolute_path, limit_problem
+from i18npath.paths._restrictions import MAX_DEPTH, absolute_path, limit_problem, same_internal_name
 from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.problems._problem import Problem
 
 
 class Directory:
@@ -108,11 +107,3 @@ class _LegacyNames:
             if first != raw:
                 spellings = sorted(each.hex(" ").upper() for each in (first, raw))
                 self._problems.append(same_internal_name(spellings, directory.path(name)))
-
-
-def same_internal_name(spellings: Iterable[str], *paths: str) -> Problem:
-    message = _("these names have one internal form: {spellings}")
-    hint = _("rename or remove all but one of them")
-    return error(
-        "same-internal-name", message.format(spellings=" / ".join(spellings)), hint, *paths
-    )

@@ -7,14 +7,14 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from typing import IO, Self
+from typing import IO, Self, cast
 
 import attrs
 
 from i18npath.manifest._entries import is_id
 from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._local import AnyPath, absolute
-from i18npath.pipeline._content import CHUNK_SIZE
+from i18npath.pipeline._content import CHUNK_SIZE, as_file
 from i18npath.pipeline._store import Verified, missing_content
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
@@ -66,7 +66,8 @@ class SQLiteStore:
         key, first = rows[0][0], rows[0][1] or b""
         if len(first) < CHUNK_SIZE:
             return io.BytesIO(first)
-        return io.BufferedReader(_Reader(itertools.chain([first], self._chunks(key, 1))))
+        raw = as_file(itertools.chain([first], self._chunks(key, 1)))
+        return io.BufferedReader(cast("io.RawIOBase", raw))
 
     def put(self, chunks: Iterable[bytes]) -> str:
         """Keep the content. Other content under an id that the store has raises `InputError`."""
@@ -200,19 +201,3 @@ def _even(chunks: Iterable[bytes]) -> Iterator[bytes]:
                 del held[:CHUNK_SIZE]
     if held:
         yield bytes(held)
-
-
-class _Reader(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        if not self._rest:
-            self._rest = memoryview(next(self._chunks, b""))
-        count = min(len(buffer), len(self._rest))
-        buffer[:count], self._rest = self._rest[:count], self._rest[count:]
-        return count

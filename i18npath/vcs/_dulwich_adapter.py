@@ -16,7 +16,7 @@ from i18npath.charsets._environment import Environment
 from i18npath.contents._conversion import NO_CONVERSION
 from i18npath.portability._profile import Profile
 from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, Severity, discard
+from i18npath.problems._problem import Problem, Report, as_warning, discard
 from i18npath.vcs._host_disk import read_regular
 from i18npath.vcs._host_files import Choice, WorkingFiles
 from i18npath.vcs._host_ledger import Ledger
@@ -80,7 +80,7 @@ class Adapter:
 
     def warn(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
-            self.report(attrs.evolve(problem, severity=Severity.WARNING))
+            self.report(as_warning(problem))
 
     def settle(
         self,

@@ -3,9 +3,7 @@
 import functools
 from collections.abc import Iterator
 
-import attrs
-
-from i18npath.problems._problem import Problem, Severity
+from i18npath.problems._problem import Problem, as_warning
 from i18npath.vcs._hg_state import Repo, Revision, State, Ui, aborting, content
 from i18npath.vcs._host_rules import (
     affected,
@@ -40,7 +38,7 @@ def incoming(ui: Ui, repo: Repo, node: bytes, source: bytes, **_details: object)
         problems = list(_incoming_problems(revisions, targets))
         if source == b"pull" and revisions[0].rev() == 0:
             # Nobody could repair a repository that cannot be cloned.
-            problems = [attrs.evolve(p, severity=Severity.WARNING) for p in problems]
+            problems = [as_warning(p) for p in problems]
         state.refuse(problems)
 
 

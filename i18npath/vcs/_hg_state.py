@@ -6,13 +6,12 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias
 
-import attrs
 from mercurial import encoding, error
 
 from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.problems._errors import I18nPathError, InputError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Severity, has_errors, in_order
+from i18npath.problems._problem import Problem, Severity, as_warning, has_errors, in_order
 from i18npath.vcs._host_disk import read_regular
 from i18npath.vcs._host_files import Choice, Outcome, WorkingFiles
 from i18npath.vcs._host_ledger import Ledger
@@ -145,7 +144,7 @@ class State:
                 self._files = None
             for problems in outcome.problems.values():
                 for problem in problems:
-                    self.warn(attrs.evolve(problem, severity=Severity.WARNING))
+                    self.warn(as_warning(problem))
 
     def settle(self, paths: Iterable[bytes] | None = None, choice: Choice | None = None) -> Outcome:
         self.forget()

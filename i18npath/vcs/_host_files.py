@@ -19,7 +19,7 @@ from i18npath.contents._conversion import (
 )
 from i18npath.contents._evidence import looks_internal
 from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, Severity, discard, located
+from i18npath.problems._problem import Problem, Report, as_warning, discard, located
 from i18npath.vcs._host_disk import read_regular, replace, walk
 from i18npath.vcs._host_evidence import form_of, reading
 from i18npath.vcs._host_ledger import Ledger, Record
@@ -70,7 +70,7 @@ class WorkingFiles:
             data = convert(form.to_external, path, data, report)
         except InputError as refusal:
             for problem in refusal.problems:
-                report(attrs.evolve(problem, severity=Severity.WARNING))
+                report(as_warning(problem))
             form = NO_CONVERSION
         self.record(path, form, data)
         return data

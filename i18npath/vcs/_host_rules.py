@@ -14,7 +14,7 @@ from i18npath.paths._form import composed
 from i18npath.portability._check import check_paths
 from i18npath.portability._targets import Targets
 from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, has_errors, located
+from i18npath.problems._problem import Problem, Report, discard, has_errors, located
 
 Read = Callable[[bytes], bytes | None]
 """Gives a regular file's bytes, or None if the path is anything else."""
@@ -103,7 +103,7 @@ def unwritable(rules: Rules, paths: Iterable[bytes], stored: Read) -> list[Probl
         form = rules.conversion(path)
         if form and form.charset and (data := stored(path)) is not None:
             try:
-                convert(form.to_external, path, data, lambda _warning: None)
+                convert(form.to_external, path, data, discard)
             except InputError as refusal:
                 problems += refusal.problems
     return problems

@@ -20,7 +20,7 @@ from i18npath.pipeline._content import link_to_internal
 from i18npath.pipeline._sides import Found, Side
 from i18npath.pipeline._source import Kind
 from i18npath.pipeline._spelling import reserved_for_bookkeeping
-from i18npath.pipeline._survey import Folder, beneath, same_internal_name
+from i18npath.pipeline._survey import Folder, beneath, twin_names
 from i18npath.portability._folding import loose_key
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
@@ -187,7 +187,7 @@ class _Listing:
         above, _slash, name = path.rpartition("/")
         raws = self._spellings.get(name, [raw] if raw in self._kinds else [])
         if len(raws) > 1:
-            raise InputError(same_internal_name(self._names, above, raws))
+            raise InputError(twin_names(self._names, above, raws))
         if raws:
             return Found(beneath(self._location, raws[0]), self._kinds[raws[0]])
         if (aside := raw + HALF_RENAMED) in self._kinds:

@@ -224,7 +224,7 @@ def test_without_icu_people_are_told_and_hooks_are_not():
 
     assert stderr() == b""
     make("é")
-    assert b"i18npath[icu]" in stderr()
+    assert b"pip install PyICU" in stderr()
     assert stderr("--stdin") == stderr("--ignore", "lookalike-names") == b""
 
 

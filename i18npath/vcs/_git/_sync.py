@@ -12,7 +12,7 @@ from i18npath.contents._conversion import NO_CONVERSION, Conversion, same_extern
 from i18npath.pipeline._content import Chunks
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Severity, error, located, warning
+from i18npath.problems._problem import Problem, as_warning, error, located, warning
 from i18npath.vcs._git._judging import REMEDIES
 from i18npath.vcs._git._readings import Readings, Spool
 from i18npath.vcs._git._repository import Repository, replace_file
@@ -202,7 +202,7 @@ class Sync:
         # An ignored file stays in doubt too, in case it is added one day, but is not listed.
         if suspects and path not in self._ignored:
             problem = unsure(suspects, own, REMEDIES)
-            self._note(path, attrs.evolve(problem, severity=Severity.WARNING))
+            self._note(path, as_warning(problem))
         return bool(suspects)
 
     @functools.cached_property
