@@ -15,10 +15,12 @@ import unicodedata
 import idna
 
 from i18npath.net import encode_host
+from i18npath.portability._unicode import is_assigned
 from i18npath.problems import InputError
 
 SETTINGS = ("{}.example", "a{}b.example")
 UNEXPLAINED = "UNEXPLAINED"
+_LIBIDN2_UNICODE = 140
 _NFC_INPUT, _NONTRANSITIONAL = 1, 8
 _CONTEXTO = frozenset("\u00b7\u0375\u05f3\u05f4\u30fb")
 
@@ -66,7 +68,7 @@ def difference(char: str, mine: str, theirs: str) -> str | None:
         and not _CONTEXTO.isdisjoint(unicodedata.normalize("NFKC", char)),
         "the character is newer than Python's tables": we_refuse and is_new,
         "the character is newer than libidn2's tables": theirs == "IDN2_UNASSIGNED"
-        or (theirs == "IDN2_DISALLOWED" and is_new),
+        or (theirs == "IDN2_DISALLOWED" and not is_assigned(char, _LIBIDN2_UNICODE)),
         "later editions of UTS 46 map or drop the character": theirs == "IDN2_DISALLOWED"
         and idna.uts46_remap(char, std3_rules=False) != char,
         "later editions of UTS 46 map capital sharp s to sharp s, not to ss": char == "\u1e9e",

@@ -14,7 +14,11 @@ def _plain_environment():
     """Keep the developer's own language, colours and git settings out of the tests."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("LC_", "GIT_")) or name in ("LANGUAGE", "NO_COLOR", "FORCE_COLOR"):
+            if name.startswith(("LC_", "GIT_")) or name in (
+                "LANGUAGE",
+                "NO_COLOR",
+                "PYTHONUNBUFFERED",
+            ):
                 patch.delenv(name)
         patch.setenv("LANG", "C.UTF-8")
         if os.name == "nt":

@@ -41,7 +41,8 @@ def _run(argv: Sequence[str] | None) -> int:
             console.strict = getattr(args, "strict", False)
             return int(args.run(args, console)) or (FOUND if console.has_failed else FINE)
     except Finished as finished:
-        (console.note if finished.status else console.print)(finished.text.rstrip("\n"))
+        with console:
+            (console.note if finished.status else console.print)(finished.text.rstrip("\n"))
         return finished.status
     except I18nPathError as cause:
         console.report(*cause.problems)

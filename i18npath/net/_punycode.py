@@ -35,7 +35,7 @@ def decode_at(text: str, start: int) -> str:
     try:
         decoded = text.encode("ascii").decode("punycode")
         decoded.encode("utf-8")  # The codec lets surrogates through.
-    except UnicodeError:
+    except (UnicodeError, OverflowError):  # Python 3.13 overflows while it words the error.
         raise invalid_punycode(start + digits) from None
     if decoded.encode("punycode").decode("ascii").lower() != text.lower():
         raise invalid_punycode(start)
