@@ -8,6 +8,7 @@ from i18npath.archives._zip import ZipSource, entry_of, members_of
 from i18npath.attributes._ignore import Ignores
 from i18npath.attributes._rules import MAX_FILE_BYTES
 from i18npath.paths._names import in_form
+from i18npath.paths._restrictions import path_problems
 from i18npath.pipeline._content import Chunks, head
 from i18npath.pipeline._path_lists import not_ignored
 from i18npath.pipeline._scan import Scan
@@ -28,13 +29,20 @@ class _Entries(NamedTuple):
 
 def scan_zip(source: ZipSource, settings: Settings) -> Scan:
     """Raises `InputError` only for a content that cannot be read."""
-    readable = [each for each in members_of(source) if not has_errors(each.problems)]
+    members, _problems = kept_members(source, settings)
+    kept = {each.path for each in members}
+    # An excluded attribute file still applies, but an excluded path need not be well formed.
+    readable = [
+        each
+        for each in members_of(source)
+        if not has_errors(each.problems)
+        and (each.path in kept or not path_problems(each.path.removesuffix("/")))
+    ]
     scan = scan_source(_Entries([entry_of(source, each) for each in readable]), settings)
     if unreadable := [problem for problem in scan.problems if problem.code in _UNREADABLE]:
         raise InputError(unreadable[0])
     if not source.problems:
         return scan
-    members, _problems = kept_members(source, settings)
     problems = in_order([*scan.problems, *(p for each in members for p in each.problems)])
     return Scan(None if has_errors(problems) else scan.manifest, problems)
 

@@ -1,0 +1,11 @@
+import zipfile
+
+from tests.programs import i18npath
+
+
+def test_an_excluded_entry_need_not_be_well_formed(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a//b", "")
+        archive.writestr("kept", "")
+    assert i18npath("manifest", tmp_path / "a.zip", check=False).returncode == 1
+    assert i18npath("manifest", tmp_path / "a.zip", "--exclude", "a*").stdout[42:] == b"kept\n"
