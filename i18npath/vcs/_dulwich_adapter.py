@@ -17,7 +17,7 @@ from i18npath.contents._conversion import NO_CONVERSION
 from i18npath.portability._profile import Profile
 from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem, Report, as_warning, discard
-from i18npath.vcs._host_disk import read_regular
+from i18npath.vcs._disk import read_regular
 from i18npath.vcs._host_files import Choice, WorkingFiles
 from i18npath.vcs._host_ledger import Ledger
 from i18npath.vcs._host_rules import Rules, affected, unwritable

@@ -12,7 +12,7 @@ from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.problems._errors import I18nPathError, InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Severity, as_warning, has_errors, in_order
-from i18npath.vcs._host_disk import read_regular
+from i18npath.vcs._disk import read_regular
 from i18npath.vcs._host_files import Choice, Outcome, WorkingFiles
 from i18npath.vcs._host_ledger import Ledger
 from i18npath.vcs._host_rules import Rules

@@ -20,7 +20,7 @@ from i18npath.contents._conversion import (
 from i18npath.contents._evidence import looks_internal
 from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem, Report, as_warning, discard, located
-from i18npath.vcs._host_disk import read_regular, replace, walk
+from i18npath.vcs._disk import read_regular, rewrite, walk
 from i18npath.vcs._host_evidence import form_of, reading
 from i18npath.vcs._host_ledger import Ledger, Record
 from i18npath.vcs._host_rules import Read, Rules, convert, internal_name, is_recoded
@@ -154,7 +154,8 @@ class WorkingFiles:
                 raise self._undecided(path, written)
             converted = convert(wanted.to_external, path, text, discard)
             if converted != data:
-                replace(os.path.join(self.root, path), data := converted)
+                rewrite(self.root, path, [converted])
+                data = converted
         if isinstance(choice, Charset):
             self.ledger.put(path, Record(wanted, _digest(data)))
         else:

@@ -14,6 +14,7 @@ from i18npath.contents._line_ends import LineRule
 from i18npath.problems._errors import OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
+from i18npath.vcs._disk import rewrite
 
 FILE_NAME = b"i18npath-forms"
 VERSION = 1
@@ -35,7 +36,7 @@ class Ledger:
     """
 
     def __init__(self, directory: bytes) -> None:
-        self._file = os.path.join(directory, FILE_NAME)
+        self._directory, self._file = directory, os.path.join(directory, FILE_NAME)
         self._lines = 0
         self.records: dict[bytes, Record] = {}
         try:
@@ -64,12 +65,7 @@ class Ledger:
         """Forget some paths, and drop the lines that no longer count."""
         dropped = [self.records.pop(path) for path in list(gone)]
         if dropped or self._lines > 2 * len(self.records) + _SPARE_LINES:
-            try:
-                with open(self._file + b".new", "wb") as stream:
-                    stream.writelines(_line(*item) for item in self.records.items())
-                os.replace(self._file + b".new", self._file)
-            except OSError as cause:
-                raise OperationError(os_problem(cause)) from None
+            rewrite(self._directory, FILE_NAME, (_line(*item) for item in self.records.items()))
             self._lines = len(self.records)
 
     def _load(self, line: bytes) -> None:

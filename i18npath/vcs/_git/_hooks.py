@@ -7,8 +7,9 @@ from pathlib import Path
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
+from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._lines import BEGIN, END, without_block
-from i18npath.vcs._git._repository import Repository, replace_file
+from i18npath.vcs._git._repository import Repository
 
 NAME_HOOKS = ("pre-commit", "pre-merge-commit")
 # `--no-verify` does not skip this one, and merges, picks and rebases run it too.

@@ -1,11 +1,6 @@
 """One work tree of a git repository: its places, its settings and its files."""
 
-import contextlib
-import errno
 import os
-import shutil
-import stat
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,6 +9,7 @@ from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
+from i18npath.vcs._disk import regular_file, replace_file
 from i18npath.vcs._git._rules import RULES_PATH, Rules
 from i18npath.vcs._git._state import State, dump_state, parse_state
 from i18npath.vcs._git_revision import Location, index_entries, run_git
@@ -108,13 +104,7 @@ class Repository:
         return os.fsencode(place.relative_to(self.root).as_posix())
 
     def file(self, path: bytes) -> Path | None:
-        """Find a regular file of the work tree, through no link."""
-        place = self.root / os.fsdecode(path)
-        try:
-            is_regular = stat.S_ISREG(place.lstat().st_mode)
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        return place if is_regular and place.parent.resolve() == place.parent else None
+        return regular_file(self.root, path)
 
     def _small_file(self, path: bytes) -> bytes | None:
         if (place := self.file(path)) is None:
@@ -128,30 +118,3 @@ def read_state(path: Path) -> State:
         return parse_state(path.read_bytes(), str(path))
     except FileNotFoundError:
         return State()
-
-
-def replace_file(
-    path: Path, chunks: Iterable[bytes], *, mode: int = 0o644, scratch: Path | None = None
-) -> None:
-    """Write all or nothing, and keep an existing file's mode.
-
-    The temporary file goes in `scratch`, where `git add` would not find it after a crash.
-    """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(prefix=".i18npath-", dir=scratch or path.parent)
-    try:
-        with open(descriptor, "wb") as file:
-            file.writelines(chunks)
-        os.chmod(temporary, mode)
-        with contextlib.suppress(FileNotFoundError):
-            shutil.copymode(path, temporary)
-        try:
-            os.replace(temporary, path)
-        except OSError as cause:
-            if cause.errno != errno.EXDEV or scratch is None:
-                raise
-            with open(temporary, "rb") as written:
-                replace_file(path, iter(lambda: written.read(1 << 20), b""), mode=mode)
-    finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(temporary)

@@ -7,8 +7,9 @@ from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 from i18npath.problems._visible import visible
+from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._lines import BEGIN, END, attribute_lines, turns_on, without_block
-from i18npath.vcs._git._repository import STATE_FILE, Repository, read_state, replace_file
+from i18npath.vcs._git._repository import STATE_FILE, Repository, read_state
 from i18npath.vcs._git._rules import Rules
 
 _NO_OTHER = (b"unspecified", b"unset", b"set", b"i18npath")

@@ -13,9 +13,10 @@ from i18npath.pipeline._content import Chunks
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, as_warning, error, located, warning
+from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._judging import REMEDIES
 from i18npath.vcs._git._readings import Readings, Spool
-from i18npath.vcs._git._repository import Repository, replace_file
+from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._routing import refuse_other_filters, write_attribute_lines
 from i18npath.vcs._git._rules import Rules
 from i18npath.vcs._git._state import State

@@ -1,0 +1,78 @@
+"""Finding, reading and replacing the files of a work tree, for every host."""
+
+import contextlib
+import errno
+import os
+import shutil
+import stat
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from i18npath.paths._local import exact_text
+from i18npath.pipeline._content import Chunks
+from i18npath.problems._errors import OperationError, os_problem
+
+
+def regular_file(root: Path, path: bytes) -> Path | None:
+    """Find a file under a resolved root, unless it is a link or lies behind one."""
+    place = root / exact_text(path)
+    try:
+        is_regular = stat.S_ISREG(place.lstat().st_mode)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return place if is_regular and place.parent.resolve() == place.parent else None
+
+
+def read_regular(root: bytes, path: bytes) -> bytes | None:
+    try:
+        place = regular_file(Path(exact_text(root)).resolve(), path)
+        return place.read_bytes() if place else None
+    except FileNotFoundError:
+        return None
+    except OSError as cause:
+        raise OperationError(os_problem(cause)) from None
+
+
+def replace_file(
+    path: Path, chunks: Iterable[bytes], *, mode: int = 0o644, scratch: Path | None = None
+) -> None:
+    """Write all or nothing, and keep an existing file's mode.
+
+    The temporary file goes in `scratch`, where the host would not add it after a crash.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(prefix=".i18npath-", dir=scratch or path.parent)
+    try:
+        with open(descriptor, "wb") as file:
+            file.writelines(chunks)
+        os.chmod(temporary, mode)
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(path, temporary)
+        try:
+            os.replace(temporary, path)
+        except OSError as cause:
+            if cause.errno != errno.EXDEV or scratch is None:
+                raise
+            replace_file(path, Chunks(lambda: open(temporary, "rb")), mode=mode)  # noqa: SIM115
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(temporary)
+
+
+def rewrite(directory: bytes, path: bytes, chunks: Iterable[bytes]) -> None:
+    """`replace_file` for the hosts that embed us, which may see only our own exceptions."""
+    name = exact_text(os.path.join(directory, path))
+    try:
+        replace_file(Path(name), chunks)
+    except OSError as cause:
+        raise OperationError(os_problem(cause, name)) from None
+
+
+def walk(root: bytes) -> Iterator[bytes]:
+    """Yield every file's path as the host spells it, ignored files included."""
+    for directory, below, names in os.walk(root):
+        below[:] = [name for name in below if name not in (b".git", b".hg")]
+        for name in names:
+            path = os.path.relpath(os.path.join(directory, name), root)
+            yield path.replace(os.sep.encode(), b"/")
