@@ -122,9 +122,7 @@ def _hook(args: argparse.Namespace, console: Console) -> int:
     repository = Repository()
     environment = repository.environment()
     if args.name in _hooks.NAME_HOOKS:
-        options = [f"--name-charset={environment.name_charset.name}"]
-        said = repository.git("config", "-z", "--get-all", "i18npath.checkOption", allow=[1])
-        options += map(os.fsdecode, said.split(b"\0")[:-1])
+        options = [f"--name-charset={environment.name_charset.name}", *repository.check_options()]
         check = parse(["check", "--staged", *options])
         console.strict = check.strict
         return int(check.run(check, console))

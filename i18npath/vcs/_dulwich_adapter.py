@@ -18,17 +18,16 @@ from i18npath.portability._profile import Profile
 from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem, Report, as_warning, discard
 from i18npath.vcs._disk import read_regular
+from i18npath.vcs._host_checks import affected, unwritable
 from i18npath.vcs._host_files import Choice, WorkingFiles
 from i18npath.vcs._host_ledger import Ledger
-from i18npath.vcs._host_rules import Rules, affected, unwritable
-from i18npath.vcs._remedies import Remedies
+from i18npath.vcs._host_rules import Rules
+from i18npath.vcs._remedies import DULWICH
 
 Passed: TypeAlias = Any
 """An argument or a result of dulwich's that we hand on; these differ between its versions."""
 Listing: TypeAlias = Mapping[bytes, tuple[int, ObjectID]]
 """The mode and the id of each path in a tree or the index."""
-
-_REMEDIES = Remedies('convert_from(repo, "{charset}", [FILE])', "accept(repo, [FILE])")
 
 
 class Adapter:
@@ -99,7 +98,7 @@ class Adapter:
     def _files(self, listing: Listing, rules: Rules, before: Rules | None) -> WorkingFiles:
         ledger = Ledger(os.fsencode(self.repo.controldir()))
         stored = functools.partial(self.content, listing)
-        return WorkingFiles(self.root, ledger, rules, stored, _REMEDIES, before)
+        return WorkingFiles(self.root, ledger, rules, stored, DULWICH, before)
 
     def _converting(self, *arguments: Passed, **named: Passed) -> Passed:
         """Dulwich names a tree when it is about to check that tree out."""

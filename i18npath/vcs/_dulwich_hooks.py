@@ -7,9 +7,9 @@ from dulwich.object_store import peel_sha
 from dulwich.objects import Commit, ObjectID
 
 from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Severity, has_errors, in_order
+from i18npath.problems._problem import Problem, has_errors, in_order
 from i18npath.vcs._dulwich_adapter import Adapter, Listing, Passed, staged
-from i18npath.vcs._host_rules import new_name_problems
+from i18npath.vcs._host_checks import new_name_problems, refuse
 
 
 @attrs.define
@@ -26,9 +26,7 @@ class PreCommit(Hook):
         rules = adapter.rules_of(listing)
         problems += adapter.unwritable(head, listing, rules) + rules.problems
         problems += _name_problems(adapter, listing, [head])
-        adapter.warn(p for p in in_order(problems) if p.severity is Severity.WARNING)
-        if has_errors(problems):
-            raise InputError(*(p for p in in_order(problems) if p.severity is Severity.ERROR))
+        refuse(problems, adapter.report)
 
 
 @attrs.define

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from i18npath.problems._problem import Problem, as_warning
 from i18npath.vcs._hg_state import Repo, Revision, State, Ui, aborting, content
-from i18npath.vcs._host_rules import (
+from i18npath.vcs._host_checks import (
     affected,
     name_problems,
     new_name_problems,

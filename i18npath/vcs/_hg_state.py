@@ -9,23 +9,25 @@ from typing import Any, TypeAlias
 from mercurial import encoding, error
 
 from i18npath.charsets._environment import Environment, LineEnd
-from i18npath.problems._errors import I18nPathError, InputError
+from i18npath.problems._errors import I18nPathError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Severity, as_warning, has_errors, in_order
+from i18npath.problems._problem import Problem, as_warning, discard
 from i18npath.vcs._disk import read_regular
+from i18npath.vcs._host_checks import refuse
 from i18npath.vcs._host_files import Choice, Outcome, WorkingFiles
 from i18npath.vcs._host_ledger import Ledger
-from i18npath.vcs._host_rules import Rules
-from i18npath.vcs._remedies import Remedies
+from i18npath.vcs._host_rules import Rules, convert
+from i18npath.vcs._remedies import MERCURIAL
 
 # Mercurial publishes no types.
 Ui: TypeAlias = Any
 Repo: TypeAlias = Any
 Revision: TypeAlias = Any
 Dirstate: TypeAlias = Any
+Passed: TypeAlias = Any
+"""An argument or a result of Mercurial's that we hand on."""
 
 SWITCH = b"i18npath.vcs.hg"
-_REMEDIES = Remedies("hg i18npath --from {charset} FILE", "hg i18npath --accept FILE")
 
 
 class Refusal(error.Abort):  # type: ignore[misc]
@@ -68,7 +70,7 @@ class State:
         self._repo = weakref.ref(repo.unfiltered())
         self._files: WorkingFiles | None = None
         self._said: set[Problem] = set()
-        self.is_storing = False
+        self._is_storing = False
         self.is_updating = False
         self.exported: Callable[[bytes, bytes], bytes] | None = None
         """Converts what leaves the repository other than through the working directory."""
@@ -82,7 +84,7 @@ class State:
         if self._files is None:
             root = self.repo.root
             rules = self.rules(functools.partial(read_regular, root))
-            self._files = WorkingFiles(root, Ledger(self.repo.path), rules, self._stored, _REMEDIES)
+            self._files = WorkingFiles(root, Ledger(self.repo.path), rules, self._stored, MERCURIAL)
         return self._files
 
     @property
@@ -115,13 +117,30 @@ class State:
             self.repo.ui.warn(host_text(f"{problem}\n"))
 
     def refuse(self, problems: Iterable[Problem]) -> None:
-        """Print the warnings, and raise the errors if there are any."""
-        problems = in_order(problems)
-        for problem in problems:
-            if problem.severity is Severity.WARNING:
-                self.warn(problem)
-        if has_errors(problems):
-            raise InputError(*(p for p in problems if p.severity is Severity.ERROR))
+        refuse(problems, self.warn)
+
+    def to_internal(self, path: bytes, data: bytes) -> bytes:
+        with aborting():
+            return self.files.to_internal(path, data, self.warn if self._is_storing else discard)
+
+    def to_external(self, path: bytes, data: bytes) -> bytes:
+        with aborting():
+            return self.files.to_external(path, data, self.warn)
+
+    def as_on_disk(self, path: bytes, data: bytes) -> bytes:
+        """Convert a copy that is not the working file, and so leaves no record."""
+        return convert(self.files.wanted(path).to_external, path, data, discard)
+
+    @contextlib.contextmanager
+    def storing(self, match: Callable[[bytes], bool] | None) -> Iterator[None]:
+        """Surround a commit, which is refused while the form of one of its files is in doubt."""
+        earlier, self._is_storing = self._is_storing, True
+        try:
+            with self.repo.wlock(), aborting():
+                self.require(self.settle(), match)
+                yield
+        finally:
+            self._is_storing = earlier
 
     @contextlib.contextmanager
     def moving(self) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""The places where Mercurial reads or writes a working file, each sent through our conversion."""
+"""The functions by which Mercurial goes around the repository object, each wrapped to convert."""
 
 import contextlib
 import functools
@@ -19,9 +19,9 @@ from mercurial import (
 )
 
 from i18npath.contents._conversion import NO_CONVERSION
-from i18npath.problems._problem import discard
 from i18npath.vcs._hg_state import (
     SWITCH,
+    Passed,
     Refusal,
     Repo,
     Revision,
@@ -31,51 +31,10 @@ from i18npath.vcs._hg_state import (
     content,
     install,
 )
-from i18npath.vcs._host_rules import convert, is_attribute_file, unwritable
+from i18npath.vcs._host_checks import unwritable
+from i18npath.vcs._host_rules import convert, is_attribute_file
 
-Passed: TypeAlias = Any
-"""An argument or a result of Mercurial's that we hand on."""
 Original: TypeAlias = Callable[..., Any]
-
-
-def extend(repo: Repo) -> None:
-    class Converting(repo.__class__):  # type: ignore[misc]
-        def wread(self, filename: bytes) -> bytes:
-            data: bytes = super().wread(filename)
-            return data if self.wvfs.islink(filename) else _read(self.i18npath, filename, data)
-
-        def wwrite(
-            self, filename: bytes, data: bytes, flags: bytes, *rest: Passed, **named: Passed
-        ) -> Passed:
-            if b"l" not in flags:
-                data = _written(self.i18npath, filename, data)
-            if is_attribute_file(filename):
-                self.i18npath.forget()
-            return super().wwrite(filename, data, flags, *rest, **named)
-
-        def wwritedata(self, filename: bytes, data: bytes) -> Passed:
-            with aborting():
-                export = self.i18npath.exported or functools.partial(_as_on_disk, self.i18npath)
-                return super().wwritedata(filename, export(filename, data))
-
-        def commit(
-            self,
-            text: bytes = b"",
-            user: Passed = None,
-            date: Passed = None,
-            match: Passed = None,
-            *rest: Passed,
-            **named: Passed,
-        ) -> Passed:
-            with _storing(self, match):
-                return super().commit(text, user, date, match, *rest, **named)
-
-        def invalidateall(self) -> None:
-            self.i18npath.forget(said=True)
-            super().invalidateall()
-
-    repo.__class__ = Converting
-    repo.i18npath = State(repo)
 
 
 def wrap_mercurial() -> None:
@@ -103,20 +62,6 @@ def _state(repo: Repo) -> State | None:
     return getattr(repo, "i18npath", None)
 
 
-def _read(state: State, path: bytes, data: bytes) -> bytes:
-    with aborting():
-        return state.files.to_internal(path, data, state.warn if state.is_storing else discard)
-
-
-def _written(state: State, path: bytes, data: bytes) -> bytes:
-    with aborting():
-        return state.files.to_external(path, data, state.warn)
-
-
-def _as_on_disk(state: State, path: bytes, data: bytes) -> bytes:
-    return convert(state.files.wanted(path).to_external, path, data, discard)
-
-
 @contextlib.contextmanager
 def _setting(state: State | None, name: str, value: object) -> Iterator[None]:
     if state is None:
@@ -133,15 +78,6 @@ def _setting(state: State | None, name: str, value: object) -> Iterator[None]:
 def _moving(repo: Repo) -> contextlib.AbstractContextManager[None]:
     state = _state(repo)
     return state.moving() if state else contextlib.nullcontext()
-
-
-@contextlib.contextmanager
-def _storing(repo: Repo, match: Passed) -> Iterator[None]:
-    state = _state(repo)
-    with repo.wlock(), aborting(), _setting(state, "is_storing", True):
-        if state:
-            state.require(state.settle(), match)
-        yield
 
 
 def _update(original: Original, repo: Repo, *rest: Passed, **named: Passed) -> Passed:
@@ -184,7 +120,8 @@ def _revert(original: Original, ui: Ui, repo: Repo, *rest: Passed, **named: Pass
 
 
 def _amend(original: Original, ui: Ui, repo: Repo, *rest: Passed, **named: Passed) -> Passed:
-    with _storing(repo, None):
+    state = _state(repo)
+    with state.storing(None) if state else contextlib.nullcontext():
         return original(ui, repo, *rest, **named)
 
 
@@ -238,7 +175,7 @@ def _merge_file(
 ) -> Passed:
     """Give a merge tool all three sides in one form, though a rename changed the rule."""
     state = _state(repo)
-    export = state and (lambda _path, data: _as_on_disk(state, file.path(), data))
+    export = state and (lambda _path, data: state.as_on_disk(file.path(), data))
     with _setting(state, "exported", export):
         return original(repo, local, node, name, file, *rest, **named)
 
@@ -281,7 +218,7 @@ def _patch_input(original: Original, backend: Passed, path: bytes) -> Passed:
     """Patches are made of the internal form, but Mercurial applies them to the bytes on disk."""
     data, mode = original(backend, path)
     state = _state(backend.repo)
-    return (_read(state, path, data) if state and data and not mode[0] else data), mode
+    return (state.to_internal(path, data) if state and data and not mode[0] else data), mode
 
 
 def _patch_output(
@@ -289,5 +226,5 @@ def _patch_output(
 ) -> None:
     state = _state(backend.repo)
     if state and data is not None and not mode[0]:
-        data = _written(state, path, data)
+        data = state.to_external(path, data)
     original(backend, path, data, mode, source)

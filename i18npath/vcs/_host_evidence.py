@@ -1,12 +1,15 @@
-"""Works out which form a file's bytes are in, when its record and its rule may disagree."""
+"""Works out which form a file's bytes are in, when its record and its rule may disagree.
+
+Unlike git's filter (`_git._judging`), these hosts have a ledger that names each file's last form.
+That leaves one suspect, so the bytes are compared with the stored ones and no words are weighed.
+"""
 
 from collections.abc import Callable
 
 from i18npath.charsets._environment import LineEnd
 from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.contents._evidence import looks_internal
+from i18npath.contents._evidence import is_recoded, looks_internal
 from i18npath.problems._errors import InputError
-from i18npath.vcs._host_rules import is_recoded
 
 
 def form_of(
@@ -48,6 +51,7 @@ def reading(data: bytes, form: Conversion) -> bytes | None:
 
 
 def _could_be_internal(data: bytes, form: Conversion) -> bool:
+    """Wider than `looks_internal`: ASCII counts too, whatever `form` would make of it."""
     if form.charset and form.charset.name.startswith(("UTF-16", "UTF-32")) and b"\0" in data:
         return False
     try:

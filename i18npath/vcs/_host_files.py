@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import os
 from collections.abc import Collection, Iterable
 from typing import Literal
@@ -17,13 +16,14 @@ from i18npath.contents._conversion import (
     Conversion,
     same_external_form,
 )
-from i18npath.contents._evidence import looks_internal
+from i18npath.contents._evidence import charset_of, is_recoded, looks_internal
+from i18npath.manifest._manifest import sha1
 from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem, Report, as_warning, discard, located
 from i18npath.vcs._disk import read_regular, rewrite, walk
 from i18npath.vcs._host_evidence import form_of, reading
 from i18npath.vcs._host_ledger import Ledger, Record
-from i18npath.vcs._host_rules import Read, Rules, convert, internal_name, is_recoded
+from i18npath.vcs._host_rules import Read, Rules, convert, internal_name
 from i18npath.vcs._remedies import Remedies, already_converted, unsure
 
 Choice = Charset | Literal["accept"]
@@ -109,7 +109,7 @@ class WorkingFiles:
 
     def awaits(self, path: bytes, choice: Choice) -> bool:
         """Say whether `choice` answers an open question about a file that nobody named."""
-        old, new = (form.charset or UTF_8 for form in (self._written(path), self.wanted(path)))
+        old, new = charset_of(self._written(path)), charset_of(self.wanted(path))
         return old != new and choice in ("accept", old)
 
     def note_untracked(self, tracked: Collection[bytes]) -> None:
@@ -204,9 +204,9 @@ class WorkingFiles:
 
     def _undecided(self, path: bytes, written: Conversion) -> InputError:
         wanted = self.wanted(path)
-        suspect = UTF_8 if written.charset == wanted.charset else written.charset or UTF_8
+        suspect = UTF_8 if written.charset == wanted.charset else charset_of(written)
         return InputError(*located([unsure([suspect], wanted, self.remedies)], internal_name(path)))
 
 
 def _digest(data: bytes) -> str:
-    return hashlib.sha1(data, usedforsecurity=False).hexdigest()
+    return sha1(data).hexdigest()

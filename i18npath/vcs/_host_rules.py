@@ -1,20 +1,17 @@
-"""A tree's attributes as a host sees them, and what a revision must satisfy to be stored."""
+"""A tree's attributes as Mercurial and dulwich see them."""
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 from i18npath.attributes._attributes import Attributes
 from i18npath.attributes._gitattributes import GITATTRIBUTES
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._mt_rules import MtRules
-from i18npath.charsets._charset import UTF_8
 from i18npath.charsets._environment import Environment
-from i18npath.contents._conversion import NO_CONVERSION, Conversion, same_external_form
+from i18npath.contents._conversion import NO_CONVERSION, Conversion
 from i18npath.paths._form import composed
-from i18npath.portability._check import check_paths
-from i18npath.portability._targets import Targets
 from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, discard, has_errors, located
+from i18npath.problems._problem import Problem, Report, has_errors, located
 
 Read = Callable[[bytes], bytes | None]
 """Gives a regular file's bytes, or None if the path is anything else."""
@@ -94,59 +91,3 @@ def convert(
         return b"".join(direction([data], lambda found: report(located([found], name)[0])))
     except InputError as refusal:
         raise InputError(*located(refusal.problems, name)) from None
-
-
-def unwritable(rules: Rules, paths: Iterable[bytes], stored: Read) -> list[Problem]:
-    """Find the stored files that cannot be checked out under `rules`."""
-    problems: list[Problem] = []
-    for path in paths:
-        form = rules.conversion(path)
-        if form and form.charset and (data := stored(path)) is not None:
-            try:
-                convert(form.to_external, path, data, discard)
-            except InputError as refusal:
-                problems += refusal.problems
-    return problems
-
-
-def affected(
-    before: Rules, after: Rules, paths: Iterable[bytes], changed: Collection[bytes]
-) -> Iterable[bytes]:
-    """Return those of a revision's paths whose content or external form is new."""
-    if not any(map(is_attribute_file, changed)):
-        return [path for path in paths if path in changed]
-    return [
-        path
-        for path in paths
-        if path in changed
-        or not same_external_form(
-            before.conversion(path) or NO_CONVERSION, after.conversion(path) or NO_CONVERSION
-        )
-    ]
-
-
-def name_problems(paths: Iterable[bytes], targets: Targets) -> tuple[Problem, ...]:
-    return check_paths((path.decode(errors="surrogateescape") for path in paths), targets)
-
-
-def new_name_problems(
-    paths: Iterable[bytes], parents: Sequence[Iterable[bytes]], targets: Targets
-) -> list[Problem]:
-    """Leave out what a parent already had, so that old names do not block all work."""
-    problems = name_problems(paths, targets)
-    known = [with_directories(parent) for parent in parents] if problems else []
-    return [p for p in problems if not any(names.issuperset(p.paths) for names in known)]
-
-
-def with_directories(paths: Iterable[bytes]) -> set[str]:
-    names: set[str] = set()
-    for path in paths:
-        name = path.decode(errors="surrogateescape")
-        while name and name not in names:
-            names.add(name)
-            name = name.rpartition("/")[0]
-    return names
-
-
-def is_recoded(form: Conversion) -> bool:
-    return form.charset not in (None, UTF_8)

@@ -10,7 +10,8 @@ from i18npath.portability._plan_moves import Moves
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
-from i18npath.vcs._git_revision import SUBMODULE, run_git
+from i18npath.vcs._git._running import listed, records, run_git
+from i18npath.vcs._git_revision import SUBMODULE
 
 Rewrites = Mapping[bytes, Callable[[bytes], bytes]]
 """How the staged content changes, by path after the renames."""
@@ -109,15 +110,15 @@ class Index:
 
     def _edit(self, draft: bytes, changes: Mapping[_Entry, _Entry]) -> None:
         def feed(paths: Iterable[bytes], *command: str) -> None:
-            if listed := b"".join(path + b"\0" for path in paths):
-                self._git(draft, *command, input=listed)
+            if names := b"".join(path + b"\0" for path in paths):
+                self._git(draft, *command, input=names)
 
         with_content = self._with_content(draft)
         intended = {new.path for old, new in changes.items() if old.path not in with_content}
         added = [new for new in changes.values() if new.path not in intended]
-        records = [old._replace(mode=b"0").record for old in changes]
-        records += [new.record for new in added]
-        self._git(draft, "update-index", "-z", "--index-info", input=b"".join(records))
+        lines = [old._replace(mode=b"0").record for old in changes]
+        lines += [new.record for new in added]
+        self._git(draft, "update-index", "-z", "--index-info", input=b"".join(lines))
         for flag, tags in (("--assume-unchanged", b"hs"), ("--skip-worktree", b"Ss")):
             flagged = [new.path for new in added if new.tag in tags]
             feed(flagged, "update-index", flag, "-z", "--stdin")
@@ -132,7 +133,7 @@ class Index:
         nothing = self._git(index, "hash-object", "-t", "tree", "--stdin").strip()
         options = ("--cached", "--ita-invisible-in-index", "--ignore-submodules=none")
         listing = self._git(index, "diff-index", *options, "--name-only", "-z", nothing)
-        return set(listing.split(b"\0"))
+        return set(listed(listing))
 
     def _install(self, draft: bytes, original: bytes) -> None:
         """Take git's lock as a link to the draft, by which the next run knows it as ours."""
@@ -166,9 +167,8 @@ class Index:
                 os.unlink(draft)
 
     def _entries(self, index: bytes) -> list[_Entry]:
-        records = self._git(index, "ls-files", "-z", "--stage", "-v").split(b"\0")[:-1]
-        parts = (record.partition(b"\t") for record in records)
-        entries = (_Entry._make([*fields.split(), path]) for fields, _tab, path in parts)
+        listing = self._git(index, "ls-files", "-z", "--stage", "-v")
+        entries = (_Entry._make([*fields, path]) for fields, path in records(listing))
         return [entry for entry in entries if entry.path.startswith(self._prefix)]
 
     def _git(self, index: bytes, *arguments: str | bytes, input: bytes = b"") -> bytes:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from i18npath.charsets._charset import UTF_8, Charset
+from i18npath.charsets._charset import Charset
 from i18npath.contents._conversion import Conversion
+from i18npath.contents._evidence import charset_of
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error, warning
 
@@ -16,8 +17,13 @@ class Remedies(NamedTuple):
     accept: str
 
 
+GIT = Remedies("i18npath git sync --from {charset} FILE", "i18npath git sync --accept FILE")
+MERCURIAL = Remedies("hg i18npath --from {charset} FILE", "hg i18npath --accept FILE")
+DULWICH = Remedies('convert_from(repo, "{charset}", [FILE])', "accept(repo, [FILE])")
+
+
 def unsure(suspects: Sequence[Charset], own: Conversion, remedies: Remedies) -> Problem:
-    name = (own.charset or UTF_8).name
+    name = charset_of(own).name
     message = _("the file should be in {own}, but may have been written in {found}")
     message = message.format(own=name, found=", ".join(charset.name for charset in suspects))
     hint = _("convert it with `{convert}`, or if it is in {own} already, run `{accept}`")
@@ -29,7 +35,7 @@ def unsure(suspects: Sequence[Charset], own: Conversion, remedies: Remedies) -> 
 def already_converted(own: Conversion) -> Problem:
     message = _("the file is in {own} already, and was left as it is")
     hint = _("if its text is wrong all the same, correct it with an editor or iconv")
-    return warning("already-converted", message.format(own=(own.charset or UTF_8).name), hint)
+    return warning("already-converted", message.format(own=charset_of(own).name), hint)
 
 
 def not_a_file(name: str) -> Problem:

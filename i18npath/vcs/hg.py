@@ -24,9 +24,8 @@ from mercurial import error, registrar, scmutil
 
 from i18npath.charsets._lookup import lookup_charset
 from i18npath.problems._gettext import _
-from i18npath.vcs import _hg_checks, _hg_wrappers
-from i18npath.vcs._hg_state import Repo, State, Ui, aborting, host_text, install
-from i18npath.vcs._hg_wrappers import Passed
+from i18npath.vcs import _hg_checks, _hg_repo, _hg_wrappers
+from i18npath.vcs._hg_state import Passed, Repo, State, Ui, aborting, host_text, install
 from i18npath.vcs._host_files import Choice
 from i18npath.vcs._host_rules import internal_name
 from i18npath.vcs._remedies import not_a_file
@@ -50,7 +49,7 @@ def uisetup(ui: Ui) -> None:
 
 def reposetup(ui: Ui, repo: Repo) -> None:
     if repo.local():
-        _hg_wrappers.extend(repo)
+        _hg_repo.extend(repo)
         repo.ui.setconfig(b"hooks", b"pretxncommit.i18npath", _hg_checks.commit, b"i18npath")
         repo.ui.setconfig(b"hooks", b"pretxnchangegroup.i18npath", _hg_checks.incoming, b"i18npath")
 

@@ -7,7 +7,8 @@ import pytest
 
 from i18npath.pipeline import Kind, build_manifest
 from i18npath.vcs import GitRevision
-from i18npath.vcs._git_revision import revision_paths, run_git, staged_paths
+from i18npath.vcs._git._running import run_git
+from i18npath.vcs._git_revision import revision_paths, staged_paths
 from tests.compat.git_work import Work
 from tests.programs import needs, run
 from tests.trees import codes, refusal

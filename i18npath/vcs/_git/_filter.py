@@ -7,44 +7,48 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
+from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.contents._conversion import ATTRIBUTES_FILE, Conversion, same_external_form
 from i18npath.problems._errors import I18nPathError, InputError, os_problem
 from i18npath.problems._problem import Problem, Report, located, send
-from i18npath.vcs._git._judging import Tracked, judge
+from i18npath.vcs._git._blobs import Blobs
+from i18npath.vcs._git._judging import judge
 from i18npath.vcs._git._protocol import Channel, Request
 from i18npath.vcs._git._readings import Readings, Spool
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._rules import RULES_PATH, Rules
 from i18npath.vcs._git._state import State
-from i18npath.vcs._git_revision import Blobs
+from i18npath.vcs._git._tracked import Tracked
 
 _TAIL = 16 << 10
 
 
 def serve(incoming: IO[bytes], outgoing: IO[bytes], report: Report) -> None:
     """Answer git until it hangs up. The filter writes no file, so it may be killed at any time."""
-    channel, filter = Channel(incoming, outgoing), None
+    channel, converter = Channel(incoming, outgoing), None
     with contextlib.ExitStack() as stack:
         for request in channel.requests():
-            filter = filter or stack.enter_context(contextlib.closing(_Filter(Repository())))
-            content = Spool(request.content, filter.scratch)
+            converter = converter or stack.enter_context(
+                contextlib.closing(_Converter(Repository()))
+            )
+            content = Spool(request.content, converter.scratch)
             problems: list[Problem] = []
             result = None
             try:
-                result = filter.convert(request, content, problems.append)
+                result = converter.convert(request, content, problems.append)
             except I18nPathError as cause:
                 problems += cause.problems
             except OSError as cause:
                 problems.append(os_problem(cause))
-            send(located(problems, filter.name(request.path)), report)
+            send(located(problems, converter.name(request.path)), report)
             if result is None:
                 channel.refuse()
             else:
                 channel.answer(result)
 
 
-class _Filter:
+class _Converter:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
         self._blobs = Blobs(repository.root)
@@ -73,7 +77,7 @@ class _Filter:
     def _refresh(self) -> None:
         """One filter lasts a whole rebase, during which all of these change."""
         repository = self._repository
-        places = (repository.state_file, repository.root / ".mt-attrs", repository.index_file)
+        places = (repository.state_file, repository.root / MT_ATTRS, repository.index_file)
         stamps = list(map(_stamp, places))
         if stamps[:2] != self._stamps[:2]:
             self._state = repository.state()

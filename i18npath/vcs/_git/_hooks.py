@@ -8,7 +8,7 @@ from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 from i18npath.vcs._disk import replace_file
-from i18npath.vcs._git._lines import BEGIN, END, without_block
+from i18npath.vcs._git._block import as_block, without_block
 from i18npath.vcs._git._repository import Repository
 
 NAME_HOOKS = ("pre-commit", "pre-merge-commit")
@@ -84,7 +84,7 @@ def _block(name: str) -> bytes:
     "$i18npath_python" -P -m i18npath git hook {name} -- "${{1-}}" </dev/null || {failure}
 fi
 """
-    return BEGIN + script.encode() + END
+    return as_block(script.encode())
 
 
 def _set_aside(place: Path) -> None:

@@ -12,8 +12,8 @@ from i18npath.problems._problem import error, has_errors
 from i18npath.vcs._git._hooks import add_hooks, remove_hooks
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._routing import write_attribute_lines
+from i18npath.vcs._git._running import Location
 from i18npath.vcs._git._sync import Sync
-from i18npath.vcs._git_revision import Location
 
 
 def work_tree(start: Location = ".") -> Repository:

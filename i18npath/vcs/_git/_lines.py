@@ -11,8 +11,6 @@ from i18npath.problems._errors import InputError
 from i18npath.vcs._git._rules import RULES_PATH, Rules
 from i18npath.vcs._git._state import State
 
-BEGIN, END = b"# >>> i18npath: written by `i18npath git install`\n", b"# <<< i18npath\n"
-
 _UNCONVERTED = b" -text !eol !working-tree-encoding\n"
 _FILTERED = b" filter=i18npath" + _UNCONVERTED
 _PIECE = r"(?s)\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|."
@@ -37,11 +35,6 @@ def attribute_lines(states: Iterable[State]) -> bytes:
 def turns_on(stanza: Rule) -> bool:
     values = (str(value) for key, value, _line in stanza.settings if key in KEYS)
     return any(value.strip().lower() == "true" for value in values)
-
-
-def without_block(text: bytes) -> bytes:
-    """Take our lines out of a file that others write in too."""
-    return re.sub(rb"(?ms)^# >>> i18npath.*?^# <<< i18npath[^\n]*\n?", b"", text)
 
 
 def _patterns(stanza: Rule, charset: Charset) -> Iterator[bytes]:

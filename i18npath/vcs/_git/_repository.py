@@ -11,19 +11,21 @@ from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 from i18npath.vcs._disk import regular_file, replace_file
 from i18npath.vcs._git._rules import RULES_PATH, Rules
+from i18npath.vcs._git._running import Location, listed, run_git
 from i18npath.vcs._git._state import State, dump_state, parse_state
-from i18npath.vcs._git_revision import Location, index_entries, run_git
+from i18npath.vcs._git_revision import FILE_MODES, index_entries
 from i18npath.vcs._remedies import not_a_file
 
 STATE_FILE = "i18npath/state.json"
-FILE_MODES = (b"100644", b"100755")
 
 
 class Repository:
     def __init__(self, start: Location = ".") -> None:
-        questions = ("--is-inside-work-tree", "--show-object-format", "--git-dir")
-        questions_too = ("--git-common-dir", "--git-path", "index", "--git-path", "hooks")
-        said = run_git("rev-parse", *questions, *questions_too, "--show-cdup", repository=start)
+        said = run_git(
+            *("rev-parse", "--is-inside-work-tree", "--show-object-format", "--git-dir"),
+            *("--git-common-dir", "--git-path", "index", "--git-path", "hooks", "--show-cdup"),
+            repository=start,
+        )
         inside, self.hash_name, *places = os.fsdecode(said).split("\n")
         base = Path(os.fsdecode(start))
         self.git_dir, self.common_dir, self.index_file, self.hooks_dir, self.root = (
@@ -47,6 +49,10 @@ class Repository:
         said = self.git("config", "--local", "-z", "--get-regexp", r"^i18npath\.", allow=[1])
         pairs = (record.partition("\n") for record in os.fsdecode(said).split("\0")[:-1])
         return {key.removeprefix("i18npath."): value for key, _newline, value in pairs}
+
+    def check_options(self) -> list[str]:
+        said = self.git("config", "-z", "--get-all", "i18npath.checkOption", allow=[1])
+        return list(map(os.fsdecode, listed(said)))
 
     def environment(self) -> Environment:
         """Never ask the locale: it may differ between a checkout and the next `git add`."""
@@ -91,10 +97,13 @@ class Repository:
                 found.setdefault(path, []).append(id)
         return found
 
+    def paths(self, *options: str) -> list[bytes]:
+        return listed(self.git("ls-files", "-z", *options))
+
     def moved(self, *compared: str) -> list[bytes]:
         """List the new names of the files that `git diff` takes for renamed."""
         command = ("diff", "-z", "--name-only", "--no-relative", "-M", "--diff-filter=R")
-        return self.git(*command, *compared, "--", allow=[128]).split(b"\0")[:-1]
+        return listed(self.git(*command, *compared, "--", allow=[128]))
 
     def path_of(self, name: str) -> bytes:
         """Spell a file that the user named as git would."""

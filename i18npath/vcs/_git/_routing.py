@@ -8,7 +8,8 @@ from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 from i18npath.problems._visible import visible
 from i18npath.vcs._disk import replace_file
-from i18npath.vcs._git._lines import BEGIN, END, attribute_lines, turns_on, without_block
+from i18npath.vcs._git._block import as_block, without_block
+from i18npath.vcs._git._lines import attribute_lines, turns_on
 from i18npath.vcs._git._repository import STATE_FILE, Repository, read_state
 from i18npath.vcs._git._rules import Rules
 
@@ -23,7 +24,7 @@ def write_attribute_lines(repository: Repository, *, remove: bool = False) -> No
     if not remove:
         files = [common / STATE_FILE, *sorted(common.glob(f"worktrees/*/{STATE_FILE}"))]
         new += b"\n" if new and not new.endswith(b"\n") else b""
-        new += BEGIN + attribute_lines(map(read_state, files)) + END
+        new += as_block(attribute_lines(map(read_state, files)))
     if new and new != old:
         replace_file(place, [new])
     elif old and not new:
@@ -45,7 +46,7 @@ def refuse_other_filters(repository: Repository, rules: Rules, paths: Iterable[b
         directory, _slash, name = rules.name(path).rpartition("/")
         if any(cascade.matches(directory, [name]) or ()):
             message = _("the file already has the filter '{name}', and git runs only one")
-            message = message.format(name=visible(other.decode("utf-8", "surrogateescape")))
+            message = message.format(name=visible(other))
             hint = _("narrow the patterns in .mt-attrs so that they leave this file out")
             problems.append(error("other-filter", message, hint, rules.name(path)))
     if problems:

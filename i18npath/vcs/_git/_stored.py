@@ -1,26 +1,26 @@
 """Checking that blobs are in the internal form, whoever stored them."""
 
 import contextlib
-import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import attrs
 
 from i18npath.attributes._rules import MAX_FILE_BYTES
-from i18npath.charsets._charset import UTF_8, Charset
+from i18npath.charsets._charset import Charset
 from i18npath.charsets._environment import Environment
 from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.contents._evidence import likeness, telling, words
+from i18npath.contents._evidence import charset_of, is_recoded, likeness, telling, words
 from i18npath.pipeline._content import Chunks, head
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, located
-from i18npath.vcs._git._judging import MOST_SAMPLED, REMEDIES
+from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._readings import Readings
-from i18npath.vcs._git._repository import FILE_MODES, Repository
+from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._rules import RULES_PATH, Rules
-from i18npath.vcs._git_revision import Blobs, index_entries, tree_entries
-from i18npath.vcs._remedies import unsure
+from i18npath.vcs._git._tracked import MOST_SAMPLED
+from i18npath.vcs._git_revision import FILE_MODES, index_entries, tree_entries
+from i18npath.vcs._remedies import GIT, unsure
 
 Files = dict[bytes, bytes]
 
@@ -48,27 +48,24 @@ def _problems(
     repository: Repository, files: Files, before: Files, environment: Environment
 ) -> list[Problem]:
     with contextlib.closing(Blobs(repository.root)) as blobs:
-
-        def content(id: bytes) -> Chunks:
-            return Chunks(functools.partial(blobs.open, id))
-
-        def rules_of(tree: Files) -> Rules:
-            data = head(content(tree[RULES_PATH]), MAX_FILE_BYTES) if RULES_PATH in tree else b""
-            return Rules(data, environment)
-
-        rules, old = rules_of(files), rules_of(before)
+        rules, old = (_rules_of(tree, blobs, environment) for tree in (files, before))
         is_new = not rules.same_as(old)
         problems, unruled = [], {}
         for path, id in files.items():
             if before.get(path) == id and not (is_new and old.named(path) != rules.named(path)):
                 continue
             if conversion := rules.named(path):
-                problems += located(_faults(conversion, content(id)), rules.name(path))
+                problems += located(_faults(conversion, blobs.chunks(id)), rules.name(path))
             elif path != RULES_PATH:
-                unruled[path] = content(id)
+                unruled[path] = blobs.chunks(id)
         gone = {path: id for path, id in before.items() if path not in files}
-        problems += _carried_out(repository, unruled, gone, old, content)
+        problems += _carried_out(repository, unruled, gone, old, blobs)
         return [*(rules.errors if is_new else ()), *problems]
+
+
+def _rules_of(tree: Files, blobs: Blobs, environment: Environment) -> Rules:
+    data = head(blobs.chunks(tree[RULES_PATH]), MAX_FILE_BYTES) if RULES_PATH in tree else b""
+    return Rules(data, environment)
 
 
 def _carried_out(
@@ -76,15 +73,16 @@ def _carried_out(
     unruled: dict[bytes, Chunks],
     gone: Files,
     old: Rules,
-    content: Callable[[bytes], Chunks],
+    blobs: Blobs,
 ) -> Iterator[Problem]:
     """Find the files that moved to where git runs no filter, and so were stored as on disk."""
     sources: dict[Charset, set[bytes]] = {}
     for path, id in gone.items() if unruled else ():
-        if (form := old.named(path)) and form.charset and form.charset != UTF_8:
-            sources.setdefault(form.charset, set()).add(id)
+        if (form := old.named(path)) and is_recoded(form):
+            sources.setdefault(charset_of(form), set()).add(id)
     for charset, ids in sources.items():
-        known = telling(word for id in sorted(ids)[:MOST_SAMPLED] for word in words(content(id)))
+        sample = map(blobs.chunks, sorted(ids)[:MOST_SAMPLED])
+        known = telling(word for blob in sample for word in words(blob))
         accepted = repository.state().accepted
         for path, raw in unruled.items():
             readings = Readings(raw, repository.git_dir, repository.hash_name)
@@ -94,7 +92,7 @@ def _carried_out(
             score = likeness(raw, known)[0]
             found = readings.as_charset(charset)
             if any(each.id in ids or likeness(each.content, known)[0] > score for each in found):
-                problem = unsure([charset], NO_CONVERSION, REMEDIES)
+                problem = unsure([charset], NO_CONVERSION, GIT)
                 hint = _("{remedy}; then add it again").format(remedy=problem.hint)
                 yield from located([attrs.evolve(problem, hint=hint)], old.name(path))
 
@@ -112,7 +110,7 @@ def _faults(conversion: Conversion, content: Chunks) -> Iterator[Problem]:
             problem = attrs.evolve(problem, hint=hint)
         elif problem.code == "unencodable-content" and _is_escaped(conversion, content):
             hint = _("it bypassed the filter; run `{accept}`, then add it again")
-            problem = attrs.evolve(problem, hint=hint.format(accept=REMEDIES.accept))
+            problem = attrs.evolve(problem, hint=hint.format(accept=GIT.accept))
         yield problem
 
 

@@ -9,19 +9,20 @@ import attrs
 
 from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.contents._conversion import NO_CONVERSION, Conversion, same_external_form
+from i18npath.contents._evidence import charset_of
 from i18npath.pipeline._content import Chunks
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, as_warning, error, located, warning
 from i18npath.vcs._disk import replace_file
-from i18npath.vcs._git._judging import REMEDIES
+from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._readings import Readings, Spool
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._routing import refuse_other_filters, write_attribute_lines
 from i18npath.vcs._git._rules import Rules
+from i18npath.vcs._git._running import records
 from i18npath.vcs._git._state import State
-from i18npath.vcs._git_revision import Blobs
-from i18npath.vcs._remedies import already_converted, not_a_file, unsure
+from i18npath.vcs._remedies import GIT, already_converted, not_a_file, unsure
 
 
 class Sync:
@@ -107,11 +108,10 @@ class Sync:
 
     def _affected(self) -> dict[bytes, frozenset[Charset]]:
         doubts = dict(self._state.doubts)
-        others = self._repository.git("ls-files", "-z", "--others").split(b"\0")[:-1]
-        for path in (*self._index, *others):
+        for path in (*self._index, *self._repository.paths("--others")):
             old, new = self._applied.conversion(path), self._wanted.conversion(path)
             if not same_external_form(old, new):
-                doubts[path] = doubts.get(path, frozenset()) | {old.charset or UTF_8}
+                doubts[path] = doubts.get(path, frozenset()) | {charset_of(old)}
         return doubts
 
     def _save(self, state: State) -> None:
@@ -124,9 +124,6 @@ class Sync:
             return None
         content = Chunks(lambda: place.open("rb"))
         return Readings(content, self._repository.git_dir, self._repository.hash_name)
-
-    def _blob(self, path: bytes) -> Chunks:
-        return Chunks(functools.partial(self._blobs.open, self._index[path][0]))
 
     def _is_unchanged(self, path: bytes, readings: Readings) -> bool:
         if len(ids := self._index.get(path, [])) != 1:
@@ -146,8 +143,9 @@ class Sync:
             return False
         if not self._is_unchanged(path, readings):
             return False
+        blob = self._blobs.chunks(self._index[path][0])
         try:
-            self._write(path, own.to_external(self._blob(path)), readings, before)
+            self._write(path, own.to_external(blob), readings, before)
         except InputError as cause:
             is_external = readings.under(NO_CONVERSION).id in self._index[path]
             is_external &= cause.problems[0].code in ("stored-not-utf8", "nul-in-text")
@@ -202,14 +200,13 @@ class Sync:
         suspects = readings.rivals(own, doubts) if readings else []
         # An ignored file stays in doubt too, in case it is added one day, but is not listed.
         if suspects and path not in self._ignored:
-            problem = unsure(suspects, own, REMEDIES)
+            problem = unsure(suspects, own, GIT)
             self._note(path, as_warning(problem))
         return bool(suspects)
 
     @functools.cached_property
     def _ignored(self) -> set[bytes]:
-        command = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
-        return set(self._repository.git(*command).split(b"\0"))
+        return set(self._repository.paths("--others", "--ignored", "--exclude-standard"))
 
     def _note(self, path: bytes, *problems: Problem) -> None:
         self.problems += located(problems, self._wanted.name(path))
@@ -219,11 +216,11 @@ class Sync:
         if not paths:
             return
         wanted, entries = set(paths), []
-        for record in self._repository.git("ls-files", "-z", "--stage", "-v").split(b"\0"):
-            fields, _tab, path = record.partition(b"\t")
+        listing = self._repository.git("ls-files", "-z", "--stage", "-v")
+        for (tag, *fields), path in records(listing):
             # Only `H`: any other entry has a flag or a conflict, which would be lost.
-            if path in wanted and fields.startswith(b"H "):
-                entries.append(record[2:] + b"\0")
+            if path in wanted and tag == b"H":
+                entries.append(b"%b\t%b\0" % (b" ".join(fields), path))
         self._repository.git("update-index", "-z", "--index-info", input=b"".join(entries))
 
 

@@ -1,0 +1,83 @@
+"""Reading blobs a piece at a time."""
+
+import contextlib
+import functools
+import io
+import os
+import subprocess
+from collections.abc import Iterator
+from typing import IO, Any
+
+from i18npath.pipeline._content import Chunks
+from i18npath.problems._errors import OperationError
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import error
+from i18npath.vcs._git._running import Location, start_git
+
+# Skipping this much of a blob is cheaper than starting another git.
+_WORTH_SKIPPING = 1 << 20
+
+
+class Blobs:
+    """Streams blobs out of `git cat-file`, with one process for each blob that is open."""
+
+    def __init__(self, repository: Location) -> None:
+        self._repository = repository
+        self._idle: list[subprocess.Popen[bytes]] = []
+
+    def close(self) -> None:
+        while self._idle:
+            _stop(self._idle.pop())
+
+    def chunks(self, id: bytes) -> Chunks:
+        return Chunks(functools.partial(self.open, id))
+
+    @contextlib.contextmanager
+    def open(self, id: bytes) -> Iterator[IO[bytes]]:
+        if not self._idle:
+            command = ("cat-file", "--batch")
+            self._idle.append(start_git(command, self._repository, None, subprocess.DEVNULL))
+        process, blob = self._idle.pop(), None
+        assert process.stdin
+        assert process.stdout
+        try:
+            with contextlib.suppress(BrokenPipeError):
+                os.write(process.stdin.fileno(), id + b"\n")
+            header = process.stdout.readline().split()
+            if header[1:2] != [b"blob"]:
+                raise _unreadable(id)
+            blob = _Blob(process.stdout, int(header[2]), id)
+            yield io.BufferedReader(blob)
+        finally:
+            if blob and blob.left <= _WORTH_SKIPPING and process.stdout.read(blob.left + 1):
+                self._idle.append(process)
+            else:
+                _stop(process)
+
+
+class _Blob(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], size: int, id: bytes) -> None:
+        self._stream, self.left, self._id = stream, size, id
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:  # noqa: ANN401
+        wanted = min(len(buffer), self.left)
+        data = self._stream.read(wanted)
+        if len(data) < wanted:
+            raise _unreadable(self._id)
+        buffer[:wanted] = data
+        self.left -= wanted
+        return wanted
+
+
+def _unreadable(id: bytes) -> OperationError:
+    message = _("git could not read the blob {id}").format(id=id.decode())
+    hint = _("`git fsck` shows what is missing or damaged; fetch it again")
+    return OperationError(error("unreadable-blob", message, hint))
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    with process:  # Closing its pipes ends it, even in the middle of a blob.
+        pass
