@@ -1,18 +1,20 @@
 """What commit and checkout need of the place where contents are kept."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from typing import IO, Protocol, runtime_checkable
 
 from i18npath.attributes._attributes import Attributes
 from i18npath.attributes._rules import MAX_FILE_BYTES
 from i18npath.charsets._environment import Environment
 from i18npath.manifest._manifest import Manifest, given_attributes, sha1
-from i18npath.pipeline._content import Chunks, head
+from i18npath.pipeline._content import CHUNK_SIZE, Chunks, head
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, located, send
+
+MANY_IDS = 500
 
 
 class Store(Protocol):
@@ -42,7 +44,11 @@ class Catalog(Protocol):
     def _put_hashed(self, id: str, content: bytes) -> None:
         """Inside a transaction, `put` a content that the caller has just hashed."""
 
-    def _reading(self) -> AbstractContextManager[None]: ...
+    def _present(self, ids: Sequence[str]) -> set[str]:
+        """Answer `has` for up to `MANY_IDS` at once."""
+
+    def _small(self, ids: Sequence[str]) -> dict[str, bytes]:
+        """Read those of up to `MANY_IDS` contents that are shorter than a chunk."""
 
 
 class Verified:
@@ -61,17 +67,25 @@ class Verified:
             raise InputError(damaged_content(self._id))
 
 
-def reading(store: Store) -> AbstractContextManager[None]:
-    """Enclose a short run of `has` and `open`."""
-    return store._reading() if isinstance(store, Catalog) else nullcontext()
-
-
 def missing_contents(manifest: Manifest, store: Store) -> list[Problem]:
     files, problems = iter(manifest.files.items()), []
-    while some := list(itertools.islice(files, 5000)):
-        with reading(store):
-            problems += [missing_content(id, path) for path, id in some if not store.has(id)]
+    present = (
+        store._present if isinstance(store, Catalog) else lambda ids: {*filter(store.has, ids)}
+    )
+    while some := dict(itertools.islice(files, MANY_IDS)):
+        found = present([*some.values()])
+        problems += [missing_content(id, path) for path, id in some.items() if id not in found]
     return problems
+
+
+def small_contents(store: Store) -> Callable[[Sequence[str]], dict[str, bytes]]:
+    """Return a reader of those contents, among a few, that are shorter than a chunk."""
+
+    def one_by_one(ids: Sequence[str]) -> dict[str, bytes]:
+        heads = ((id, head(stored(store, id), CHUNK_SIZE - 1)) for id in ids)
+        return {id: data for id, data in heads if len(data) < CHUNK_SIZE}
+
+    return store._small if isinstance(store, Catalog) else one_by_one
 
 
 def stored(store: Store, id: str) -> Chunks:

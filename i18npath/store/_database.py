@@ -82,18 +82,6 @@ class Database:
         finally:
             self._depth -= 1
 
-    @contextlib.contextmanager
-    def reading(self) -> Iterator[None]:
-        """Lock once for many queries, which halves their cost. Writers wait, so keep it brief."""
-        if self.in_transaction:
-            yield
-            return
-        self.run("BEGIN")
-        try:
-            yield
-        finally:
-            self._connection.rollback()
-
     @property
     def in_transaction(self) -> bool:
         return self._connection.in_transaction

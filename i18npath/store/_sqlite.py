@@ -5,9 +5,9 @@ import io
 import itertools
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import IO, Self, cast
+from typing import IO, Any, Self, cast
 
 import attrs
 
@@ -126,8 +126,17 @@ class SQLiteStore:
             int(time.time()),
         )
 
-    def _reading(self) -> AbstractContextManager[None]:
-        return self._database.reading()
+    def _present(self, ids: Sequence[str]) -> set[str]:
+        return {id.hex() for (id,) in self._among("SELECT id FROM contents WHERE", ids)}
+
+    def _small(self, ids: Sequence[str]) -> dict[str, bytes]:
+        query = f"""SELECT id, CAST(data AS BLOB) FROM contents
+            JOIN chunks ON content = key AND number = 0 WHERE length(data) < {CHUNK_SIZE} AND"""
+        return {id.hex(): data for id, data in self._among(query, ids)}
+
+    def _among(self, query: str, ids: Sequence[str]) -> list[Any]:
+        marks = ", ".join("?" * len(ids))
+        return self._database.run(f"{query} id IN ({marks})", *map(bytes.fromhex, ids))
 
     def _put_hashed(self, id: str, content: bytes) -> None:
         if len(content) >= CHUNK_SIZE or self.has(id):

@@ -21,7 +21,7 @@ from i18npath.worktree._moving import delete, place, remove_if_empty, respell
 from i18npath.worktree._probe import Behaviour
 from i18npath.worktree._staging import Staged, stage_files, stage_link, with_execute
 from i18npath.worktree._stamps import stamp, unpack
-from i18npath.worktree._state import State, Version, base_text, load_state, save_state
+from i18npath.worktree._state import State, Unfinished, base_text, load_state, save_state
 from i18npath.worktree._workspace import workspace
 
 
@@ -79,19 +79,16 @@ class Application:
         if not memory.keep:
             yield
             return
-        manifest = self._incoming.manifest
+        text = base_text(self._incoming.manifest)
         old = memory.before or State(memory.settings, self._behaviour, None, memory.store)
-        this = Version(manifest, memory.settings._replace(attributes=None, only=None))
+        this = Unfinished(text, memory.settings._replace(attributes=None, only=None))
         unfinished = (*(each for each in old.unfinished if each != this), this)
         save_state(
             self._directory,
             State(old.settings, old.behaviour, old.base_text, memory.store, unfinished),
         )
         yield
-        save_state(
-            self._directory,
-            State(memory.settings, self._behaviour, base_text(manifest), memory.store),
-        )
+        save_state(self._directory, State(memory.settings, self._behaviour, text, memory.store))
 
     def _stage(self, stage: Directory, store: Store, workers: Workers) -> list[Problem]:
         """Links come last, so that nothing can be written through one."""

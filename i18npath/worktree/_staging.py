@@ -1,13 +1,14 @@
 """Write a checkout's new files aside, under their real names, before the tree is touched."""
 
+import itertools
 import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from i18npath.contents._conversion import Conversion
 from i18npath.paths._names import NameConverter
-from i18npath.pipeline._content import CHUNK_SIZE, MAX_LINK_TARGET, head, link_to_external
-from i18npath.pipeline._store import Store, Verified, reading, stored
+from i18npath.pipeline._content import MAX_LINK_TARGET, head, link_to_external
+from i18npath.pipeline._store import Store, Verified, small_contents, stored
 from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._problem import Problem, located
 from i18npath.worktree._batches import PARCEL_BYTES, PARCEL_FILES, PARCEL_WINDOW, run_batches
@@ -16,6 +17,8 @@ from i18npath.worktree._hashing import Workers
 
 # Exclusive, so that a name which the file system takes for another is an error, not a loss.
 _WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
+# Each may be nearly a chunk long.
+_READ_AT_ONCE = 50
 
 
 class Staged(NamedTuple):
@@ -68,20 +71,19 @@ def with_execute(mode: int, executable: bool) -> int:
 def _batches(
     files: Iterator[Staged], store: Store, large: list[Staged]
 ) -> Iterator[tuple[int, list[tuple[Staged, bytes]]]]:
-    while True:
-        batch, size = [], 0
-        with reading(store):
-            for file in files:
-                data = head(stored(store, file.id), CHUNK_SIZE)
-                if len(data) > CHUNK_SIZE:
-                    large.append(file)
-                    continue
-                batch.append((file, data))
-                size += len(data)
-                if size >= PARCEL_BYTES or len(batch) >= PARCEL_FILES:
-                    break
-        if not batch:
-            return
+    read, batch, size = small_contents(store), [], 0
+    while some := list(itertools.islice(files, _READ_AT_ONCE)):
+        contents = read([file.id for file in some])
+        for file in some:
+            if (data := contents.get(file.id)) is None:
+                large.append(file)
+                continue
+            batch.append((file, data))
+            size += len(data)
+            if size >= PARCEL_BYTES or len(batch) >= PARCEL_FILES:
+                yield size, batch
+                batch, size = [], 0
+    if batch:
         yield size, batch
 
 

@@ -1,8 +1,8 @@
-"""What a work tree remembers in `.i18npath/state`: a line of JSON, then the base's manifest."""
+"""What a work tree remembers in `.i18npath/state`: a line of JSON, then manifests."""
 
 import functools
 import os
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.manifest._manifest import Manifest, sha1
@@ -27,6 +27,17 @@ class Version(NamedTuple):
     settings: Settings
 
 
+class Unfinished(NamedTuple):
+    """A checkout that was begun: its manifest's text, and its settings."""
+
+    text: bytes
+    settings: Settings
+
+    @property
+    def version(self) -> Version:
+        return Version(Manifest.parse(self.text), self.settings)
+
+
 class State:
     """`unfinished` lists the checkouts that were interrupted since the base was recorded."""
 
@@ -36,7 +47,7 @@ class State:
         behaviour: Behaviour,
         base_text: bytes | None,
         store: str | None,
-        unfinished: tuple[Version, ...] = (),
+        unfinished: tuple[Unfinished, ...] = (),
     ) -> None:
         self.settings = settings
         self.behaviour = behaviour
@@ -75,7 +86,7 @@ def unfinished_checkout(state: State | None) -> list[Problem]:
     if state is None or not state.unfinished:
         return []
     message = _("the checkout of {id} was interrupted, so the tree is partly old, partly new")
-    message = message.format(id=sha1(base_text(state.unfinished[-1].manifest)).hexdigest())
+    message = message.format(id=sha1(state.unfinished[-1].text).hexdigest())
     return [error("unfinished-checkout", message, _("run that checkout again to finish it"))]
 
 
@@ -83,21 +94,9 @@ def load_state(directory: Directory) -> State | None:
     with own_errors():
         try:
             with open(directory.path(STATE), "rb") as file:
-                head, rest = file.readline(), file.read()
+                return _read(file, os.path.join(directory.shown, os.fsdecode(STATE)))
         except (FileNotFoundError, NotADirectoryError):
             return None
-    import json
-
-    shown = os.path.join(directory.shown, os.fsdecode(STATE))
-    try:
-        fields = json.loads(head)
-        if fields["version"] == STATE_VERSION:
-            return _parse(fields, rest)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        message = _("the work tree's record of its base and settings is damaged")
-        hint = _("delete this file, then give the base with --base and the settings as options")
-        raise OperationError(error("damaged-state", message, hint, shown)) from None
-    raise OperationError(unknown_version(fields["version"], shown))
 
 
 def save_state(directory: Directory, state: State) -> None:
@@ -112,28 +111,55 @@ def save_state(directory: Directory, state: State) -> None:
         "links": state.behaviour.links,
         "executable": state.behaviour.executable,
         "unfinished": [
-            {"settings": _settings_fields(settings), "manifest": base_text(manifest).decode()}
-            for manifest, settings in state.unfinished
+            {
+                "id": sha1(text).hexdigest(),
+                "size": len(text),
+                "settings": _settings_fields(settings),
+            }
+            for text, settings in state.unfinished
         ],
     }
-    head = json.dumps(fields).encode() + b"\n"
-    write_atomically(directory.path(STATE), head, state.base_text or b"", durable=True)
+    texts = [*(each.text for each in state.unfinished), state.base_text or b""]
+    write_atomically(
+        directory.path(STATE), f"{json.dumps(fields)}\n".encode(), *texts, durable=True
+    )
 
 
-def _parse(fields: dict[str, Any], text: bytes) -> State:
-    if fields["base"] not in (None, sha1(text).hexdigest()):
-        raise ValueError
+def _read(file: IO[bytes], shown: str) -> State:
+    import json
+
+    try:
+        fields = json.loads(file.readline())
+        if fields["version"] == STATE_VERSION:
+            return _parse(fields, file)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        message = _("the work tree's record of its base and settings is damaged")
+        hint = _("delete this file, then give the base with --base and the settings as options")
+        raise OperationError(error("damaged-state", message, hint, shown)) from None
+    raise OperationError(unknown_version(fields["version"], shown))
+
+
+def _parse(fields: dict[str, Any], file: IO[bytes]) -> State:
+    unfinished = tuple(
+        Unfinished(_text(file, each["id"], each["size"]), _parse_settings(each["settings"]))
+        for each in fields["unfinished"]
+    )
     store = fields["store"]
     return State(
         _parse_settings(fields["settings"]),
         Behaviour(links=bool(fields["links"]), executable=bool(fields["executable"])),
-        None if fields["base"] is None else text,
+        None if fields["base"] is None else _text(file, fields["base"], -1),
         None if store is None else exact_text(store.encode("utf-8", "surrogateescape")),
-        tuple(
-            Version(Manifest.parse(each["manifest"].encode()), _parse_settings(each["settings"]))
-            for each in fields["unfinished"]
-        ),
+        unfinished,
     )
+
+
+def _text(file: IO[bytes], id: str, size: int) -> bytes:
+    # A damaged size must not decide how much memory is taken.
+    text = file.read(min(max(size, -1), os.fstat(file.fileno()).st_size))
+    if sha1(text).hexdigest() != id:
+        raise ValueError
+    return text
 
 
 def _settings_fields(settings: Settings) -> dict[str, object]:

@@ -167,7 +167,7 @@ class Worktree:
         base = base or (state and state.base) or Manifest()
         incoming = Version(completed(manifest, base, given), settings)
         earlier = (
-            [Version(base, state.settings), *state.unfinished]
+            [Version(base, state.settings), *(each.version for each in state.unfinished)]
             if state
             else [Version(base, settings)]
         )
