@@ -1,8 +1,7 @@
 """A real git work tree with the filter installed. Expected bytes come from Python's codecs."""
 
-import atexit
+import itertools
 import os
-import tempfile
 from pathlib import Path
 
 from tests.programs import i18npath, run
@@ -10,10 +9,22 @@ from tests.programs import i18npath, run
 JAPANESE = "日本語の文章\nソフト表\n"
 RUSSIAN = "привет мир\nвторая строка\n"
 
-# Git starts Python several times a command, and compiling would take most of that time.
-_BYTECODE = tempfile.TemporaryDirectory()
-atexit.register(_BYTECODE.cleanup)
-_QUICK = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE.name}
+_PAST_SECONDS = itertools.count(1_000_000_000)
+
+
+def write_files(root, files):
+    """Give a file that keeps its size a time of its own.
+
+    Git's clock has whole seconds, and when it reads such a file would depend on where one ends.
+    """
+    for name, content in files.items():
+        place = root / os.fsdecode(name)
+        data = content.encode() if isinstance(content, str) else content
+        keeps_size = place.exists() and place.stat().st_size == len(data)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        place.write_bytes(data)
+        if keeps_size:
+            os.utime(place, (next(_PAST_SECONDS),) * 2)
 
 
 def stanza(pattern, charset, **more):
@@ -39,17 +50,14 @@ class Work:
         work.ours("install")
         return work
 
-    def git(self, *arguments, env=None, **options):
-        return run("git", *arguments, cwd=self.root, env=_QUICK | (env or {}), **options)
+    def git(self, *arguments, **options):
+        return run("git", *arguments, cwd=self.root, **options)
 
-    def ours(self, *arguments, env=None, **options):
-        return i18npath("git", *arguments, cwd=self.root, env=_QUICK | (env or {}), **options)
+    def ours(self, *arguments, **options):
+        return i18npath("git", *arguments, cwd=self.root, **options)
 
     def write(self, files):
-        for name, data in files.items():
-            place = self.root / os.fsdecode(name)
-            place.parent.mkdir(parents=True, exist_ok=True)
-            place.write_bytes(data.encode() if isinstance(data, str) else data)
+        write_files(self.root, files)
 
     def read(self, name):
         return (self.root / os.fsdecode(name)).read_bytes()

@@ -11,6 +11,7 @@ import sys
 import pytest
 
 from i18npath import InputError
+from tests.compat.git_work import write_files
 from tests.programs import run
 
 TEXT = "日本語\nの\n文\n章\nです\n"
@@ -37,9 +38,7 @@ def refused(code):
 
 class Host:
     def write(self, files):
-        for name, data in files.items():
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / name).write_bytes(data)
+        write_files(self.root, files)
 
     def read(self, name):
         return (self.root / name).read_bytes()
