@@ -11,7 +11,7 @@ from typing import NamedTuple
 from i18npath.charsets._environment import LineEnd
 from i18npath.contents._conversion import Conversion
 from i18npath.contents._line_ends import LineRule
-from i18npath.problems._errors import OperationError, os_problem
+from i18npath.problems._errors import OperationError, os_problem, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 from i18npath.vcs._disk import rewrite
@@ -74,12 +74,16 @@ class Ledger:
         except (ValueError, RecursionError):
             return
         try:
-            version, path, charset, lineend, rule, vouched = fields
-            if version != VERSION or not isinstance(charset, str | None):
+            if type(version := fields[0]) is not int:
+                raise ValueError
+            if version != VERSION:
+                raise OperationError(unknown_version(version, os.fsdecode(self._file)))
+            path, charset, lineend, rule, vouched = fields[1:]
+            if not isinstance(charset, str | None):
                 raise ValueError
             form = Conversion(charset, LineEnd[lineend] if lineend else None, LineRule[rule])
             self.records[path.encode(errors="surrogateescape")] = Record(form, vouched)
-        except (ValueError, TypeError, KeyError, AttributeError):
+        except (ValueError, TypeError, LookupError, AttributeError):
             message = _("this file is damaged, or was written by another version of i18npath")
             hint = _("upgrade i18npath, or delete the file; your own files are not affected")
             problem = error("unreadable-forms", message, hint, os.fsdecode(self._file))

@@ -115,11 +115,11 @@ def test_a_ledger_line_cut_short_is_passed_over(host):
     assert host.stored("b.txt") == TEXT.encode()
 
 
-@pytest.mark.parametrize("line", [b'[2, "a", null, null, "ALL", null]', b"7", b"[1,2,3,4,5,6]"])
-def test_a_ledger_of_another_version_is_refused(host, line):
-    host.write({LEDGER: line})
-    with pytest.raises(OperationError, match="unreadable-forms"):
-        host.status()
+def test_a_ledger_of_a_later_version_is_refused_and_kept(host):
+    host.write({LEDGER: b'\n[2, "a.txt"]'})
+    with pytest.raises(OperationError, match="unknown-version"):
+        host.commit()
+    assert host.read(LEDGER) == b'\n[2, "a.txt"]'
 
 
 def test_without_its_ledger_an_unchanged_file_is_recognized_and_an_edit_is_not_guessed(host):

@@ -15,6 +15,7 @@ from tests.programs import needs, run
 pytestmark = needs("git")
 
 FILES = {".mt-attrs": stanza("*.txt", "KOI8-R"), "a.txt": RUSSIAN, "b.txt": RUSSIAN}
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 KOI8 = RUSSIAN.encode("koi8-r")
 
 
@@ -54,6 +55,25 @@ def test_install_is_idempotent_keeps_what_was_there_and_can_be_undone(tmp_path):
         work.ours("uninstall")
         assert settings_and_hooks(work) == before
     assert (work.read("a.txt"), work.status()) == (RUSSIAN.encode() * 2, "M  a.txt\n")
+
+
+def test_installation_of_the_first_release_works_and_can_be_undone(tmp_path):
+    work = Work.plain(tmp_path, {".mt-attrs": FILES[".mt-attrs"], "a.txt": ""})
+    before = settings_and_hooks(work)
+    settings = (FIXTURES / "git-config-1").read_text(encoding="utf-8")
+    settings = settings.replace("PYTHON", Path(sys.executable).as_posix())
+    work.write({".git/config": work.read(".git/config") + settings.encode()})
+    work.write({".git/info/attributes": (FIXTURES / "git-attributes-1").read_bytes()})
+    work.write({".git/i18npath/state.json": (FIXTURES / "git-state-v1.json").read_bytes()})
+    script(work, ".git/hooks/pre-commit", (FIXTURES / "git-hook-1").read_bytes())
+
+    work.commit({"c.txt": KOI8.replace(b"\n", b"\r\n")})
+    assert work.blob("c.txt") == RUSSIAN.encode()
+    empty = work.git("rev-parse", "HEAD:a.txt").stdout.decode().strip()
+    work.git("update-index", "--add", "--cacheinfo", f"100644,{empty},aux.c")
+    assert "error[reserved-name]: aux.c" in work.refused("commit", "-m", "name")
+    work.ours("uninstall")
+    assert (settings_and_hooks(work), work.read("c.txt")) == (before, RUSSIAN.encode())
 
 
 def test_install_in_a_clone_lists_edited_files_and_leaves_them(tmp_path):

@@ -26,9 +26,14 @@ def test_version_1_is_read_and_written():
     assert json.loads(dump_state(state)) == json.loads(STORED)
 
 
+def test_later_version_is_refused_whatever_its_fields():
+    problems = refusal(parse_state, b'{"format_version": 2}', "state.json")
+    assert (codes(problems), problems[0].paths) == (["unknown-version"], ("state.json",))
+
+
 @pytest.mark.parametrize("key", json.loads(STORED))
-@pytest.mark.parametrize("value", [None, 2, [3], {"a": 4}])
-def test_later_version_or_damaged_field_is_refused(key, value):
+@pytest.mark.parametrize("value", [None, 2.5, [3], {"a": 4}])
+def test_damaged_field_is_refused(key, value):
     data = json.dumps(json.loads(STORED) | {key: value}).encode()
     assert codes(refusal(parse_state, data, "state.json")) == ["bad-git-state"]
 

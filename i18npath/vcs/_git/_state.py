@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from typing import Any
 
 import attrs
 
 from i18npath.charsets._charset import Charset
 from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.charsets._lookup import lookup_charset
-from i18npath.problems._errors import OperationError
+from i18npath.problems._errors import OperationError, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 
@@ -49,24 +50,33 @@ def dump_state(state: State) -> bytes:
 
 def parse_state(data: bytes, path: str) -> State:
     try:
-        found = json.loads(data)
-        if found["format_version"] == FORMAT_VERSION and isinstance(found["converted"], list):
-            return State(
-                _bytes(found["rules"]),
-                Environment(found["charset"], found["name_charset"], LineEnd[found["lineend"]]),
-                _charsets(found["charsets"]),
-                {_bytes(name): _charsets(names) for name, names in found["doubts"].items()},
-                {_bytes(name): _bytes(id) for name, id in found["accepted"].items()},
-                frozenset(map(_bytes, found["converted"])),
-            )
+        document = json.loads(data)
+        if type(version := document["format_version"]) is not int:
+            raise ValueError
+        if version == FORMAT_VERSION:
+            return _parse(document)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        pass
-    message = _("this record of the applied rules is damaged, or comes from a later i18npath")
-    hint = _("upgrade i18npath, or delete the file and run `i18npath git sync`")
-    raise OperationError(error("bad-git-state", message, hint, path))
+        message = _("this record of the applied rules is damaged, or comes from a later i18npath")
+        hint = _("upgrade i18npath, or delete the file and run `i18npath git sync`")
+        raise OperationError(error("bad-git-state", message, hint, path)) from None
+    raise OperationError(unknown_version(version, path))
+
+
+def _parse(found: dict[str, Any]) -> State:
+    if not isinstance(found["converted"], list):
+        raise TypeError
+    return State(
+        _bytes(found["rules"]),
+        Environment(found["charset"], found["name_charset"], LineEnd[found["lineend"]]),
+        _charsets(found["charsets"]),
+        {_bytes(name): _charsets(names) for name, names in found["doubts"].items()},
+        {_bytes(name): _bytes(id) for name, id in found["accepted"].items()},
+        frozenset(map(_bytes, found["converted"])),
+    )
 
 
 def _text(data: bytes) -> str:
+    """Not `os.fsdecode`: the record must read alike under every locale."""
     return data.decode("utf-8", "surrogateescape")
 
 
