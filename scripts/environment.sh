@@ -43,15 +43,20 @@ make_venv() {
     "$python" -m venv "$1"
 }
 
+# What the build reads, and what it leaves in the checkout, where `git clean` may remove it.
+build_state() (
+    cd "$project"
+    find setup.cfg setup.py i18npath \
+        \( -name 'setup.*' -o -name '*.[pm]o' -o -name '*.c' -o -name '*.so' \) -exec cksum {} + | sort
+)
+
 # Install the checkout into .venv, with the named extra if any, unless nothing has changed.
 install_project() {
     make_venv "$project/.venv"
     stamp=$project/.venv/installed-${1:-plain}
-    wanted=$(cd "$project" && find setup.cfg setup.py i18npath \
-        \( -name 'setup.*' -o -name '*.po' -o -name '*.c' \) -exec cksum {} + | sort)
-    [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+    [ "$(cat "$stamp" 2>/dev/null)" != "$(build_state)" ] || return 0
     echo "Installing i18npath${1:+ and its $1 packages} into .venv" >&2
     # Most of what pip would compile, for the build above all, is never imported.
     PIP_COMPILE=0 "$project/.venv/bin/pip" install --quiet --editable "$project${1:+[$1]}" >&2
-    echo "$wanted" >"$stamp"
+    build_state >"$stamp"
 }

@@ -17,6 +17,12 @@ import i18npath
 from i18npath.cli._parser import build_parser
 
 NEED_EXTRAS = ("i18npath.vcs.hg", "i18npath.vcs.dulwich")
+# Only the library makes these, so their constructors are no promise and they can gain fields.
+RESULTS = (
+    *("Attribute", "Baseline", "Behaviour", "Charset", "CheckoutPlan"),
+    *("IdentReply", "ManifestDiff", "Scan", "Snapshot"),
+)
+_PROTOCOLS = ("__bool__", "__contains__", "__enter__", "__iter__", "__len__")
 
 
 def public_modules() -> list[str]:
@@ -61,11 +67,12 @@ def _object_promises(name: str, value: object) -> Iterator[str]:
             if issubclass(base, Exception)
         )
         fields = [field.name for field in attrs.fields(value)] if attrs.has(value) else []
-        # A class with private fields is made only by the library.
-        if not any(field.startswith("_") for field in fields) or hasattr(value, "__attrs_init__"):
+        if value.__name__ not in RESULTS:
             yield from _parameters(name, vars(value).get("__init__"))
-        for member in {*vars(value), *fields}:
-            if not member.startswith("_"):
+        for member in {*vars(value), *fields, *inspect.get_annotations(value)}:
+            if member in _PROTOCOLS:
+                yield f"{name}.{member}"
+            elif not member.startswith("_"):
                 yield f"{name}.{member}"
                 yield from _parameters(f"{name}.{member}", getattr(value, member, None))
     else:
@@ -81,8 +88,10 @@ def _parameters(name: str, function: object) -> Iterator[str]:
             continue
         place = "keyword" if each.kind is each.KEYWORD_ONLY else position
         is_plain = isinstance(each.default, str | int | tuple | enum.Enum | None)
+        is_plain &= each.default is not attrs.NOTHING
         default = "" if each.default is each.empty else f"={each.default!r}" if is_plain else "=..."
-        yield f"{name}({place}: {each.name}{default})"
+        label = "" if each.kind is each.POSITIONAL_ONLY else each.name
+        yield f"{name}({place}: {label}{default})"
 
 
 def main() -> None:

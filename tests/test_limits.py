@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from i18npath import SQLiteStore
+from i18npath.worktree._directory import remove_tree
 from tests.trees import sha1, write_tree
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="measures with Linux's rusage")
@@ -93,6 +95,28 @@ def test_a_file_past_its_limit_is_refused(tmp_path, name):
     status, _output, messages, _peak = capped("verify", tmp_path / "manifest", tmp_path / "tree")
     assert status in (1, 2)
     assert "limit-exceeded" in messages
+
+
+def test_a_list_of_paths_past_its_limit_is_refused(tmp_path):
+    write_tree(tmp_path, {"list": "", "tree/file": ""})
+    os.truncate(tmp_path / "list", 600 << 20)
+    status, _output, messages, _peak = capped(
+        "manifest", tmp_path / "tree", "--files-from", tmp_path / "list", "-z"
+    )
+    assert (status, "limit-exceeded" in messages) == (2, True)
+
+
+def test_fifteen_hundred_nested_directories_are_quick(tmp_path):
+    with SQLiteStore(tmp_path / "store.db") as store:
+        id = store.put([b"deep"])
+    manifest = "".join(f"{id}  {'d/' * depth}f\n" for depth in range(1500, -1, -1)).encode()
+    work, store = tmp_path / "work", ("--store", tmp_path / "store.db")
+    try:
+        assert capped("checkout", "-", work, *store, input=manifest)[0] == 0
+        assert capped("manifest", work)[:2] == (0, manifest.decode())
+        assert capped("commit", work)[0] == 0
+    finally:
+        remove_tree(os.fsencode(work))  # pytest's own clean-up would recurse too deeply.
 
 
 def test_a_glob_that_backtracks_elsewhere_and_a_million_marks_are_quick(tmp_path):

@@ -14,7 +14,7 @@ from i18npath.cli._parser import build_parser
 from i18npath.portability import Baseline, check_paths, parse_profile
 from scripts.list_promises import NEED_EXTRAS, command_promises, module_promises, public_modules
 from tests.programs import i18npath
-from tests.trees import UNIX, check_out, read_tree, write_tree
+from tests.trees import UNIX, check_out, codes, read_tree, write_tree
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PROMISED = (FIXTURES / "api.txt").read_text(encoding="utf-8").splitlines()
@@ -74,6 +74,15 @@ def test_a_version_1_work_tree_remembers_its_base_and_settings(tmp_path):
     assert Worktree(tmp_path).base.snapshot_id == SNAPSHOT_ID
     assert "b.o" not in Worktree(tmp_path).scan().manifest.files
     assert b"charset: CP1252" in i18npath("explain", tmp_path / "a").stdout
+
+
+def test_a_version_1_checkout_that_was_interrupted_can_be_finished_or_taken_back(tmp_path):
+    state = (FIXTURES / "state-1-unfinished").read_bytes()
+    work = write_tree(tmp_path / "work", {".i18npath/state": state, "a": "blah\n"})
+    assert Worktree(work).base.snapshot_id == SNAPSHOT_ID
+    assert codes(Worktree(work).scan().problems) == ["unfinished-checkout"]
+    with SQLiteStore(shutil.copy(FIXTURES / "store-1.db", tmp_path)) as store:
+        assert check_out(store, work, store.manifest(SNAPSHOT_ID)).deletes == ("a",)
 
 
 def test_a_version_1_baseline_still_excuses_its_problems():

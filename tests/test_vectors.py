@@ -1,6 +1,7 @@
 """Run spec/vectors.json, as a second implementation would. spec/README.i18n describes it."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -8,14 +9,16 @@ import pytest
 from i18npath import Environment, Manifest, Worktree, certs, net
 from i18npath.attributes import Attributes
 from i18npath.paths import NameConverter
-from tests.trees import UNIX, bytewise, codes, refusal, write_tree
+from tests.trees import UNIX, Executable, Link, bytewise, codes, refusal, write_tree
 
 VECTORS = json.loads((Path(__file__).parent.parent / "spec/vectors.json").read_bytes())
 
 
 @pytest.mark.parametrize("row", VECTORS["names"])
 def test_names(row):
-    names = NameConverter(Environment(row["charset"], windows=row["windows"]))
+    names = NameConverter(
+        Environment(row["charset"], windows=row["windows"]), row.get("form", "composed")
+    )
     external = bytes.fromhex(row["external"])
     if "refused" in row:
         assert codes(refusal(names.to_internal, external)) == [row["refused"]]
@@ -41,6 +44,10 @@ def test_contents(row, cut):
 @pytest.mark.parametrize("row", VECTORS["trees"])
 def test_trees(row, tmp_path):
     files = {path: bytes.fromhex(content) for path, content in row["files"].items()}
+    if os.name == "nt" and "links" in row:
+        pytest.skip("needs links and the execute bit")
+    files |= {path: Executable(files[path]) for path in row.get("executable", ())}
+    files |= {path: Link(target) for path, target in row.get("links", {}).items()}
     write_tree(tmp_path, files | dict.fromkeys(row["directories"]))
     manifest = Worktree(tmp_path, UNIX, attributes=row["attributes"]).scan().manifest
     expected = {key: row[key] for key in ("id", "snapshot_id") if key in row}
@@ -50,6 +57,17 @@ def test_trees(row, tmp_path):
 @pytest.mark.parametrize("row", VECTORS["manifests"])
 def test_manifests(row):
     assert Manifest(row["entries"]).id == row["id"]
+
+
+@pytest.mark.parametrize("row", VECTORS["manifest_texts"])
+def test_manifest_texts(row):
+    text = bytes.fromhex(row["text"])
+    if "refused" in row:
+        assert codes(refusal(Manifest.parse, text)) == [row["refused"]]
+    else:
+        manifest = Manifest.parse(text)
+        assert manifest.id == row["id"]
+        assert row.get("snapshot_id") in (None, manifest.snapshot_id)
 
 
 @pytest.mark.parametrize("row", VECTORS["network_names"])

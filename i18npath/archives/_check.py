@@ -8,7 +8,7 @@ import attrs
 from i18npath.archives._members import Member, up_to
 from i18npath.archives._scanning import kept_members
 from i18npath.archives._zip import ZipSource
-from i18npath.pipeline._source import Kind
+from i18npath.pipeline._source import Kind, duplicate_entry
 from i18npath.pipeline._survey import Settings
 from i18npath.portability._check import check_paths
 from i18npath.portability._profile import Profile
@@ -61,6 +61,4 @@ def _unmarked_in_widget(path: str) -> Problem:
 
 def _repeated(members: Sequence[Member]) -> Iterator[Problem]:
     counts = collections.Counter(each.path for each in members if each.kind is not Kind.DIRECTORY)
-    for path in (path for path, count in counts.items() if count > 1):
-        message = _("the source has this path twice, or a path beneath a file or a link")
-        yield error("duplicate-entry", message, _("rename or remove all but one of them"), path)
+    return (duplicate_entry(path) for path, count in counts.items() if count > 1)

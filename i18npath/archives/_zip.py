@@ -11,6 +11,7 @@ from i18npath.archives._members import Member, member
 from i18npath.archives._records import read_records
 from i18npath.charsets._charset import Charset
 from i18npath.charsets._lookup import lookup_charset
+from i18npath.paths._local import AnyPath
 from i18npath.pipeline._source import Entry, Kind
 from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._problem import Problem, has_errors, in_order, located
@@ -23,11 +24,7 @@ class ZipSource:
     damaged or over the limits raises `InputError`, here or when the content concerned is read.
     """
 
-    def __init__(
-        self,
-        path: str | bytes | os.PathLike[str] | os.PathLike[bytes],
-        name_charset: str | Charset | None = None,
-    ) -> None:
+    def __init__(self, path: AnyPath, name_charset: str | Charset | None = None) -> None:
         charset = None if name_charset is None else lookup_charset(name_charset)
         with contextlib.ExitStack() as stack:
             try:
@@ -69,4 +66,4 @@ def members_of(source: ZipSource) -> list[Member]:
 
 def entry_of(source: ZipSource, found: Member) -> Entry:
     opener = functools.partial(open_content, source._file, found.record, found.path)
-    return Entry(found.path, opener, found.kind, found.executable)
+    return Entry(found.path, opener, kind=found.kind, executable=found.executable)

@@ -90,15 +90,18 @@ def _stanzas(text: str) -> Iterator[Rule]:
         if len(item.values) != 1:
             message = _("'{key}' takes exactly one value").format(key=visible(item.key))
             raise _malformed(message, item.line)
-        if item.key in ("file", "glob"):
+        if item.key.lower() in ("file", "glob"):
+            if not item.key.islower():
+                message = _("'{key}' must be in lower case").format(key=item.key)
+                raise _malformed(message, item.line)
             if head:
                 yield Rule(head.values[0], head.key == "file", (*settings,), MT_ATTRS, head.line)
             head, settings = item, []
         elif head:
             settings.append((item.key, item.values[0], item.line))
         elif (item.key, item.values) != ("format_version", ("1",)):
-            message = _("'{key}' comes before any file or glob").format(key=visible(item.key))
-            raise _malformed(message, item.line)
+            message = _("'{key}' comes before any file or glob")
+            raise _malformed(message.format(key=visible(item.key)), item.line)
     if head:
         yield Rule(head.values[0], head.key == "file", (*settings,), MT_ATTRS, head.line)
 

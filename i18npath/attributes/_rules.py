@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
 from i18npath.attributes._glob import is_literal, is_well_formed
-from i18npath.problems._errors import InputError
+from i18npath.problems._errors import InputError, limit_size
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, warning
 from i18npath.problems._visible import visible
@@ -51,9 +51,7 @@ P = TypeVar("P", bound=Pattern)
 
 
 def check_size(data: bytes) -> None:
-    if len(data) > MAX_FILE_BYTES:
-        message = _("the file is larger than {limit} bytes").format(limit=MAX_FILE_BYTES)
-        raise _too_much(message, None)
+    limit_size(data, MAX_FILE_BYTES)
 
 
 def usable(rules: Iterable[P], report: Report) -> Iterator[P]:

@@ -35,7 +35,7 @@ class Environment:
     lineend: LineEnd = attrs.field(
         default=LineEnd.LF, validator=attrs.validators.instance_of(LineEnd)
     )
-    windows: bool = False
+    windows: bool = attrs.field(default=False, kw_only=True)
     from_locale: bool = attrs.field(default=False, kw_only=True)
     names_from_locale: bool = attrs.field(default=False, kw_only=True)
 
@@ -57,7 +57,7 @@ class Environment:
             contents,
             names if name_charset is None else name_charset,
             lineend or (LineEnd.CRLF if windows else LineEnd.LF),
-            windows,
+            windows=windows,
             from_locale=charset is None,
             names_from_locale=charset is None and name_charset is None,
         )

@@ -7,6 +7,7 @@ from typing import Any
 
 from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.charsets._codecs import Codec
+from i18npath.problems._arguments import require_type
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
@@ -17,6 +18,7 @@ def lookup_charset(name: str | Charset) -> Charset:
     """Find a charset by its IANA, iconv, locale or Windows name; case and punctuation are free."""
     if isinstance(name, Charset):
         return name
+    require_type(name, str, "a charset")
     key = re.sub(r"[-_.:/()\s]", "", name.lower())
     if key == "utf8":
         return UTF_8

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from i18npath.attributes._ignore import Ignores
 from i18npath.cli._options import prerequisite, read_file, settings_from
-from i18npath.paths._lists import parse_path_list
+from i18npath.paths._bookkeeping import reserved_for_bookkeeping
+from i18npath.paths._lists import MAX_LIST_BYTES, parse_path_list
 from i18npath.paths._names import decode_name
 from i18npath.pipeline._path_lists import legacy_doubts, not_ignored
 from i18npath.pipeline._survey import Settings
 from i18npath.portability._check import check_paths
 from i18npath.portability._profile import Profile
 from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.problems._problem import Problem
 
 Paths = Sequence[str | bytes]
 
@@ -84,15 +84,13 @@ def _inner_repositories(paths: Paths) -> list[Problem]:
     """Elsewhere `.git` is bookkeeping, but git refuses to check out a tree that holds one."""
     marked = (b"/%s/" % path for path in paths if isinstance(path, bytes) and b".git" in path)
     places = {path[1 : path.find(b"/.git/") + 5] for path in marked if b"/.git/" in path}
-    message = _("some file systems open {directory} under this name").format(directory=".git")
-    hint = _("rename it; `i18npath fix` proposes a name")
     texts = (place.decode("utf-8", "surrogateescape") for place in places)
-    return [error("bookkeeping-name", message, hint, text) for text in texts]
+    return [reserved_for_bookkeeping(".git", text) for text in texts]
 
 
 def _listed(nul: bool, settings: Settings) -> Paths:
     with prerequisite():
-        paths: Paths = parse_path_list(read_file("-"), nul=nul)
+        paths: Paths = parse_path_list(read_file("-", MAX_LIST_BYTES + 1), nul=nul)
     # `find .` names the root itself: first, or with -depth last.
     roots = ("", ".") if paths and isinstance(paths[0], str) else (b"", b".")
     if paths and (paths[0] in roots or paths[-1] in roots):

@@ -1,6 +1,7 @@
 """`i18npath commit`"""
 
 import argparse
+import os
 
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_scan_options, add_store_option
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     with open_worktree(args, root, console, remember=True) as tree:
         path = args.store or store_of(root) or default_store(root)
         directory.refuse_inside(path)
-        if not args.store:
+        if os.path.dirname(absolute(path)) == os.path.dirname(absolute(default_store(root))):
             make_home(directory)
         # A remembered store that is gone may be on a drive that is not plugged in.
         is_remembered = not args.store and path != default_store(root)

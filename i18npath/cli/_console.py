@@ -11,7 +11,7 @@ from typing import Any, Self, TextIO
 from i18npath.cli._arguments import terminal_charset
 from i18npath.problems._errors import I18nPathError
 from i18npath.problems._problem import Problem, Severity
-from i18npath.problems._visible import escape
+from i18npath.problems._visible import escape, printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33"}
 _PATIENCE_SECONDS = 1.0
@@ -37,8 +37,10 @@ class Console:
                 sys.stdout.flush()
 
     def write(self, data: bytes) -> None:
-        """Write a result whose bytes are fixed, such as a manifest or JSON."""
+        """Write a result whose bytes are fixed, such as a manifest or JSON, unless it is shown."""
         self._end_progress()
+        if is_terminal(sys.stdout):
+            data = "\n".join(map(printable, data.decode().split("\n"))).encode()
         _write(sys.stdout, data)
 
     def print(self, line: str) -> None:

@@ -2,9 +2,9 @@
 
 import argparse
 import contextlib
-import os
 import sys
 from collections.abc import Iterator
+from typing import IO
 
 import attrs
 
@@ -14,6 +14,7 @@ from i18npath.charsets._lookup import lookup_charset
 from i18npath.cli._arguments import text_argument
 from i18npath.paths._form import Form
 from i18npath.paths._names import NameConverter, decode_name
+from i18npath.pipeline._content import CHUNK_SIZE, head
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
@@ -100,14 +101,12 @@ def settings_from(args: argparse.Namespace, remembered: Settings | None = None) 
     return settings._replace(only=_listed(args.files_from, args.z, settings.names))
 
 
-def read_file(name: str, limit: int = -1) -> bytes:
-    """Read a file that an argument names, or for `-` standard input."""
+def read_file(name: str, limit: int) -> bytes:
+    """Read up to `limit` bytes of a file that an argument names, or for `-` of standard input."""
     if name == "-":
-        return sys.stdin.buffer.read(limit) if sys.stdin else b""
+        return _start_of(sys.stdin.buffer, limit) if sys.stdin else b""
     with open(name, "rb") as file:
-        # Asking for `limit` bytes would reserve them all.
-        size = os.fstat(file.fileno()).st_size
-        return file.read(min(size + 1, limit) if size and limit >= 0 else limit)
+        return _start_of(file, limit)
 
 
 @contextlib.contextmanager
@@ -117,6 +116,11 @@ def prerequisite(path: str | None = None) -> Iterator[None]:
         yield
     except InputError as cause:
         raise OperationError(*(located(cause.problems, path) if path else cause.problems)) from None
+
+
+def _start_of(file: IO[bytes], limit: int) -> bytes:
+    # Asking for `limit` bytes at once would reserve them all.
+    return head(iter(lambda: file.read(min(limit, CHUNK_SIZE)), b""), limit - 1)[:limit]
 
 
 def _environment(args: argparse.Namespace, remembered: Environment | None) -> Environment:
@@ -136,10 +140,10 @@ def _environment(args: argparse.Namespace, remembered: Environment | None) -> En
 
 
 def _listed(name: str, nul: bool, names: NameConverter) -> set[str]:
-    from i18npath.paths._lists import parse_path_list
+    from i18npath.paths._lists import MAX_LIST_BYTES, parse_path_list
 
     with prerequisite(name):
-        listed = parse_path_list(read_file(name), nul=nul)
+        listed = parse_path_list(read_file(name, MAX_LIST_BYTES + 1), nul=nul)
     paths, problems = set[str](), list[Problem]()
     for path in listed:
         try:

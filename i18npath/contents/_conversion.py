@@ -31,10 +31,12 @@ class Conversion:
     """
 
     charset: Charset | None = attrs.field(default=None, converter=_optional_charset)
-    lineend: LineEnd | None = None
-    rule: LineRule = LineRule.ALL
-    pinned: bool = False
-    from_locale: bool = False
+    lineend: LineEnd | None = attrs.field(
+        default=None, validator=attrs.validators.optional(attrs.validators.instance_of(LineEnd))
+    )
+    rule: LineRule = attrs.field(default=LineRule.ALL, converter=LineRule)
+    pinned: bool = attrs.field(default=False, kw_only=True)
+    from_locale: bool = attrs.field(default=False, kw_only=True)
 
     def to_internal(self, chunks: Iterable[bytes], report: Report | None = None) -> Iterator[bytes]:
         """Yield the internal form. `GIT_AUTO` reads twice, and so holds an iterator in memory."""

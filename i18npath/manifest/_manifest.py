@@ -11,9 +11,10 @@ from i18npath.charsets._text import decode_text
 from i18npath.manifest import _classic
 from i18npath.manifest._entries import EXECUTE, LINK, Entries, malformed
 from i18npath.paths._restrictions import parent
-from i18npath.problems._errors import InputError
+from i18npath.problems._arguments import strings
+from i18npath.problems._errors import InputError, limit_size
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, discard, error
+from i18npath.problems._problem import Report, discard
 
 Format = Literal["classic", "basic_io", "json"]
 
@@ -43,7 +44,7 @@ class Manifest:
         entries = Entries()
         for path, content in files.items():
             entries.add(path, content)
-        for path in sorted(set(directories)):
+        for path in sorted(set(strings(directories, "directories"))):
             entries.add(path, None)
         for path, values in attributes.items():
             entries.set(path, values)
@@ -52,9 +53,7 @@ class Manifest:
     @classmethod
     def parse(cls, data: bytes, report: Report | None = None) -> "Manifest":
         """Read any of the three formats, also if saved with CRLF, a BOM or as UTF-16."""
-        if len(data) > MAX_MANIFEST_SIZE:
-            message = _("a manifest may have at most {limit} bytes").format(limit=MAX_MANIFEST_SIZE)
-            raise InputError(error("limit-exceeded", message, _("split the tree")))
+        limit_size(data, MAX_MANIFEST_SIZE)
         text = decode_text(data)
         start = text.lstrip(" \t\n")[:14].lower()
         if start == "format_version":

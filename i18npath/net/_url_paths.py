@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import attrs
+
 from i18npath.charsets._charset import Charset
 from i18npath.charsets._lookup import lookup_charset
 from i18npath.net._escapes import MAX_URL, encode_segment, unescaped
@@ -11,6 +13,7 @@ from i18npath.paths._form import Form
 from i18npath.paths._names import NameConverter
 from i18npath.paths._restrictions import InternalPath, component_problems, internal_path
 from i18npath.problems._errors import InputError
+from i18npath.problems._gettext import _
 
 
 def encode_path(path: str, charset: str | Charset = "UTF-8") -> str:
@@ -42,8 +45,11 @@ def decoded_segments(path: str, charset: Charset, start: int) -> list[str]:
 
 
 def joined_path(names: Sequence[str], form: Form) -> InternalPath:
-    path = "/".join(names)
-    for name in names:
-        if "/" in name:
-            raise InputError(*component_problems(name, name))
-    return NameConverter(form=form).to_internal(path)
+    try:
+        for name in names:
+            if "/" in name:
+                raise InputError(*component_problems(name, name))
+        return NameConverter(form=form).to_internal("/".join(names))
+    except InputError as cause:
+        hint = _("no file in a tree has this path, so treat it as not found")
+        raise InputError(*(attrs.evolve(each, hint=hint) for each in cause.problems)) from None

@@ -3,8 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from i18npath.problems._gettext import _
+from i18npath.problems._problem import Problem, error
+
 STATE_DIRECTORY = ".i18npath"
 BOOKKEEPING = frozenset((".git", ".hg", ".svn", ".bzr", "_MTN", STATE_DIRECTORY))
+# A checkout that only changes a name's case or form goes by way of this name.
+RENAME_SUFFIX = ".i18npath-rename"
 
 # `MT` is also a plausible name for a real directory, so only these files give it away.
 OLD_MONOTONE = "MT"
@@ -46,3 +51,12 @@ def loose_spelling(name: str) -> str:
 def holds_old_monotone(names: Iterable[str]) -> bool:
     """Say whether a root `MT` with these entries is Monotone's."""
     return not _OLD_MONOTONE_FILES.isdisjoint(names)
+
+
+def reserved_for_bookkeeping(directory: str, *paths: str, is_local: bool = False) -> Problem:
+    """`is_local` says that the name is on this disk, where `fix` can reach it."""
+    message = _("some file systems open {directory} under this name").format(directory=directory)
+    hint = _("rename it; no checkout may write there")
+    if is_local:
+        hint = _("rename it; `i18npath fix` proposes a name")
+    return error("bookkeeping-name", message, hint, *paths)

@@ -1,20 +1,21 @@
 """Lists of paths, as `find`, `git ls-files` and editors write them."""
 
-import codecs
 import re
 
-from i18npath.charsets._text import decode_text
-from i18npath.problems._errors import InputError
+from i18npath.charsets._text import MARKS, decode_text
+from i18npath.problems._errors import InputError, limit_size
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+MAX_LIST_BYTES = 512 << 20
+
 _GIT_QUOTED = rb'"(?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+"'
 
 
 def parse_path_list(data: bytes, *, nul: bool) -> list[bytes] | list[str]:
     """Split at NUL or at line ends, less a leading `./`. A byte order mark makes the paths text."""
-    if data.startswith(_MARKS) and not nul:
+    limit_size(data, MAX_LIST_BYTES)
+    if data.startswith(MARKS) and not nul:
         return [line.removeprefix("./") for line in decode_text(data).split("\n") if line.strip()]
     if nul:
         paths = list(filter(None, data.split(b"\0")))

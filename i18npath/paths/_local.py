@@ -31,3 +31,12 @@ def exact_text(raw: bytes) -> str:
     """Like `os.fsdecode`, but `os.fsencode` is sure to give the bytes back."""
     text = os.fsdecode(raw)
     return text if os.fsencode(text) == raw else raw.decode("ascii", "surrogateescape")
+
+
+def raw_text(raw: bytes) -> str:
+    """Hold any bytes as text, alike under every locale: what is not UTF-8 as surrogate escapes."""
+    return raw.decode("utf-8", "surrogateescape")
+
+
+def raw_bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")

@@ -30,6 +30,8 @@ class NameConverter:
 
     def to_internal(self, path: bytes | str, report: Report | None = None) -> InternalPath:
         """Convert a path, or raise `InputError`. A `str` is taken as already decoded."""
+        if not isinstance(path, str | bytes):
+            raise TypeError("path takes str or bytes; for a Path, pass its as_posix()")
         # Decoding comes first: 0x5C is a trail byte in CP932, Big5 and GBK.
         text = path if isinstance(path, str) else decode_name(self, path)
         result = internal_path(in_form(self, slashed(self, text)))
@@ -72,6 +74,14 @@ def decode_name(names: NameConverter, raw: bytes, directory: str = "") -> str:
         raise InputError(
             error("undecodable-name", found.message, hint, path, offset=found.offset)
         ) from None
+
+
+def best_reading(names: NameConverter, raw: bytes) -> str:
+    """Return one name's internal form or, where it has none, something to show for it."""
+    try:
+        return in_form(names, decode_name(names, raw))
+    except InputError as cause:
+        return cause.problems[0].paths[0]
 
 
 def encode_name(names: NameConverter, text: str, path: str) -> bytes:

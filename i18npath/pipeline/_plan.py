@@ -30,6 +30,13 @@ class Changes:
         self.renames: list[tuple[Found, str]] = []
         self.problems: list[Problem] = []
 
+    def doomed(self) -> set[bytes]:
+        """Return the locations whose content goes."""
+        return {
+            *self.deletes,
+            *(write.replaces.location for write in self.writes if write.replaces),
+        }
+
 
 def plan_changes(incoming: Side, earlier: Sequence[Side], disk: Disk, *, force: bool) -> Changes:
     """`earlier` is the base, and then each checkout that was interrupted since."""

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from i18npath.paths._restrictions import join, parent
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.problems._problem import Problem, error, warning
+from i18npath.problems._visible import visible
 
 
 class Selection:
@@ -15,6 +16,7 @@ class Selection:
         self._unseen = set(paths) - {""}
         self._whole = {""} & self._listed
         self._above = {""}
+        self._met: dict[str, str] = {}
         for path in paths:
             while (path := parent(path)) not in self._above:
                 self._above.add(path)
@@ -22,13 +24,31 @@ class Selection:
     def keep(self, directory: str, names: Sequence[str], are_directories: bool) -> list[bool]:
         paths = [join(directory, name) for name in names]
         self._unseen.difference_update(paths)
+        if self._unseen:
+            self._met.update(zip(map(_loose, paths), paths, strict=True))
         wanted = [directory in self._whole or path in self._listed for path in paths]
         if not are_directories:
             return wanted
         self._whole.update(path for path, whole in zip(paths, wanted, strict=True) if whole)
         return [path in self._whole or path in self._above for path in paths]
 
-    def missing(self) -> list[Problem]:
+    def problems(self) -> list[Problem]:
+        if not self._listed:
+            message = _("the list of paths is empty, so the tree is too")
+            return [warning("empty-list", message, _("check the command that made the list"))]
         message = _("this path is listed, but is not in the tree")
-        hint = _("give the path from the tree's root, with single slashes")
-        return [error("listed-but-missing", message, hint, path) for path in self._unseen]
+        return [
+            error("listed-but-missing", message, self._hint(path), path) for path in self._unseen
+        ]
+
+    def _hint(self, path: str) -> str:
+        while path and _loose(path) not in self._met:
+            path = parent(path)
+        if path and (found := self._met[_loose(path)]) != path:
+            hint = _("the tree has '{path}', which differs in letter case or in spaces")
+            return hint.format(path=visible(found))
+        return _("give the path from the tree's root, with single slashes")
+
+
+def _loose(path: str) -> str:
+    return path.strip().casefold()

@@ -1,9 +1,8 @@
 """The manifest of any list of entries: a zip's, a revision's, or a host's own tree."""
 
 import enum
-import io
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 import attrs
 
@@ -21,6 +20,7 @@ from i18npath.paths._restrictions import component_problems, join
 from i18npath.pipeline._content import MAX_LINK_TARGET, Chunks, Opener, content_id, head
 from i18npath.pipeline._scan import Scan, Tally
 from i18npath.pipeline._survey import Children, Folder, Settings, Survey, beneath
+from i18npath.problems._arguments import strings
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error, located
@@ -33,6 +33,10 @@ class Kind(enum.Enum):
     OTHER = "other"
 
 
+def _nothing_to_open() -> NoReturn:
+    raise TypeError("the Entry of a file or a link needs `open`")
+
+
 @attrs.frozen
 class Entry:
     """One path of a source. `name` is bytes in the name charset, or text that is already decoded.
@@ -40,10 +44,10 @@ class Entry:
     `open` gives a binary file, perhaps more than once; a link's content is its target.
     """
 
-    name: bytes | str
-    open: Opener = io.BytesIO
-    kind: Kind = Kind.FILE
-    executable: bool = False
+    name: bytes | str = attrs.field(validator=attrs.validators.instance_of((bytes, str)))
+    open: Opener = _nothing_to_open
+    kind: Kind = attrs.field(default=Kind.FILE, converter=Kind, kw_only=True)
+    executable: bool = attrs.field(default=False, kw_only=True)
 
 
 class Source(Protocol):
@@ -62,7 +66,9 @@ def build_manifest(
     internal: bool = False,
 ) -> Scan:
     """Convert and hash a source. With `internal`, its contents are already in the internal form."""
-    settings = Settings(environment or Environment.current(), form, exclude, gitignore, attributes)
+    strings(attributes or (), "attributes")
+    environment, exclude = environment or Environment.current(), strings(exclude, "exclude")
+    settings = Settings(environment, form, exclude, gitignore, attributes)
     return scan_source(source, settings, internal=internal)
 
 
@@ -145,7 +151,7 @@ class SourceTree:
             self._directory(location, text)
             return
         if location in self.entries or location in self._children:
-            raise _twice(text)
+            raise InputError(duplicate_entry(text))
         self.entries[location] = entry
         above, _slash, raw = location.rpartition(b"/")
         siblings = self._directory(above, text)
@@ -156,7 +162,7 @@ class SourceTree:
         missing, above = [], location
         while above not in self._children:
             if above in self.entries:
-                raise _twice(text)
+                raise InputError(duplicate_entry(text))
             missing.append(above)
             above = above.rpartition(b"/")[0]
         for directory in reversed(missing):
@@ -166,7 +172,7 @@ class SourceTree:
         return self._children[location]
 
 
-def _twice(path: str) -> InputError:
+def duplicate_entry(path: str) -> Problem:
     message = _("the source has this path twice, or a path beneath a file or a link")
     hint = _("rename or remove all but one of them")
-    return InputError(error("duplicate-entry", message, hint, path))
+    return error("duplicate-entry", message, hint, path)

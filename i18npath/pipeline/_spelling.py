@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from i18npath.manifest._manifest import Manifest
 from i18npath.paths._bookkeeping import (
     OLD_MONOTONE,
+    RENAME_SUFFIX,
     bookkeeping_alias,
     holds_old_monotone,
     loose_spelling,
+    reserved_for_bookkeeping,
 )
 from i18npath.paths._names import NameConverter, encode_name
 from i18npath.paths._restrictions import basename, parent
@@ -41,12 +43,10 @@ def bookkeeping_problems(manifest: Manifest) -> Iterator[Problem]:
             [loose_spelling(basename(path))]
         ):
             yield reserved_for_bookkeeping(OLD_MONOTONE, path)
-
-
-def reserved_for_bookkeeping(directory: str, path: str) -> Problem:
-    message = _("some file systems open {directory} under this name").format(directory=directory)
-    hint = _("rename it; no checkout may write there")
-    return error("bookkeeping-name", message, hint, path)
+        elif path.endswith(RENAME_SUFFIX):
+            message = _("a checkout uses names that end like this for files that it is renaming")
+            hint = _("rename it; no checkout may write there")
+            yield error("bookkeeping-name", message, hint, path)
 
 
 def _is_old_monotone(directory: str) -> bool:

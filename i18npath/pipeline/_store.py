@@ -14,7 +14,8 @@ from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, located, send
 
-MANY_IDS = 500
+# Below the 999 values that an old SQLite takes in a query; and at most 12 MiB of content.
+_SOUGHT_AT_ONCE, _READ_AT_ONCE = 500, 48
 
 
 class Store(Protocol):
@@ -45,10 +46,10 @@ class Catalog(Protocol):
         """Inside a transaction, `put` a content that the caller has just hashed."""
 
     def _present(self, ids: Sequence[str]) -> set[str]:
-        """Answer `has` for up to `MANY_IDS` at once."""
+        """Answer `has` for several ids at once."""
 
     def _small(self, ids: Sequence[str]) -> dict[str, bytes]:
-        """Read those of up to `MANY_IDS` contents that are shorter than a chunk."""
+        """Read those of the contents that are shorter than a chunk."""
 
 
 class Verified:
@@ -67,25 +68,40 @@ class Verified:
             raise InputError(damaged_content(self._id))
 
 
+def lacking(store: Store, ids: Iterable[str]) -> set[str]:
+    if not isinstance(store, Catalog):
+        return set(itertools.filterfalse(store.has, ids))
+    found, rest = set[str](), iter(ids)
+    while some := set(itertools.islice(rest, _SOUGHT_AT_ONCE)):
+        found |= some - store._present([*some])
+    return found
+
+
 def missing_contents(manifest: Manifest, store: Store) -> list[Problem]:
-    files, problems = iter(manifest.files.items()), []
-    present = (
-        store._present if isinstance(store, Catalog) else lambda ids: {*filter(store.has, ids)}
-    )
-    while some := dict(itertools.islice(files, MANY_IDS)):
-        found = present([*some.values()])
-        problems += [missing_content(id, path) for path, id in some.items() if id not in found]
-    return problems
+    missing = lacking(store, manifest.files.values())
+    return [missing_content(id, path) for path, id in manifest.files.items() if id in missing]
 
 
-def small_contents(store: Store) -> Callable[[Sequence[str]], dict[str, bytes]]:
-    """Return a reader of those contents, among a few, that are shorter than a chunk."""
+def contents(store: Store, ids: Iterable[str]) -> Iterator[bytes | Chunks]:
+    """Yield each content in turn: whole if it is shorter than a chunk, and otherwise unread."""
 
     def one_by_one(ids: Sequence[str]) -> dict[str, bytes]:
         heads = ((id, head(stored(store, id), CHUNK_SIZE - 1)) for id in ids)
         return {id: data for id, data in heads if len(data) < CHUNK_SIZE}
 
-    return store._small if isinstance(store, Catalog) else one_by_one
+    read, rest = store._small if isinstance(store, Catalog) else one_by_one, iter(ids)
+    while some := list(itertools.islice(rest, _READ_AT_ONCE)):
+        small = read(some)
+        yield from (small[id] if id in small else stored(store, id) for id in some)
+
+
+def damage(content: bytes | Iterable[bytes], id: str) -> tuple[Problem, ...]:
+    try:
+        for _chunk in Verified([content] if isinstance(content, bytes) else content, id):
+            pass
+    except InputError as cause:
+        return cause.problems
+    return ()
 
 
 def stored(store: Store, id: str) -> Chunks:

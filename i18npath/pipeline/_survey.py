@@ -109,8 +109,8 @@ class Survey:
 
     @property
     def problems(self) -> list[Problem]:
-        missing = self._selection.missing() if self._selection else []
-        return [*self._problems, *self.attributes.problems, *self.ignores.problems, *missing]
+        listed = self._selection.problems() if self._selection else []
+        return [*self._problems, *self.attributes.problems, *self.ignores.problems, *listed]
 
     def folders(self) -> Iterator[Folder]:
         pending = [("", b"")]

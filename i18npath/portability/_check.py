@@ -9,7 +9,7 @@ import attrs
 from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.charsets._environment import Environment
 from i18npath.charsets._lookup import lookup_charset
-from i18npath.paths._bookkeeping import BOOKKEEPING, bookkeeping_alias
+from i18npath.paths._bookkeeping import BOOKKEEPING, bookkeeping_alias, reserved_for_bookkeeping
 from i18npath.paths._names import NameConverter, decode_name
 from i18npath.paths._restrictions import component_problems
 from i18npath.portability._collisions import collision, collisions, equal_groups
@@ -21,8 +21,7 @@ from i18npath.portability._screen import Screen
 from i18npath.portability._targets import Targets, resolve_targets
 from i18npath.portability._tree import Directory, build_tree
 from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, in_order
+from i18npath.problems._problem import Problem, in_order
 
 # Lengths in the order of `Unit`: bytes first.
 _Lengths = tuple[int, int, int]
@@ -49,7 +48,7 @@ def check_paths(
         raise TypeError("paths must be a collection of paths, not one path")
     if root_length < 0:
         raise ValueError("root_length must not be negative")
-    charset = lookup_charset(name_charset) if isinstance(name_charset, str) else name_charset
+    charset = lookup_charset(name_charset)
     checker = _Checker(resolve_targets(targets), charset, root_length, lookalikes, bare_directories)
     problems: list[Problem] = []
     pending = [(build_tree(paths, charset, problems), (0, 0, 0))]
@@ -142,9 +141,7 @@ class _Checker:
         if name in ("", ".", ".."):
             return
         if name not in BOOKKEEPING and (alias := bookkeeping_alias(name)):
-            message = _("some file systems open {directory} under this name")
-            hint = _("rename it; `i18npath fix` proposes a name")
-            yield error("bookkeeping-name", message.format(directory=alias), hint)
+            yield reserved_for_bookkeeping(alias, is_local=True)
         is_directory, is_top = name in directory.directories, directory.parent is None
         yield from name_problems(
             name, name, self._profiles, is_directory=is_directory, is_top=is_top

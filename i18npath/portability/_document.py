@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from i18npath.charsets._text import decode_text
-from i18npath.problems._errors import InputError, unknown_version
+from i18npath.problems._errors import InputError, limit_size, unknown_version
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.problems._problem import Problem
 
 VERSION = 1
 
@@ -17,9 +17,7 @@ Refusal = Callable[[str, int | None], Problem]
 
 def read_document(data: bytes | str, kind: str, limit: int, refuse: Refusal) -> dict[str, Any]:
     """Return the file's settings, less `format` and `version`, or raise `InputError`."""
-    if len(data) > limit:
-        message = _("the file is larger than {limit} bytes").format(limit=limit)
-        raise InputError(error("limit-exceeded", message, _("check that this is the right file")))
+    limit_size(data, limit)
     text = data.removeprefix("\ufeff") if isinstance(data, str) else decode_text(data)
     try:
         document = json.loads(text)

@@ -6,6 +6,7 @@ from i18npath.paths._restrictions import component_problems
 from i18npath.portability._profile import Profile
 from i18npath.portability._rules import name_problems
 from i18npath.portability._targets import lookup_profile
+from i18npath.problems._arguments import strings
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
@@ -21,7 +22,7 @@ class Listing:
     def __init__(self, profile: Profile | str, names: Iterable[str] = ()) -> None:
         self._profile = lookup_profile(profile) if isinstance(profile, str) else profile
         self._names: dict[str, str] = {}
-        for name in names:
+        for name in strings(names, "names"):
             if self._names.setdefault(self._profile.key(name), name) != name:
                 raise self._taken(name)
 

@@ -11,7 +11,14 @@ from i18npath.paths._restrictions import all_allowed, component_problems
 from i18npath.portability._deceptive import hidden_characters, is_hidden
 from i18npath.portability._folding import loose_key
 from i18npath.portability._profile import Limit, Profile, Unit
-from i18npath.portability._rules import bad_first, bad_last, is_reserved, name_problems, unassigned
+from i18npath.portability._rules import (
+    bad_first,
+    bad_last,
+    is_reserved,
+    long_name,
+    name_problems,
+    unassigned,
+)
 from i18npath.portability._screen import Screen
 
 # Whatever the targets allow, the disk that the tree is on must take the new name too.
@@ -113,11 +120,8 @@ class Namer:
         return name + self._filler if bookkeeping_alias(name) else name
 
     def _fits(self, name: str, place: Place, room: Sequence[Limit]) -> bool:
-        for profile in self._profiles:
-            limit = (place.is_directory and profile.max_directory_name) or profile.max_name
-            if limit and not fits(profile.stored(name), [limit]):
-                return False
-        return fits(name, [LONGEST_NEW_NAME, *room])
+        is_long = long_name(name, self._profiles, is_directory=place.is_directory)
+        return not is_long and fits(name, [LONGEST_NEW_NAME, *room])
 
 
 def _warnings(name: str) -> set[str]:

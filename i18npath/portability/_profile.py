@@ -14,6 +14,7 @@ from i18npath.portability._folding import (
     normalized,
 )
 from i18npath.portability._unicode import NEWEST
+from i18npath.problems._arguments import require_type
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
@@ -102,8 +103,10 @@ class Profile:
             raise invalid_setting("folding", self.folding, ", ".join(list(Folding)[1:]))
         for setting in LIMITS:
             limit = getattr(self, setting)
-            if limit is not None and limit.size < 1:
-                raise invalid_setting(setting, str(limit.size), "1, 2, 3 ...")
+            if limit is not None:
+                require_type(limit, Limit, setting)
+                if limit.size < 1:
+                    raise invalid_setting(setting, str(limit.size), "1, 2, 3 ...")
 
     def key(self, name: str) -> str:
         """Return a key that two names share exactly if this file system takes them for one.

@@ -46,7 +46,7 @@ def name_problems(
         message = _("'{word}' is a reserved name on {targets}, with any extension")
         message = message.format(word=_stem(name), targets=", ".join(targets))
         yield error("reserved-name", message, hint, path, targets=targets)
-    if over := _long_name(name, profiles, is_directory=is_directory):
+    if over := long_name(name, profiles, is_directory=is_directory):
         message = _("the name is too long: {details}").format(details=_details(over))
         yield error("name-too-long", message, hint, path, targets=tuple(over))
 
@@ -80,7 +80,7 @@ def _stem(name: str) -> str:
     return name.partition(".")[0].rstrip(" ")
 
 
-def _long_name(name: str, profiles: Sequence[Profile], *, is_directory: bool) -> _Excesses:
+def long_name(name: str, profiles: Sequence[Profile], *, is_directory: bool) -> _Excesses:
     over = {}
     for profile in profiles:
         limit = (is_directory and profile.max_directory_name) or profile.max_name

@@ -42,8 +42,10 @@ def build_tree(
     for given in paths:
         if isinstance(given, str):
             path = given
-        else:
+        elif isinstance(given, bytes):
             path = legacy.decode(given) if legacy else given.decode("utf-8", "surrogateescape")
+        else:
+            raise TypeError("paths takes str or bytes; for a Path, pass its as_posix()")
         head, slash, name = path.rpartition("/")
         directory = known.get(head)
         if directory is None or len(path) > MAX_DEPTH or (slash and not head):

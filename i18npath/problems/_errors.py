@@ -11,6 +11,8 @@ from i18npath.problems._visible import visible
 class I18nPathError(Exception):
     """The base of our exceptions. `problems` holds all that was found, not just the first."""
 
+    problems: tuple[Problem, ...]
+
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
         self.problems = problems
@@ -31,6 +33,18 @@ def unknown_version(version: object, *paths: str, line: int | None = None) -> Pr
     message = _("format version {version} is not known to this release")
     message = message.format(version=visible(str(version)))
     return error("unknown-version", message, _("upgrade i18npath"), *paths, line=line)
+
+
+def changed_while_read(*paths: str) -> Problem:
+    message = _("the file changed while it was being read")
+    return error("file-changed", message, _("run this again when it is at rest"), *paths)
+
+
+def limit_size(data: bytes | str, limit: int) -> None:
+    if len(data) > limit:
+        message = _("the file is larger than {limit} bytes").format(limit=limit)
+        hint = _("check that this is the right file, or split it")
+        raise InputError(error("limit-exceeded", message, hint))
 
 
 def os_problem(cause: OSError, path: str | None = None) -> Problem:

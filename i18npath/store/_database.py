@@ -6,9 +6,10 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import quote
 
 from i18npath.paths._local import exact_text, long_path
-from i18npath.problems._errors import OperationError, unknown_version
+from i18npath.problems._errors import OperationError, os_problem, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
 
@@ -16,6 +17,7 @@ SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"i18p")
 PATIENCE_SECONDS = 3600
 
+_IDENTITY = ("PRAGMA application_id", "PRAGMA user_version")
 _SCHEMA = (
     "CREATE TABLE contents (key INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE)",
     """CREATE TABLE chunks (content INTEGER NOT NULL, number INTEGER NOT NULL, data BLOB NOT NULL,
@@ -32,9 +34,9 @@ class Database:
         self.path = exact_text(path)
         self._file = long_path(path)
         self._depth = 0
-        if not create and not os.path.exists(self._file):
-            hint = _("name one with --store; a work tree's own is its .i18npath/store.db")
-            raise OperationError(error("no-store", _("there is no store here"), hint, self.path))
+        if not create:
+            self._require()
+        self._refuse_foreign_log()
         try:
             # A short wait inside SQLite, and a long one in `run`, keep Ctrl-C working.
             self._connection = sqlite3.connect(self._file, timeout=0.1, isolation_level=None)
@@ -57,6 +59,8 @@ class Database:
                 return self._connection.execute(statement, values).fetchall()
             except sqlite3.ProgrammingError:
                 raise
+            except UnicodeDecodeError:  # SQLite's message quotes the damage.
+                raise OperationError(self.damaged()) from None
             except sqlite3.Error as cause:
                 deadline = deadline or time.monotonic() + PATIENCE_SECONDS
                 if _name(cause) != "BUSY" or time.monotonic() > deadline:
@@ -86,6 +90,40 @@ class Database:
     def in_transaction(self) -> bool:
         return self._connection.in_transaction
 
+    def damaged(self) -> Problem:
+        return self._problem(sqlite3.DatabaseError(_("a record cannot be read")))
+
+    def _require(self) -> None:
+        try:
+            os.stat(self._file)
+        except (FileNotFoundError, NotADirectoryError):
+            hint = _("name one with --store; a work tree's own is its .i18npath/store.db")
+            problem = error("no-store", _("there is no store here"), hint, self.path)
+            raise OperationError(problem) from None
+        except OSError as cause:
+            raise OperationError(os_problem(cause, self.path)) from None
+
+    def _refuse_foreign_log(self) -> None:
+        """Opening a database replays its log, and so would change another program's file."""
+        if not any(os.path.exists(self._file + suffix) for suffix in (b"-wal", b"-journal")):
+            return
+        # Closing a plain handle on the file would drop the locks of this process's other stores.
+        address = f"file:{quote(self._file, safe='')}?mode=ro&immutable=1"
+        try:
+            with contextlib.closing(sqlite3.connect(address, uri=True)) as connection:
+                identity = [connection.execute(query).fetchone()[0] for query in _IDENTITY]
+            is_empty = not os.path.getsize(self._file)
+        except (sqlite3.Error, OSError):
+            return  # It may be ours, and half written.
+        if not is_empty:
+            self._check_identity(*identity)
+
+    def _check_identity(self, application: int, version: int) -> None:
+        if application != APPLICATION_ID:
+            raise OperationError(self._not_a_store())
+        if version != SCHEMA_VERSION:
+            raise OperationError(unknown_version(version, self.path))
+
     def _prepare(self, create: bool) -> None:
         self.run("PRAGMA trusted_schema = OFF")
         if create and self._is_blank():
@@ -93,11 +131,7 @@ class Database:
             with self.transaction():
                 for statement in _SCHEMA if self._is_blank() else ():
                     self.run(statement)
-        if self.run("PRAGMA application_id") != [(APPLICATION_ID,)]:
-            raise OperationError(self._not_a_store())
-        [(version,)] = self.run("PRAGMA user_version")
-        if version != SCHEMA_VERSION:
-            raise OperationError(unknown_version(version, self.path))
+        self._check_identity(*(self.run(query)[0][0] for query in _IDENTITY))
         self.run("PRAGMA synchronous = FULL")
         self.run("PRAGMA cache_size = -6000")
 

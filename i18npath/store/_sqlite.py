@@ -36,6 +36,7 @@ class SQLiteStore:
     """A `Store` in the file at `path`, which is made if need be, unless `create` is false.
 
     A file that is no store, or one of a newer version, raises `OperationError` and is left alone.
+    A store belongs to the thread that opened it.
     """
 
     def __init__(self, path: AnyPath, *, create: bool = True) -> None:
@@ -84,10 +85,10 @@ class SQLiteStore:
     def snapshots(self) -> list[Snapshot]:
         """List the snapshots, the latest last."""
         query = "SELECT snapshot_id, manifest_id, committed FROM snapshots ORDER BY number"
-        return [
-            Snapshot(snapshot_id, manifest_id, datetime.datetime.fromtimestamp(when, datetime.UTC))
-            for snapshot_id, manifest_id, when in self._database.run(query)
-        ]
+        try:
+            return [_snapshot(*row) for row in self._database.run(query)]
+        except (TypeError, ValueError, OverflowError, OSError):
+            raise OperationError(self._database.damaged()) from None
 
     def manifest(self, id: str, report: Report | None = None) -> Manifest:
         """Load a snapshot by its id, its manifest id, or a unique prefix of either.
@@ -184,7 +185,9 @@ class SQLiteStore:
     def _key(self, id: str) -> int | None:
         query = "SELECT key FROM contents WHERE id = ?"
         rows = self._database.run(query, bytes.fromhex(id)) if is_id(id) else []
-        return int(rows[0][0]) if rows else None
+        if rows and not isinstance(rows[0][0], int):
+            raise OperationError(self._database.damaged())
+        return rows[0][0] if rows else None
 
     def _chunks(self, key: int, start: int = 0) -> Iterator[bytes]:
         query = "SELECT CAST(data AS BLOB) FROM chunks WHERE content = ? AND number = ?"
@@ -192,11 +195,17 @@ class SQLiteStore:
             rows = self._database.run(query, key, number)
             if not rows:
                 return
-            yield rows[0][0]
+            yield rows[0][0] or b""
 
 
 def is_prefix(text: str) -> bool:
     return re.fullmatch(f"[0-9a-fA-F]{{{SHORTEST_PREFIX},40}}", text) is not None
+
+
+def _snapshot(snapshot_id: str, manifest_id: str, when: int) -> Snapshot:
+    if not is_id(snapshot_id) or not is_id(manifest_id):
+        raise ValueError
+    return Snapshot(snapshot_id, manifest_id, datetime.datetime.fromtimestamp(when, datetime.UTC))
 
 
 def _even(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -80,7 +80,8 @@ class GitRevision:
             if kind is Kind.DIRECTORY:
                 yield Entry(path, kind=kind)
             else:
-                yield Entry(path, functools.partial(self._blobs.open, id), kind, mode == b"100755")
+                opener = functools.partial(self._blobs.open, id)
+                yield Entry(path, opener, kind=kind, executable=mode == b"100755")
 
 
 def _marked(mode: bytes, path: bytes) -> bytes:

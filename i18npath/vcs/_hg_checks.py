@@ -3,11 +3,11 @@
 import functools
 from collections.abc import Iterator
 
+from i18npath.portability._check import check_paths
 from i18npath.problems._problem import Problem, as_warning
 from i18npath.vcs._hg_state import Repo, Revision, State, Ui, aborting, content
 from i18npath.vcs._host_checks import (
     affected,
-    name_problems,
     new_name_problems,
     unwritable,
     with_directories,
@@ -47,7 +47,7 @@ def _incoming_problems(revisions: list[Revision], targets: str) -> Iterator[Prob
     first = revisions[0].rev()
     bases = {p.rev(): p for each in revisions for p in each.parents() if p.rev() < first}
     names = {path for each in revisions for path in each.files()}.union(*bases.values())
-    suspects = {path for problem in name_problems(names, targets) for path in problem.paths}
+    suspects = {path for problem in check_paths(names, targets) for path in problem.paths}
     for revision in revisions if suspects else ():
         is_merge = len(revision.parents()) > 1
         if (is_merge or not suspects.isdisjoint(with_directories(revision.files()))) and (

@@ -47,15 +47,11 @@ def affected(
     ]
 
 
-def name_problems(paths: Iterable[bytes], targets: Targets) -> tuple[Problem, ...]:
-    return check_paths((path.decode(errors="surrogateescape") for path in paths), targets)
-
-
 def new_name_problems(
     paths: Iterable[bytes], parents: Sequence[Iterable[bytes]], targets: Targets
 ) -> list[Problem]:
     """Leave out what a parent already had, so that old names do not block all work."""
-    problems = name_problems(paths, targets)
+    problems = check_paths(paths, targets)
     known = [with_directories(parent) for parent in parents] if problems else []
     return [p for p in problems if not any(names.issuperset(p.paths) for names in known)]
 

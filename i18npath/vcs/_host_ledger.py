@@ -84,8 +84,8 @@ class Ledger:
             form = Conversion(charset, LineEnd[lineend] if lineend else None, LineRule[rule])
             self.records[path.encode(errors="surrogateescape")] = Record(form, vouched)
         except (ValueError, TypeError, LookupError, AttributeError):
-            message = _("this file is damaged, or was written by another version of i18npath")
-            hint = _("upgrade i18npath, or delete the file; your own files are not affected")
+            message = _("this file is damaged")
+            hint = _("delete the file; your own files are not affected")
             problem = error("unreadable-forms", message, hint, os.fsdecode(self._file))
             raise OperationError(problem) from None
         self._lines += 1

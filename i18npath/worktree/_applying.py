@@ -22,7 +22,7 @@ from i18npath.worktree._probe import Behaviour
 from i18npath.worktree._staging import Staged, stage_files, stage_link, with_execute
 from i18npath.worktree._stamps import stamp, unpack
 from i18npath.worktree._state import State, Unfinished, base_text, load_state, save_state
-from i18npath.worktree._workspace import workspace
+from i18npath.worktree._workspace import provisional, workspace
 
 
 class Memory(NamedTuple):
@@ -52,26 +52,20 @@ class Application:
         self._behaviour = behaviour
 
     def run(self, store: Store, workers: Workers, memory: Memory, report: Report | None) -> None:
-        is_new = not os.path.lexists(self._directory.root)
-        try:
-            with own_errors(), workspace(self._directory) as temporary:
-                now, before = load_state(self._directory), memory.before
-                if (now and now.progress) != (before and before.progress):
-                    raise InputError(_stale(""))
-                stage = Directory(temporary)
-                problems = in_order(self._stage(stage, store, workers))
-                if has_errors(problems):
-                    raise InputError(*problems)
-                if stale := in_order(self._changed_since_the_plan()):
-                    raise InputError(*stale)
-                send(problems, report)
-                with self._recorded(memory):
-                    self._change_the_tree(stage)
-        except BaseException:
-            if is_new:
-                with contextlib.suppress(OSError):
-                    os.rmdir(self._directory.root)
-            raise
+        directory = self._directory
+        with own_errors(), provisional(directory, keep=True), workspace(directory) as temporary:
+            now, before = load_state(directory), memory.before
+            if (now and now.progress) != (before and before.progress):
+                raise InputError(_stale(""))
+            stage = Directory(temporary)
+            problems = in_order(self._stage(stage, store, workers))
+            if has_errors(problems):
+                raise InputError(*problems)
+            if stale := in_order(self._changed_since_the_plan()):
+                raise InputError(*stale)
+            send(problems, report)
+            with self._recorded(memory):
+                self._change_the_tree(stage)
 
     @contextlib.contextmanager
     def _recorded(self, memory: Memory) -> Iterator[None]:
@@ -123,8 +117,7 @@ class Application:
 
     def _changed_since_the_plan(self) -> Iterator[Problem]:
         changes = self._changes
-        doomed = set(changes.deletes) | {found.location for found, _mode in changes.modes}
-        doomed.update(write.replaces.location for write in changes.writes if write.replaces)
+        doomed = changes.doomed() | {found.location for found, _mode in changes.modes}
         for location, packed in self._stamps.items():
             is_directory = stat.S_ISDIR(unpack(packed).mode)
             if is_directory or location in doomed:

@@ -13,11 +13,24 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 # Batches that carry contents: small and few, since this process holds them all.
-PARCEL_BYTES, PARCEL_FILES, PARCEL_WINDOW = 1 << 20, 200, 6
+_PARCEL_BYTES, _PARCEL_FILES, PARCEL_WINDOW = 1 << 20, 200, 6
 
+Item = TypeVar("Item")
 Tag = TypeVar("Tag")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
+
+
+def parcels(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+    parcel, size = [], 0
+    for item in items:
+        parcel.append(item)
+        size += size_of(item)
+        if size >= _PARCEL_BYTES or len(parcel) >= _PARCEL_FILES:
+            yield parcel
+            parcel, size = [], 0
+    if parcel:
+        yield parcel
 
 
 def run_batches(

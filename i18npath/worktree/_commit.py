@@ -11,13 +11,12 @@ from i18npath.pipeline._spelling import bookkeeping_problems
 from i18npath.pipeline._store import Catalog, Store
 from i18npath.pipeline._survey import Survey, beneath
 from i18npath.portability._check import check_paths
-from i18npath.problems._errors import InputError, os_problem
+from i18npath.problems._errors import InputError, changed_while_read, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, as_warning, error, located, warning
-from i18npath.worktree._batches import PARCEL_BYTES, PARCEL_FILES, PARCEL_WINDOW, run_batches
+from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._hashing import Hashed, Workers
-from i18npath.worktree._reading import changed_while_read
 from i18npath.worktree._stamps import place_of, unpack
 
 
@@ -98,7 +97,7 @@ def _store_files(store: Store, files: Iterable[_File], workers: Workers) -> list
     problems: list[Problem] = []
     large: list[_File] = []
     put = store._put_hashed if isinstance(store, Catalog) else lambda _id, data: store.put([data])
-    batches = _batches(files, large)
+    batches = ((each, each) for each in parcels(_small(files, large), lambda file: file.size))
     for batch, results in run_batches(_read_batch, batches, workers.executor, PARCEL_WINDOW):
         for file, content in zip(batch, results, strict=True):
             try:
@@ -117,21 +116,12 @@ def _store_files(store: Store, files: Iterable[_File], workers: Workers) -> list
     return problems
 
 
-def _batches(
-    files: Iterable[_File], large: list[_File]
-) -> Iterator[tuple[list[_File], list[_File]]]:
-    batch, size = [], 0
+def _small(files: Iterable[_File], large: list[_File]) -> Iterator[_File]:
     for file in files:
         if file.size > CHUNK_SIZE:
             large.append(file)
-            continue
-        batch.append(file)
-        size += file.size
-        if size >= PARCEL_BYTES or len(batch) >= PARCEL_FILES:
-            yield batch, batch
-            batch, size = [], 0
-    if batch:
-        yield batch, batch
+        else:
+            yield file
 
 
 def _read_batch(files: list[_File]) -> list[bytes | InputError]:

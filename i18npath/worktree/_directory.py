@@ -10,7 +10,7 @@ from i18npath.paths._bookkeeping import BOOKKEEPING
 from i18npath.paths._local import AnyPath, long_path
 from i18npath.pipeline._content import Chunks, head
 from i18npath.pipeline._source import Kind
-from i18npath.pipeline._survey import Children
+from i18npath.pipeline._survey import Children, beneath
 from i18npath.problems._errors import OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
@@ -62,10 +62,10 @@ class Directory:
 
     def require(self) -> None:
         if not os.path.isdir(self.root):
-            message, hint = (
-                _("there is no such directory"),
-                _("check the path, then run this again"),
-            )
+            message = _("there is no such directory")
+            if os.path.lexists(self.root):
+                message = _("this is not a directory")
+            hint = _("check the path, then run this again")
             raise OperationError(error("no-directory", message, hint, self.shown))
 
     def refuse_inside(self, file: AnyPath) -> None:
@@ -97,7 +97,7 @@ def remove_tree(path: bytes) -> None:
     directories = [b""] if os.path.isdir(path) and not is_link(path) else []
     for location in directories:
         for raw, kind in tree.kinds(location).items():
-            inner = location + b"/" + raw if location else raw
+            inner = beneath(location, raw)
             if kind is Kind.DIRECTORY:
                 directories.append(inner)
             else:

@@ -11,20 +11,21 @@ from i18npath.manifest._manifest import sha1
 from i18npath.paths._bookkeeping import (
     BOOKKEEPING,
     OLD_MONOTONE,
+    RENAME_SUFFIX,
     bookkeeping_alias,
     holds_old_monotone,
+    reserved_for_bookkeeping,
 )
-from i18npath.paths._names import NameConverter, decode_name, in_form, quick_names
+from i18npath.paths._names import NameConverter, best_reading, quick_names
 from i18npath.paths._restrictions import join
 from i18npath.pipeline._content import link_to_internal
 from i18npath.pipeline._sides import Found, Side
 from i18npath.pipeline._source import Kind
-from i18npath.pipeline._spelling import reserved_for_bookkeeping
 from i18npath.pipeline._survey import Folder, beneath, twin_names
 from i18npath.portability._folding import loose_key
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, discard, error
+from i18npath.problems._problem import Problem, Report, discard, error, located
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._hashing import Hashed, Workers, hash_folders
 from i18npath.worktree._probe import Behaviour
@@ -34,7 +35,7 @@ from i18npath.worktree._stamps import stamp, unpack
 if TYPE_CHECKING:
     from i18npath.worktree._cache import StatCache
 
-HALF_RENAMED = b".i18npath-rename"
+HALF_RENAMED = RENAME_SUFFIX.encode()
 
 
 class Existing:
@@ -53,6 +54,7 @@ class Existing:
         self._cache = cache
         self._listings: dict[bytes, dict[bytes, Kind]] = {}
         self.stamps: dict[bytes, bytes] = {}
+        self.unreadable: dict[str, Problem] = {}
 
     def find(
         self, spelled: Mapping[str, bytes], names: NameConverter, report: Report
@@ -101,6 +103,10 @@ class Existing:
         for hashed in complete:
             pairs = zip(hashed.folder.names, hashed.ids, strict=True)
             equal.update(path for path, id in pairs if id == manifest.files[path])
+            for index, (cause, *_rest) in hashed.problems.items():
+                if cause.code in ("io-error", "file-changed"):
+                    path = hashed.folder.names[index]
+                    self.unreadable[path] = located([cause], path)[0]
         return equal
 
     def is_executable(self, found: Found) -> bool | None:
@@ -172,15 +178,14 @@ class _Listing:
     def __init__(
         self, directory: Directory, location: bytes, kinds: dict[bytes, Kind], names: NameConverter
     ) -> None:
-        self._directory, self._location, self._kinds, self._names = (
-            directory,
-            location,
-            kinds,
-            names,
-        )
+        self._directory = directory
+        self._location = location
+        self._kinds = kinds
+        self._names = names
         self._spellings: dict[str, list[bytes]] = {}
         raws = list(kinds)
-        for raw, name in zip(raws, quick_names(names, raws) or map(self._name, raws), strict=True):
+        texts = quick_names(names, raws) or [best_reading(names, raw) for raw in raws]
+        for raw, name in zip(raws, texts, strict=True):
             self._spellings.setdefault(name, []).append(raw)
 
     def find(self, path: str, raw: bytes) -> Found | None:
@@ -209,12 +214,6 @@ class _Listing:
             same = near or self._kinds
             near = [each for each in same if os.path.samestat(os.lstat(self._path(each)), wanted)]
         return near[0] if len(near) == 1 else None
-
-    def _name(self, raw: bytes) -> str:
-        try:
-            return in_form(self._names, decode_name(self._names, raw))
-        except InputError:
-            return ""
 
     def _path(self, raw: bytes) -> bytes:
         return self._directory.path(beneath(self._location, raw))

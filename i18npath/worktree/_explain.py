@@ -14,7 +14,7 @@ from i18npath.contents._line_ends import count_line_ends
 from i18npath.contents._recoding import likely_charset
 from i18npath.manifest._manifest import Manifest
 from i18npath.paths._bookkeeping import BOOKKEEPING
-from i18npath.paths._names import NameConverter, decode_name, in_form
+from i18npath.paths._names import best_reading
 from i18npath.pipeline._content import CHUNK_SIZE, content_id, head
 from i18npath.pipeline._store import Store, stored, stored_attributes
 from i18npath.pipeline._survey import Settings
@@ -62,7 +62,7 @@ def explain(
     if not os.path.islink(target) and not os.path.isfile(target):
         message, hint = _("there is no such file"), _("check the path, then run this again")
         raise OperationError(error("no-file", message, hint, os.fsdecode(location)))
-    names = [_name(settings.names, raw) for raw in location.split(b"/")]
+    names = [best_reading(settings.names, raw) for raw in location.split(b"/")]
     path = "/".join(names)
     if not BOOKKEEPING.isdisjoint(names):
         return Explanation(path, is_bookkeeping=True)
@@ -90,13 +90,6 @@ def explain(
                     change=_change(result, scan.manifest, chunks, state, store)
                 )
     return result
-
-
-def _name(names: NameConverter, raw: bytes) -> str:
-    try:
-        return in_form(names, decode_name(names, raw))
-    except InputError:
-        return raw.decode("utf-8", "surrogateescape")
 
 
 def _line_ends(

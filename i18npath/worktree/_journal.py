@@ -9,9 +9,10 @@ import attrs
 
 from i18npath.attributes._mt_attrs import rename_paths
 from i18npath.paths._bookkeeping import BOOKKEEPING
+from i18npath.paths._local import raw_bytes, raw_text
 from i18npath.paths._restrictions import limit_problem
 from i18npath.portability._plan_moves import Moves
-from i18npath.problems._errors import InputError, unknown_version
+from i18npath.problems._errors import InputError, limit_size, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 
@@ -74,20 +75,22 @@ def format_journal(journal: Journal) -> bytes:
     document = {
         "format": _FORMAT,
         "version": JOURNAL_VERSION,
-        "names": {_text(path): _text(name) for path, name in journal.names.items()},
-        "links": {_text(path): list(map(_text, edit)) for path, edit in journal.links.items()},
+        "names": {raw_text(path): raw_text(name) for path, name in journal.names.items()},
+        "links": {
+            raw_text(path): list(map(raw_text, edit)) for path, edit in journal.links.items()
+        },
         "paths": dict(journal.paths),
-        "attributes": journal.attributes and list(map(_text, journal.attributes)),
+        "attributes": journal.attributes and list(map(raw_text, journal.attributes)),
         "charsets": journal.charsets,
     }
     data = json.dumps(document, indent=1).encode() + b"\n"
-    _check_size(data)
+    limit_size(data, MAX_JOURNAL_BYTES)
     return data
 
 
 def parse_journal(data: bytes) -> Journal:
     """Raise `InputError` unless this is a journal, and one that names nothing outside a tree."""
-    _check_size(data)
+    limit_size(data, MAX_JOURNAL_BYTES)
     try:
         document = json.loads(data)
         if document["format"] != _FORMAT or type(document["version"]) is not int:
@@ -128,8 +131,8 @@ def _can_be_reversed(names: Mapping[bytes, bytes]) -> bool:
 
 
 def _path(text: str) -> bytes:
-    raw = _bytes(text)
-    text = _text(raw)
+    raw = raw_bytes(text)
+    text = raw_text(raw)
     forbidden = "\0\\:" if os.name == "nt" else "\0"
     if limit_problem(text) or not _NO_NAMES.isdisjoint(text.split("/")):
         raise ValueError
@@ -139,18 +142,4 @@ def _path(text: str) -> bytes:
 
 
 def _edit(pair: list[str]) -> Edit:
-    return Edit(*map(_bytes, pair))
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
-def _text(raw: bytes) -> str:
-    return raw.decode("utf-8", "surrogateescape")
-
-
-def _check_size(data: bytes) -> None:
-    if len(data) > MAX_JOURNAL_BYTES:
-        message = _("the file is larger than {limit} bytes").format(limit=MAX_JOURNAL_BYTES)
-        raise InputError(error("limit-exceeded", message, _("split the tree")))
+    return Edit(*map(raw_bytes, pair))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from i18npath.worktree._directory import is_link, remove_tree
 from i18npath.worktree._existing import HALF_RENAMED
+from i18npath.worktree._workspace import HOME
 
 
 def place(staged: bytes, target: bytes, *, replace: bool) -> None:
@@ -63,7 +64,7 @@ def _place_across_mounts(staged: bytes, target: bytes) -> None:
     import shutil
 
     # Scans skip this name at any depth, in case we are killed before it is gone again.
-    home = os.path.join(os.path.dirname(target), b".i18npath")
+    home = os.path.join(os.path.dirname(target), HOME)
     aside = os.path.join(home, b"arriving")
     remove_tree(aside)
     os.makedirs(aside)

@@ -13,18 +13,19 @@ from i18npath.pipeline._spelling import bookkeeping_problems, locations
 from i18npath.pipeline._store import Store, missing_contents, stored_attributes
 from i18npath.pipeline._survey import Settings
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, in_order, warning
+from i18npath.problems._problem import Problem, Report, discard, in_order, warning
 from i18npath.worktree._applying import Application, Memory
 from i18npath.worktree._cache import StatCache
 from i18npath.worktree._checkout import CheckoutPlan
-from i18npath.worktree._directory import Directory, is_link
+from i18npath.worktree._directory import Directory
 from i18npath.worktree._existing import Existing
 from i18npath.worktree._fitness import name_problems
 from i18npath.worktree._hashing import Workers
+from i18npath.worktree._losses import local_problems, only_copies, should_hold_base
 from i18npath.worktree._probe import probe
 from i18npath.worktree._scanning import require_name_charset
 from i18npath.worktree._state import Version
-from i18npath.worktree._workspace import CACHE, HOME
+from i18npath.worktree._workspace import CACHE, provisional, workspace
 
 
 def plan_checkout(
@@ -41,52 +42,79 @@ def plan_checkout(
     require_name_charset(incoming.settings)
     if os.path.lexists(directory.root):
         directory.require()
-    where = _nearest_directory(directory.path(HOME))
-    behaviour = probe(where)
-    existing = Existing(directory, behaviour, workers, StatCache(directory.path(CACHE), directory))
     problems = [*bookkeeping_problems(incoming.manifest), *_other_form(incoming)]
-    new, spelled = _side(incoming, store, existing, problems)
+    base, given = earlier[0].manifest, incoming.settings.attributes
+    incoming = incoming._replace(
+        manifest=_completed(incoming.manifest, base, given, problems.append)
+    )
+    spelled = locations(incoming.manifest, incoming.settings.names, problems.append)
+    # In the workspace, what a kill leaves is never committed, and the next command clears it.
+    with provisional(directory, keep=False), workspace(directory) as place:
+        behaviour = probe(place)
+        problems += name_problems(spelled, place, windows=incoming.settings.environment.windows)
+    existing = Existing(directory, behaviour, workers, StatCache(directory.path(CACHE), directory))
+    new = _side(incoming, spelled, store, existing, problems)
     of_earlier: list[Problem] = []
-    old = [_side(version, store, existing, of_earlier)[0] for version in earlier]
+    old = [
+        _side(
+            each,
+            locations(each.manifest, each.settings.names, discard),
+            store,
+            existing,
+            of_earlier,
+        )
+        for each in earlier
+    ]
     if not force:
         # Without its attributes, the base cannot tell which files were changed.
         problems += [
             each for each in of_earlier if each.code in ("missing-content", "damaged-content")
         ]
-    problems += name_problems(spelled, where, windows=incoming.settings.environment.windows)
     # Even a file that need not be written must be stored: as the base, it could be deleted next.
     problems += missing_contents(incoming.manifest, store)
 
     changes = plan_changes(new, old, existing, force=force)
     problems += _read_otherwise(existing.strays(), incoming.settings, earlier[0].settings)
+    unreadable = {} if force else existing.unreadable
+    problems += local_problems(changes, unreadable, is_interrupted=len(earlier) > 1)
+    if not force and should_hold_base(directory, memory, base):
+        problems += only_copies(changes, old[0], incoming.manifest, store)
     application = Application(directory, new, spelled, changes, existing.stamps, behaviour)
     return CheckoutPlan(
-        in_order(problems + changes.problems),
+        in_order(problems),
         tuple(sorted(write.path for write in changes.writes)),
         tuple(sorted(changes.deletes.values())),
         lambda report: application.run(store, workers, memory, report),
     )
 
 
-def completed(
-    manifest: Manifest, base: Manifest, given: Mapping[str, Mapping[str, str]] | None
+def _completed(
+    manifest: Manifest,
+    base: Manifest,
+    given: Mapping[str, Mapping[str, str]] | None,
+    report: Report,
 ) -> Manifest:
     """Add the caller's attributes and, to a classic manifest, those that the base knows."""
     if manifest.has_metadata:
         return with_attributes(manifest, all_attributes(manifest), given) if given else manifest
-    known = {
-        path: values
-        for path, values in all_attributes(base).items()
-        if not base.is_link(path) or base.files.get(path) == manifest.files.get(path)
-    }
+    known = dict(all_attributes(base))
+    for path in filter(base.is_link, known.keys() & manifest.files.keys()):
+        if base.files[path] != manifest.files[path]:
+            del known[path]
+            message = _("this was a link, but a classic manifest can only make it a plain file")
+            hint = _("to get a link, check out a snapshot id or a basic_io manifest")
+            report(warning("link-becomes-file", message, hint, path))
     return with_attributes(manifest, known, given or {})
 
 
 def _side(
-    version: Version, store: Store, existing: Existing, problems: list[Problem]
-) -> tuple[Side, dict[str, bytes]]:
+    version: Version,
+    spelled: Mapping[str, bytes],
+    store: Store,
+    existing: Existing,
+    problems: list[Problem],
+) -> Side:
     manifest, names = version.manifest, version.settings.names
-    spelled = locations(manifest, names, problems.append)
     found = existing.find(spelled, names, problems.append)
     attributes = stored_attributes(
         manifest,
@@ -104,7 +132,7 @@ def _side(
         conversions.update(zip(paths, resolved, strict=True))
     conversions.update(dict.fromkeys(filter(manifest.is_link, manifest.files), NO_CONVERSION))
     problems += attributes.problems
-    return Side(manifest, names, conversions, found), spelled
+    return Side(manifest, names, conversions, found)
 
 
 def _read_otherwise(strays: list[str], new: Settings, old: Settings) -> Iterator[Problem]:
@@ -132,12 +160,3 @@ def _other_form(version: Version) -> Iterator[Problem]:
             message = _("this name is not in the composed form, so a scan would see it as renamed")
             yield warning("uncomposed-name", message, _("pass --form preserve"), path)
             return
-
-
-def _nearest_directory(path: bytes) -> bytes:
-    """A `.i18npath` that is a link may lead to another file system, so it does not count."""
-    if is_link(path):
-        path = os.path.dirname(path)
-    while not os.path.isdir(path) and path != os.path.dirname(path):
-        path = os.path.dirname(path)
-    return path

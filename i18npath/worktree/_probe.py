@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import stat
 from collections.abc import Iterator, Sequence
 
 import attrs
@@ -99,9 +100,10 @@ def _has_links(place: bytes) -> bool:
     try:
         os.symlink(b"target", path)
     except OSError as cause:
+        cause.filename = path
         _raise_unless_unsupported(cause)
         return False
-    return os.path.islink(path)
+    return stat.S_ISLNK(os.lstat(path).st_mode)  # `islink` would take an I/O error for "no".
 
 
 def _has_execute_bit(place: bytes) -> bool:

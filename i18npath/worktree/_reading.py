@@ -8,9 +8,8 @@ from typing import NamedTuple
 from i18npath.contents._conversion import Conversion, quick_internal
 from i18npath.manifest._manifest import sha1
 from i18npath.pipeline._content import CHUNK_SIZE, content_id
-from i18npath.problems._errors import os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.problems._errors import changed_while_read, os_problem
+from i18npath.problems._problem import Problem
 from i18npath.worktree._directory import READ_FLAGS
 from i18npath.worktree._stamps import NO_STAMP, stamp
 
@@ -45,11 +44,6 @@ def hash_batch(batch: tuple[list[Share], int | None]) -> list[Hashes]:
         results.append(_hash_share(share, left))
         left -= results[-1].size
     return results
-
-
-def changed_while_read(*paths: str) -> Problem:
-    message = _("the file changed while it was being read")
-    return error("file-changed", message, _("run this again when it is at rest"), *paths)
 
 
 def _hash_share(share: Share, budget: float) -> Hashes:

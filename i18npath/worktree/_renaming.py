@@ -8,6 +8,7 @@ import attrs
 
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._rules import MAX_FILE_BYTES
+from i18npath.paths._local import raw_text
 from i18npath.pipeline._survey import beneath
 from i18npath.portability._plan_moves import Moves
 from i18npath.problems._errors import InputError, OperationError
@@ -57,7 +58,7 @@ def pending_renames(
         else:
             message = _("neither name is there any more, so this rename is skipped")
             hint = _("if the file was moved, rename it by hand")
-            report(warning("rename-skipped", message, hint, shown(old), shown(new)))
+            report(warning("rename-skipped", message, hint, raw_text(old), raw_text(new)))
     if blocked:
         raise OperationError(*blocked)
     return pending
@@ -92,10 +93,6 @@ def write_durably(path: bytes, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-
-
-def shown(location: bytes) -> str:
-    return location.decode("utf-8", "surrogateescape")
 
 
 def _rewrite_attributes(directory: Directory, journal: Journal, temporary: bytes) -> None:
@@ -152,4 +149,4 @@ def _mode(directory: Directory, location: bytes) -> int:
 def _blocked(old: bytes, new: bytes) -> Problem:
     message = _("the first cannot be renamed, because the second exists")
     hint = _("move one of them away, then run this again")
-    return error("rename-blocked", message, hint, shown(old), shown(new))
+    return error("rename-blocked", message, hint, raw_text(old), raw_text(new))

@@ -8,17 +8,15 @@ from typing import NamedTuple
 from i18npath.contents._conversion import Conversion
 from i18npath.paths._names import NameConverter
 from i18npath.pipeline._content import MAX_LINK_TARGET, head, link_to_external
-from i18npath.pipeline._store import Store, Verified, small_contents, stored
+from i18npath.pipeline._store import Store, Verified, contents, damage, stored
 from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._problem import Problem, located
-from i18npath.worktree._batches import PARCEL_BYTES, PARCEL_FILES, PARCEL_WINDOW, run_batches
+from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
 from i18npath.worktree._directory import BINARY
 from i18npath.worktree._hashing import Workers
 
 # Exclusive, so that a name which the file system takes for another is an error, not a loss.
 _WRITE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
-# Each may be nearly a chunk long.
-_READ_AT_ONCE = 50
 
 
 class Staged(NamedTuple):
@@ -36,7 +34,8 @@ def stage_files(files: Iterator[Staged], store: Store, workers: Workers) -> list
     """The store is read here, in the caller's thread; workers get small contents with the job."""
     problems: list[Problem] = []
     large: list[Staged] = []
-    batches = _batches(files, store, large)
+    loaded = parcels(_small(files, store, large), lambda file: len(file[1]))
+    batches = ((sum(len(data) for _file, data in each), each) for each in loaded)
     for size, found in run_batches(_write_batch, batches, workers.executor, PARCEL_WINDOW):
         problems += found
         workers.advance(size)
@@ -68,23 +67,15 @@ def with_execute(mode: int, executable: bool) -> int:
     return mode | (mode & 0o444) >> 2 | 0o100 if executable else mode & ~0o111
 
 
-def _batches(
+def _small(
     files: Iterator[Staged], store: Store, large: list[Staged]
-) -> Iterator[tuple[int, list[tuple[Staged, bytes]]]]:
-    read, batch, size = small_contents(store), [], 0
-    while some := list(itertools.islice(files, _READ_AT_ONCE)):
-        contents = read([file.id for file in some])
-        for file in some:
-            if (data := contents.get(file.id)) is None:
-                large.append(file)
-                continue
-            batch.append((file, data))
-            size += len(data)
-            if size >= PARCEL_BYTES or len(batch) >= PARCEL_FILES:
-                yield size, batch
-                batch, size = [], 0
-    if batch:
-        yield size, batch
+) -> Iterator[tuple[Staged, bytes]]:
+    files, ahead = itertools.tee(files)
+    for file, content in zip(files, contents(store, (each.id for each in ahead)), strict=True):
+        if isinstance(content, bytes):
+            yield file, content
+        else:
+            large.append(file)
 
 
 def _write_batch(batch: list[tuple[Staged, bytes]]) -> list[Problem]:
@@ -105,17 +96,8 @@ def _write(file: Staged, content: Iterable[bytes], workers: Workers) -> list[Pro
         finally:
             os.close(descriptor)
     except InputError as cause:
-        return located(_damage(content, file.id) or cause.problems, file.path)
+        # Damage can fail a conversion before the hash is complete, and is then the real cause.
+        return located(damage(content, file.id) or cause.problems, file.path)
     except OSError as cause:
         raise OperationError(os_problem(cause, file.path)) from None
     return located(problems, file.path)
-
-
-def _damage(content: Iterable[bytes], id: str) -> tuple[Problem, ...]:
-    """Damage can fail a conversion before the hash is complete, and is then the real cause."""
-    try:
-        for _chunk in Verified(content, id):
-            pass
-    except InputError as cause:
-        return cause.problems
-    return ()

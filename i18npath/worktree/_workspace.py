@@ -62,6 +62,22 @@ def workspace(directory: Directory) -> Iterator[bytes]:
             os.rmdir(directory.path(HOME))
 
 
+@contextlib.contextmanager
+def provisional(directory: Directory, *, keep: bool) -> Iterator[None]:
+    """Remove the directories that get made on the way to a root, on failure or unless `keep`."""
+    missing, path = [], directory.root
+    while not os.path.lexists(path) and path != os.path.dirname(path):
+        missing.append(path)
+        path = os.path.dirname(path)
+    try:
+        yield
+        missing = [] if keep else missing
+    finally:
+        for path in missing:
+            with contextlib.suppress(OSError):
+                os.rmdir(path)
+
+
 def _is_unused(directory: Directory) -> bool:
     return set(os.listdir(directory.path(HOME))) <= {b"lock", b".gitignore"}
 

@@ -16,6 +16,7 @@ from i18npath.paths._names import in_form
 from i18npath.pipeline._scan import Scan
 from i18npath.pipeline._store import Catalog, Store
 from i18npath.pipeline._survey import Settings
+from i18npath.problems._arguments import require_type, strings
 from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._problem import (
     Problem,
@@ -62,22 +63,21 @@ class Worktree:
         executor: "Executor | None" = None,
         progress: Callable[[int], object] | None = None,
     ) -> None:
-        if isinstance(exclude, str) or isinstance(only, str):
-            raise TypeError("exclude and only take a list of strings, not one string")
         self._directory = Directory(root)
         state = load_state(self._directory)
         known = state.defaults if state else Settings(environment or Environment.current())
         settings = Settings(
             _on_this_system(environment or known.environment),
             Form(form or known.form),
-            known.exclude if exclude is None else tuple(exclude),
+            known.exclude if exclude is None else strings(exclude, "exclude"),
             known.gitignore if gitignore is None else gitignore,
         )
         internal = functools.partial(in_form, settings.names)
-        self._settings = settings._replace(
-            attributes=attributes and {internal(path): attributes[path] for path in attributes},
-            only=None if only is None else frozenset(map(internal, only)),
-        )
+        if attributes:
+            paths = strings(attributes, "attributes")
+            attributes = {internal(path): attributes[path] for path in paths}
+        listed = None if only is None else frozenset(map(internal, strings(only, "only")))
+        self._settings = settings._replace(attributes=attributes, only=listed)
         self._remember = remember
         self._workers = Workers(executor, progress)
 
@@ -157,20 +157,19 @@ class Worktree:
         """
         from i18npath.worktree._applying import Memory
         from i18npath.worktree._fix_history import unfinished_fix
-        from i18npath.worktree._planning import completed, plan_checkout
+        from i18npath.worktree._planning import plan_checkout
 
         directory, settings, given = self._directory, self._settings, self._settings.attributes
+        require_type(manifest, Manifest, "manifest")
+        require_type(base or manifest, Manifest, "base")
         state = load_state(directory)
         if base is not None and given:
             # A host may keep attributes outside its snapshots; those within say how it was then.
             base = with_attributes(base, given, all_attributes(base))
         base = base or (state and state.base) or Manifest()
-        incoming = Version(completed(manifest, base, given), settings)
-        earlier = (
-            [Version(base, state.settings), *(each.version for each in state.unfinished)]
-            if state
-            else [Version(base, settings)]
-        )
+        incoming = Version(manifest, settings)
+        earlier = [Version(base, state.settings if state else settings)]
+        earlier += (each.version for each in (state.unfinished if state else ()))
         memory = Memory(
             state, self._remember or state is not None, settings, self._own_store(store)
         )
@@ -188,6 +187,8 @@ class Worktree:
         cache: "StatCache | None",
         behaviour: Behaviour | None = None,
     ) -> Scanner:
+        if base is not None:
+            require_type(base, Manifest, "base")
         if state is not None:
             state.behaviour = behaviour = behaviour or state.behaviour
             base = base or state.base_with_attributes

@@ -232,6 +232,7 @@ def test_every_finding_can_be_ignored():
     root = pathlib.Path(package.__file__).parent
     modules = [f"portability/_{name}" for name in ("check", "collisions", "deceptive", "rules")]
     modules += ["portability/_tree", "paths/_restrictions", "archives/_members", "archives/_check"]
+    modules += ["paths/_bookkeeping", "pipeline/_source"]
     text = "".join((root / f"{module}.py").read_text("utf-8") for module in modules)
     assert set(CODES) - {"looks-like-utf8", "unrestorable-name"} == set(
         re.findall(r'(?:error|warning)\(\s*"([a-z0-9-]+)"', text)

@@ -196,3 +196,34 @@ def test_a_half_done_fix_stops_commit_and_checkout(tree):
     write_tree(tree, {".i18npath/fix-1.applying": ""})
     for command in (["commit"], ["checkout", id, "."]):
         assert b"error[unfinished-fix]" in i18npath(*command, check=False).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "found"), [("doc/a  ", "doc/a"), ("DOC/a", "doc"), ("doc/A", "doc/a")]
+)
+def test_a_listed_path_that_nearly_fits_is_told_how(tmp_path, line, found):
+    root = write_tree(tmp_path / "tree", {"doc/a": "1"})
+    done = i18npath("manifest", root, "--files-from", "-", input=line.encode(), check=False)
+    assert (done.returncode, f"has '{found}', which differs".encode() in done.stderr) == (1, True)
+
+
+def test_an_empty_list_of_paths_draws_a_warning(tmp_path):
+    done = i18npath("commit", write_tree(tmp_path, {"a": "1"}), "--files-from", "-", input=b"")
+    assert done.stderr.startswith(b"warning[empty-list]")
+
+
+def test_a_first_commit_may_name_a_store_in_the_trees_own_directory(tmp_path):
+    id = i18npath("commit", tmp_path, "--store", tmp_path / ".i18npath/mine.db").stdout
+    assert i18npath("list", tmp_path).stdout.startswith(id.strip())
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('file "é"\ntext "true"\n'.encode("utf-16-le"), b"UTF-16 without a byte order mark"),
+        (b'GLOB "*.txt"\ntext "true"\n', b"must be in lower case"),
+    ],
+)
+def test_attributes_that_were_saved_oddly_are_told_the_cause(tmp_path, content, cause):
+    done = i18npath("manifest", write_tree(tmp_path, {".mt-attrs": content}), check=False)
+    assert (done.returncode, cause in done.stderr) == (1, True)

@@ -63,6 +63,22 @@ def test_colour_is_for_terminals_and_names_never_carry_escapes(tmp_path):
 
 
 @posix_only
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(["manifest", "--format", format] for format in ("classic", "basic_io", "json")),
+        ["check", "--json"],
+        ["diff", "--json", os.devnull],
+    ],
+)
+def test_controls_that_a_name_may_hold_reach_a_pipe_but_no_terminal(tmp_path, command):
+    write_tree(tmp_path, {"a\x9b31m\u202e": ""})
+    assert "a\x9b31m\u202e".encode() in i18npath(*command, tmp_path, check=False).stdout
+    shown = on_a_terminal(*command, tmp_path)
+    assert (shown.isascii(), b"a\\u009b31m\\u202e" in shown) == (True, True)
+
+
+@posix_only
 def test_only_long_work_shows_a_progress_bar(tmp_path):
     write_tree(tmp_path, {"a": "1"})
     for patience, shown in ((0, True), (3600, False)):

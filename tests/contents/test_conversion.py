@@ -36,8 +36,8 @@ CONVERSIONS = st.builds(
     st.sampled_from([None, "UTF-8", "CP1252", "CP932"]),
     st.sampled_from([None, LineEnd.LF, LineEnd.CRLF, LineEnd.CR]),
     st.sampled_from(LineRule),
-    st.booleans(),
-    st.booleans(),
+    pinned=st.booleans(),
+    from_locale=st.booleans(),
 )
 
 

@@ -72,7 +72,8 @@ def test_text_that_is_encoded_comes_back(charset, text):
 @given(SOUP, st.booleans())
 def test_a_path_list_gives_paths_or_our_error(data, nul):
     with contextlib.suppress(I18nPathError):
-        assert len(parse_path_list(data, nul=nul)) <= len(data)
+        paths = parse_path_list(data, nul=nul)
+        assert not nul or all(path in data and b"\0" not in path for path in paths)
 
 
 @given(
@@ -87,7 +88,8 @@ def test_any_source_gives_a_valid_manifest_or_problems(charset, rows):
     class Source:
         def entries(self):
             return [
-                Entry(name, functools.partial(io.BytesIO, data), kind) for name, data, kind in rows
+                Entry(name, functools.partial(io.BytesIO, data), kind=kind)
+                for name, data, kind in rows
             ]
 
     with contextlib.suppress(I18nPathError):

@@ -2,10 +2,12 @@ import contextlib
 import hashlib
 import random
 import sqlite3
+import sys
 
 import pytest
 
 from i18npath import SQLiteStore, Worktree
+from tests.programs import run
 from tests.trees import UNIX, codes, commit_tree, read_tree, refusal, sha1, write_tree
 
 
@@ -154,3 +156,28 @@ def test_putting_an_intact_copy_mends_damaged_content(store):
     alter(store.path, "UPDATE chunks SET data = ?", b"preciuos")
     store.put([b"precious"])
     assert read(store, id) == b"precious"
+
+
+LEFT_OPEN = """
+import os, sqlite3, sys
+database = sqlite3.connect(sys.argv[1], isolation_level=None)
+database.executescript(f"PRAGMA journal_mode = {sys.argv[2]}; CREATE TABLE t (x)")
+database.executescript("PRAGMA cache_size = 1; BEGIN; INSERT INTO t VALUES (zeroblob(1000000))")
+os._exit(0)
+"""
+
+
+@pytest.mark.parametrize("mode", ["wal", "delete"])
+def test_another_programs_database_is_untouched_even_with_a_log_to_replay(tmp_path, mode):
+    run(sys.executable, "-c", LEFT_OPEN, tmp_path / "a b%#.db", mode)
+    before = read_tree(tmp_path)
+    assert len(before) > 1
+    assert codes(refusal(SQLiteStore, tmp_path / "a b%#.db")) == ["not-a-store"]
+    assert read_tree(tmp_path) == before
+
+
+@pytest.mark.parametrize("change", ["committed = 'x'", "committed = 1e300", "manifest_id = x'1b'"])
+def test_a_damaged_list_of_snapshots_is_refused(tmp_path, store, change):
+    commit_tree(store, tmp_path / "tree", {"a": "1"})
+    alter(store.path, f"UPDATE snapshots SET {change}")
+    assert codes(refusal(store.snapshots)) == ["store-error"]

@@ -20,6 +20,7 @@ from tests.trees import (
     UNIX,
     Executable,
     Link,
+    MemoryStore,
     check_out,
     codes,
     commit_tree,
@@ -38,6 +39,7 @@ NEW |= {"to-file": b"2", "run": b"1", "same": b"1", "new/large": b"2" * 600_000}
 if os.name != "nt":
     NEW |= {"link": Link("same"), "run": Executable(b"1")}
 CALLS = "open write mkdir replace rename unlink rmdir chmod symlink fsync utime".split()
+READS = "read fstat lstat scandir listdir readlink".split()
 FAULTS = {
     errno.ENOSPC: "SQLITE_FULL",
     errno.EACCES: "SQLITE_READONLY",
@@ -46,11 +48,14 @@ FAULTS = {
 
 
 class Injector:
-    """Counts the calls that touch the disk, SQLite's included, and strikes at one of them."""
+    """Counts the calls that touch the disk, SQLite's included, and strikes at one of them.
+
+    Only an I/O error strikes reads too.
+    """
 
     def __init__(self, patch, step, fault):
         self.left, self.fault, self.struck = step, fault, False
-        for name in CALLS:
+        for name in CALLS + (READS if fault == errno.EIO else []):
             patch.setattr(os, name, self.guard(getattr(os, name)))
         for module in (_directory, _probe, _staging, _workspace):
             patch.setattr(module, "open", self.guard(open), raising=False)
@@ -58,7 +63,8 @@ class Injector:
 
         class Connection(sqlite3.Connection):
             def execute(self, statement, *values):
-                if not statement.startswith(("ROLLBACK", "SELECT")) and injector.is_due():
+                spared = "ROLLBACK" if fault == errno.EIO else ("ROLLBACK", "SELECT")
+                if not statement.startswith(spared) and injector.is_due():
                     failure = sqlite3.OperationalError("injected")
                     failure.sqlite_errorname = FAULTS[fault]
                     raise failure
@@ -146,6 +152,39 @@ def test_a_checkout_survives_a_fault_at_every_step(tmp_path, store, fault):
 
 
 @every_fault
+def test_a_first_checkout_survives_a_fault_and_leaves_nothing_beside_the_tree(tmp_path, fault):
+    store = MemoryStore()
+    new = commit_tree(store, tmp_path / "new", NEW)
+    for step in itertools.count():
+        root = write_tree(tmp_path / str(step), {}) / "work"
+        if not strike(lambda root=root: check_out(store, root, new), step, fault):
+            break
+        check_out(store, root, new)
+        assert (os.listdir(root.parent), read_tree(root)) == (["work"], NEW), step
+        assert Worktree(root).scan().manifest == new
+        shutil.rmtree(root)
+    assert step > 40
+
+
+@every_fault
+def test_a_forced_checkout_survives_a_fault_at_every_step(tmp_path, fault):
+    store, edits = MemoryStore(), {"a.txt": b"edit", "same": b"edit", "new": b"in the way"}
+    old, new = (commit_tree(store, tmp_path / n, f) for n, f in (("old", OLD), ("new", NEW)))
+    for step in itertools.count():
+        root = tmp_path / str(step)
+        check_out(store, root, old)
+        write_tree(root, edits)
+        if not strike(lambda root=root: check_out(store, root, new, force=True), step, fault):
+            break
+        for path, content in read_tree(root).items():
+            assert content in (None, (OLD | edits).get(path), NEW.get(path)), (step, path)
+        check_out(store, root, new, force=True)
+        assert read_tree(root) == NEW, step
+        shutil.rmtree(root)
+    assert step > 40
+
+
+@every_fault
 def test_a_commit_survives_a_fault_at_every_step(tmp_path, store, fault):
     first = commit_tree(store, tmp_path / "old", OLD).snapshot_id
     expected = Worktree(write_tree(tmp_path / "new", NEW), UNIX).scan().manifest.snapshot_id
@@ -175,19 +214,6 @@ def test_a_store_survives_a_fault_while_it_is_made(tmp_path, fault):
         with SQLiteStore(path) as store:
             assert store.put([b"1"]) == sha1(b"1")
     assert step > 5
-
-
-@pytest.fixture
-def small_disk(tmp_path):
-    root = tmp_path / "disk"
-    root.mkdir()
-    if (
-        sys.platform != "linux"
-        or run("mount", "-t", "tmpfs", "-o", "size=1m", "tmpfs", root, check=False).returncode
-    ):
-        pytest.skip("cannot mount a tmpfs: it takes root on Linux")
-    yield root
-    run("umount", root)
 
 
 def test_a_really_full_disk_loses_nothing(tmp_path, small_disk):

@@ -13,7 +13,6 @@ from tests.awkward import command
 from tests.compat.test_fix import committed, git, is_all_staged
 from tests.programs import needs, run
 from tests.trees import Link, posix_only, write_tree
-from tests.worktree.test_faults import small_disk  # noqa: F401
 
 pytestmark = [posix_only, pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")]
 
@@ -135,7 +134,7 @@ def test_gits_index_survives_every_step(tmp_path, fault):
 
 
 @needs("git")
-def test_a_really_full_disk_loses_nothing_however_little_is_missing(small_disk):  # noqa: F811
+def test_a_really_full_disk_loses_nothing_however_little_is_missing(small_disk):
     root, filler = committed(small_disk / "tree", FILES), small_disk / "filler"
     old = everything(root)
     for pages in itertools.count():

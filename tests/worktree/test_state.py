@@ -6,7 +6,7 @@ from tests.trees import UNIX, MemoryStore, codes, commit_tree, refusal, sha1, wr
 
 @pytest.fixture
 def root(tmp_path):
-    environment = Environment("KOI8-R", "UTF-8", LineEnd.CR, UNIX.windows)
+    environment = Environment("KOI8-R", "UTF-8", LineEnd.CR, windows=UNIX.windows)
     files = {".mt-attrs": 'file "a"\ntext "true"\n', "a": b"\xd1\r", "b.o": ""}
     commit_tree(MemoryStore(), tmp_path, files, environment, exclude=["*.o"], remember=True)
     return tmp_path

@@ -9,6 +9,7 @@ import attrs
 from i18npath.charsets._charset import Charset
 from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.charsets._lookup import lookup_charset
+from i18npath.paths._local import raw_bytes, raw_text
 from i18npath.problems._errors import OperationError, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
@@ -36,14 +37,14 @@ class State:
 def dump_state(state: State) -> bytes:
     document = {
         "format_version": FORMAT_VERSION,
-        "rules": _text(state.rules),
+        "rules": raw_text(state.rules),
         "charset": state.environment.charset.name,
         "name_charset": state.environment.name_charset.name,
         "lineend": state.environment.lineend.name,
         "charsets": _names(state.charsets),
-        "doubts": {_text(path): _names(found) for path, found in state.doubts.items()},
-        "accepted": {_text(path): _text(id) for path, id in state.accepted.items()},
-        "converted": sorted(map(_text, state.converted)),
+        "doubts": {raw_text(path): _names(found) for path, found in state.doubts.items()},
+        "accepted": {raw_text(path): raw_text(id) for path, id in state.accepted.items()},
+        "converted": sorted(map(raw_text, state.converted)),
     }
     return json.dumps(document, indent=1, sort_keys=True).encode() + b"\n"
 
@@ -56,8 +57,8 @@ def parse_state(data: bytes, path: str) -> State:
         if version == FORMAT_VERSION:
             return _parse(document)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        message = _("this record of the applied rules is damaged, or comes from a later i18npath")
-        hint = _("upgrade i18npath, or delete the file and run `i18npath git sync`")
+        message = _("this record of the applied rules is damaged")
+        hint = _("delete the file and run `i18npath git sync`")
         raise OperationError(error("bad-git-state", message, hint, path)) from None
     raise OperationError(unknown_version(version, path))
 
@@ -66,22 +67,13 @@ def _parse(found: dict[str, Any]) -> State:
     if not isinstance(found["converted"], list):
         raise TypeError
     return State(
-        _bytes(found["rules"]),
+        raw_bytes(found["rules"]),
         Environment(found["charset"], found["name_charset"], LineEnd[found["lineend"]]),
         _charsets(found["charsets"]),
-        {_bytes(name): _charsets(names) for name, names in found["doubts"].items()},
-        {_bytes(name): _bytes(id) for name, id in found["accepted"].items()},
-        frozenset(map(_bytes, found["converted"])),
+        {raw_bytes(name): _charsets(names) for name, names in found["doubts"].items()},
+        {raw_bytes(name): raw_bytes(id) for name, id in found["accepted"].items()},
+        frozenset(map(raw_bytes, found["converted"])),
     )
-
-
-def _text(data: bytes) -> str:
-    """Not `os.fsdecode`: the record must read alike under every locale."""
-    return data.decode("utf-8", "surrogateescape")
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
 
 
 def _names(charsets: frozenset[Charset]) -> list[str]:

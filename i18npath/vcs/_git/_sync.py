@@ -11,9 +11,9 @@ from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.contents._conversion import NO_CONVERSION, Conversion, same_external_form
 from i18npath.contents._evidence import charset_of
 from i18npath.pipeline._content import Chunks
-from i18npath.problems._errors import InputError, os_problem
+from i18npath.problems._errors import InputError, changed_while_read, os_problem
 from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, as_warning, error, located, warning
+from i18npath.problems._problem import Problem, as_warning, located, warning
 from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._readings import Readings, Spool
@@ -190,8 +190,7 @@ class Sync:
         if content.blob_id(repository.hash_name) == now.under(NO_CONVERSION).id:
             return
         if place is None or _status(place) != before:
-            message = _("the file changed while it was being read")
-            raise InputError(error("file-changed", message, _("run this again when it is at rest")))
+            raise InputError(changed_while_read())
         replace_file(place, content, scratch=repository.state_file.parent)
         self.rewritten.append(path)
 

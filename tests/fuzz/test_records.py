@@ -1,0 +1,63 @@
+"""Damage to what we store ourselves gives our own errors, and never wrong content."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from i18npath import I18nPathError, SQLiteStore, Worktree
+from i18npath.vcs._git._state import dump_state, parse_state
+from i18npath.vcs._host_ledger import Ledger
+from i18npath.worktree._directory import remove_tree
+from tests.fuzz.test_engine import mutated
+from tests.trees import UNIX, check_out, commit_tree, read_tree
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def test_a_store_with_flipped_bits_gives_the_committed_tree_or_our_error(tmp_path):
+    path, files = tmp_path / "store.db", {"a": b"one", "d/b": b"two"}
+    with SQLiteStore(path) as store:
+        id = commit_tree(store, tmp_path / "tree", files).snapshot_id
+    original = path.read_bytes()
+    used = [at for at, byte in enumerate(original) if byte]
+
+    @given(st.lists(st.tuples(st.sampled_from(used), st.integers(0, 7)), min_size=1, max_size=3))
+    def check(flips):
+        data = bytearray(original)
+        for at, bit in flips:
+            data[at] ^= 1 << bit
+        path.write_bytes(data)
+        remove_tree(os.fsencode(tmp_path / "work"))
+        with contextlib.suppress(I18nPathError), SQLiteStore(path, create=False) as store:
+            check_out(store, tmp_path / "work", store.manifest(id))
+            assert read_tree(tmp_path / "work") == files
+        with contextlib.suppress(I18nPathError), SQLiteStore(path, create=False) as store:
+            assert Worktree(tmp_path / "tree", UNIX).commit(store) == id
+
+    check()
+
+
+@given(mutated((FIXTURES / "git-state-v1.json").read_bytes()))
+def test_a_git_state_that_is_accepted_is_written_and_read_the_same(data):
+    try:
+        state = parse_state(data, "state.json")
+    except I18nPathError:
+        return
+    assert parse_state(dump_state(state), "state.json").rules == state.rules
+
+
+def test_a_ledger_that_is_accepted_is_written_and_read_the_same(tmp_path):
+    @given(mutated((FIXTURES / "host-forms-1").read_bytes()))
+    def check(data):
+        (tmp_path / "i18npath-forms").write_bytes(data)
+        try:
+            ledger = Ledger(os.fsencode(tmp_path))
+        except I18nPathError:
+            return
+        ledger.tidy(list(ledger.records)[:1])
+        assert Ledger(os.fsencode(tmp_path)).records == ledger.records
+
+    check()
