@@ -39,15 +39,14 @@ class Bench:
         self.home = home
 
     def tree(self, kind: str, files: int | None = None) -> Path:
-        """Make a tree once, and read it so that it is in the page cache."""
+        """Make a tree once, and leave it without a record and in the page cache."""
         root = self.home / f"{kind}{files or ''}"
         if not root.exists():
             maker = [sys.executable, Path(__file__).with_name("make_tree.py"), kind, root]
             subprocess.run([*maker, *(["--files", str(files)] if files else [])], check=True)
             os.sync()
         shutil.rmtree(root / ".i18npath", ignore_errors=True)
-        for path in self.paths(root):
-            (root / path).read_bytes()
+        warm(root)
         return root
 
     def paths(self, root: Path) -> list[str]:
@@ -103,7 +102,7 @@ class Bench:
         uncached = run_once(ours).output
         self.fresh()
         peer = Command(self.git("status", "--porcelain"), root)
-        return Race(ours, peer, lambda a, b: (a, b) == (uncached, b""), more_rounds=5)
+        return Race(ours, peer, lambda a, b: (a, b) == (uncached, b""), more_rounds=10)
 
     def commit(self) -> Race:
         root, path = self.tree("crlf"), self.home / "store.db"
@@ -130,11 +129,18 @@ class Bench:
         id, root = run_once(stored.ours).output.decode().strip(), stored.ours.directory
         run_once(stored.peer)
         a, b, store = self.home / "ours", self.home / "theirs", self.home / "store.db"
+
+        def prepare(target: Path, source: Path) -> None:
+            self.fresh(target)
+            warm(source)
+
         ours = Command(
-            [I18NPATH, "checkout", id, a, "--store", store], root, prepare=lambda: self.fresh(a)
+            [I18NPATH, "checkout", id, a, "--store", store], root, prepare=lambda: prepare(a, store)
         )
         peer = Command(
-            self.git("checkout-index", "-a", f"--prefix={b}/"), root, prepare=lambda: self.fresh(b)
+            self.git("checkout-index", "-a", f"--prefix={b}/"),
+            root,
+            prepare=lambda: prepare(b, self.home / "git"),
         )
         compare = ["diff", "-r", "-x", ".i18npath", a, b]
         return Race(ours, peer, lambda _a, _b: subprocess.run(compare).returncode == 0)
@@ -168,6 +174,14 @@ ROWS: dict[str, tuple[str, str, float, Callable[[Bench], Race]]] = {
     "scale": ("`manifest`, crlf", "ours, a tenth of the files", 12, Bench.scaling),
     "sha1sum": ("`manifest`, crlf", "`xargs -P2 sha1sum`", 1.25, Bench.beside_sha1sum),
 }
+
+
+def warm(place: Path) -> None:
+    """Read a file, or all beneath a directory, into the page cache."""
+    for path in filter(Path.is_file, [place, *place.rglob("*")]):
+        with path.open("rb") as file:
+            while file.read(1 << 20):
+                pass
 
 
 def both_ids(content: bytes) -> tuple[str, str]:

@@ -126,7 +126,7 @@ class Attributes:
             self._check_stable(*self._unchecked.pop())
         if matches is None:
             return [NO_CONVERSION] * len(names)
-        return list(map(self._resolved.__getitem__, matches))
+        return self._resolved.each(matches)
 
     def _in_force(self, numbers: Matches) -> InForce:
         rules = (self._git.rules[number] for number in sorted(numbers, reverse=True))

@@ -23,6 +23,11 @@ class Resolved(dict[Matches, T]):
         meaning = self[numbers] = self._resolve(numbers)
         return meaning
 
+    def each(self, matches: list[Matches]) -> list[T]:
+        if matches.count(matches[0]) == len(matches):
+            return [self[matches[0]]] * len(matches)
+        return list(map(self.__getitem__, matches))
+
 
 class Cascade(Generic[R]):
     """Calls `load(directory)` once for each directory that is asked about or lies above one.

@@ -48,7 +48,7 @@ class MtRules:
         matches = self._cascade.matches(directory, names) if self._rules else None
         if matches is None:
             return None
-        return list(map(self._resolved.__getitem__, matches))
+        return self._resolved.each(matches)
 
     def in_force(self, directory: str, name: str) -> InForce:
         matches = self._cascade.matches(directory, [name])

@@ -14,7 +14,8 @@ InternalPath = NewType("InternalPath", str)
 MAX_PATH_LENGTH = 32_767
 MAX_DEPTH = 2_048
 
-_FORBIDDEN = re.compile(r'[\x00-\x1f"*:<>?\\|\x7f\ud800-\udfff]')
+_FORBIDDEN_ASCII = bytes(range(0x20)) + b'"*:<>?\\|\x7f'
+_FORBIDDEN = re.compile(f"[{re.escape(_FORBIDDEN_ASCII.decode())}\ud800-\udfff]")
 _NO_NAMES = frozenset(("", ".", ".."))
 
 
@@ -53,8 +54,10 @@ def component_problems(name: str, path: str) -> list[Problem]:
 
 def all_allowed(names: Collection[str]) -> bool:
     """Say at once whether `component_problems` would find nothing in any of these."""
-    joined = "".join(names)
-    return not _FORBIDDEN.search(joined) and "/" not in joined and _NO_NAMES.isdisjoint(names)
+    # A surrogate becomes `?`. Deleting bytes is several times as fast as searching the text.
+    joined = "".join(names).encode("utf-8", "replace")
+    is_clean = len(joined.translate(None, _FORBIDDEN_ASCII + b"/")) == len(joined)
+    return is_clean and _NO_NAMES.isdisjoint(names)
 
 
 def limit_problem(path: str) -> Problem | None:

@@ -10,11 +10,12 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 from i18npath._version import __version__
 from i18npath.contents._conversion import Conversion
 from i18npath.manifest._manifest import sha1
+from i18npath.pipeline._survey import Folder
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error
 from i18npath.worktree._directory import Directory, write_atomically
-from i18npath.worktree._hashing import Hashed
+from i18npath.worktree._hashing import Hashed, unhashed
 from i18npath.worktree._lookahead import Lookahead
 from i18npath.worktree._stamps import STAMP_SIZE, unpack
 from i18npath.worktree._workspace import CACHE
@@ -80,22 +81,18 @@ class StatCache:
         self._now = min(status.st_mtime_ns, status.st_ctime_ns) if keeps_change_time else 0
         self._device = status.st_dev
 
-    def fill(self, hashed: Hashed) -> Hashed:
-        folder = hashed.folder
+    def fill(self, folder: Folder) -> Hashed:
         record = self._old.get(folder.location)
         if record is None:
-            return hashed
+            return unhashed(folder)
         raws, keys = b"/".join(folder.raws), _keys(folder.conversions)
-        stamps = self.tree.stamps(folder)
-        hashed.stamps[:] = stamps
+        stamps, ids = self.tree.stamps(folder, raws), record.ids.decode().split(" ")
         if (raws, keys, stamps) == record[:3]:
-            hashed.ids, hashed.unread = record.ids.decode().split(), ()
             self._new[folder.location] = record
-            return hashed
-        known = dict(zip(_files(*record[:3]), record.ids.decode().split(), strict=False))
-        hashed.ids = [known.get(file, "") for file in _files(raws, keys, stamps)]
-        hashed.unread = [index for index, id in enumerate(hashed.ids) if not id]
-        return hashed
+            return Hashed(folder, ids, stamps, unread=())
+        known = dict(zip(_files(*record[:3]), ids, strict=False))
+        ids = [known.get(file, "") for file in _files(raws, keys, stamps)]
+        return Hashed(folder, ids, stamps, [index for index, id in enumerate(ids) if not id])
 
     def look_ahead(self, executor: "Executor | None") -> None:
         if executor and sum(len(each.stamps) for each in self._old.values()) >= _MANY_STAMPS:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from i18npath.attributes._rules import MAX_FILE_BYTES
 from i18npath.contents._conversion import ATTRIBUTES_FILE
@@ -26,14 +25,12 @@ from i18npath.portability._folding import loose_key
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, discard, error, located
+from i18npath.worktree._cache import StatCache
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._hashing import Hashed, Workers, hash_folders
 from i18npath.worktree._probe import Behaviour
 from i18npath.worktree._scanning import link_target
 from i18npath.worktree._stamps import stamp, unpack
-
-if TYPE_CHECKING:
-    from i18npath.worktree._cache import StatCache
 
 HALF_RENAMED = RENAME_SUFFIX.encode()
 
@@ -46,7 +43,7 @@ class Existing:
         directory: Directory,
         behaviour: Behaviour,
         workers: Workers,
-        cache: "StatCache | None",
+        cache: StatCache,
     ) -> None:
         self._directory = directory
         self._behaviour = behaviour
@@ -96,8 +93,7 @@ class Existing:
                 folder.raws.append(raw)
                 folder.names.append(path)
                 folder.conversions.append(side.conversions[path])
-        waiting = map(Hashed, folders.values())
-        filled = map(self._cache.fill, waiting) if self._cache else waiting
+        filled = map(self._cache.fill, folders.values())
         complete: list[Hashed] = []
         hash_folders(self._directory, filled, self._workers, complete.append)
         for hashed in complete:

@@ -8,7 +8,7 @@ from i18npath.problems._problem import Problem
 from i18npath.worktree._batches import run_batches
 from i18npath.worktree._directory import SEPARATOR, Directory
 from i18npath.worktree._reading import BATCH_BYTES, Hashes, Share, hash_batch
-from i18npath.worktree._stamps import STAMP_SIZE, place_of
+from i18npath.worktree._stamps import NO_STAMP, place_of
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -33,14 +33,20 @@ class Hashed:
 
     __slots__ = ("folder", "ids", "problems", "stamps", "unread", "waiting")
 
-    def __init__(self, folder: Folder) -> None:
-        count = len(folder.raws)
+    def __init__(
+        self, folder: Folder, ids: list[str], stamps: bytes, unread: Sequence[int]
+    ) -> None:
         self.folder = folder
-        self.ids = [""] * count
-        self.stamps = bytearray(STAMP_SIZE * count)
+        self.ids = ids
+        self.stamps = bytearray(stamps)
         self.problems: dict[int, list[Problem]] = {}
-        self.unread: Sequence[int] = range(count)
-        self.waiting = 0
+        self.unread = unread
+        self.waiting = len(unread)
+
+
+def unhashed(folder: Folder) -> Hashed:
+    count = len(folder.raws)
+    return Hashed(folder, [""] * count, NO_STAMP * count, range(count))
 
 
 _Parts = list[tuple[Hashed, Sequence[int]]]
@@ -76,7 +82,6 @@ def _by_count(folders: Iterable[Hashed], done: Callable[[Hashed], object]) -> It
     room = BATCH_FILES
     for hashed in folders:
         unread = hashed.unread
-        hashed.waiting = len(unread)
         if not unread:
             done(hashed)
         start = 0

@@ -12,10 +12,10 @@ from i18npath.worktree._stamps import stamps_of
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-# With few under way at once, the workers keep pace with the walk and do not crowd it out.
-_BATCHES, _WINDOW = 32, 4
+_BATCHES = 16
 
-_Seen = dict[bytes, tuple[Children, bytes]]
+# For each location, its stamps and then each kind's names, joined: few objects travel quickly.
+_Seen = dict[bytes, tuple[bytes, ...]]
 
 
 class Lookahead:
@@ -26,13 +26,13 @@ class Lookahead:
         self._expected: set[bytes] = set()
         self._results: Iterator[tuple[None, _Seen]] = iter(())
         self._seen: _Seen = {}
-        self._latest: tuple[bytes, list[bytes], bytes] | None = None
+        self._latest = b"", b"", b""
 
     def start(self, locations: list[bytes], executor: "Executor") -> None:
         size = len(locations) // _BATCHES + 1
         starts = range(0, len(locations), size)
         batches = ((None, (self._directory, locations[at : at + size])) for at in starts)
-        self._results = run_batches(_look, batches, executor, _WINDOW)
+        self._results = run_batches(_look, batches, executor, window=_BATCHES)
         self._expected = set(locations)
 
     def children(self, location: bytes) -> Children:
@@ -42,16 +42,17 @@ class Lookahead:
             self._seen |= result[1]
         if location not in self._seen:
             return self._directory.children(location)
-        children, stamps = self._seen.pop(location)
-        self._latest = location, children.files.copy(), stamps
-        return children
+        stamps, *kinds = self._seen.pop(location)
+        self._latest = location, kinds[0], stamps
+        return Children._make([names.split(b"/") if names else [] for names in kinds])
 
     def read(self, location: bytes, limit: int) -> bytes:
         return self._directory.read(location, limit)
 
-    def stamps(self, folder: Folder) -> bytes:
-        if self._latest is not None and self._latest[:2] == (folder.location, folder.raws):
-            return self._latest[2]
+    def stamps(self, folder: Folder, joined_raws: bytes) -> bytes:
+        location, listed, stamps = self._latest
+        if location == folder.location and listed == joined_raws:
+            return stamps
         return stamps_of(self._directory.path(folder.location), folder.raws)
 
 
@@ -61,5 +62,6 @@ def _look(batch: tuple[Directory, list[bytes]]) -> _Seen:
     for location in locations:
         with contextlib.suppress(OSError):  # The walk will meet it too, if it still matters.
             children = directory.children(location)
-            seen[location] = children, stamps_of(directory.path(location), children.files)
+            stamps = stamps_of(directory.path(location), children.files)
+            seen[location] = stamps, *map(b"/".join, children)
     return seen

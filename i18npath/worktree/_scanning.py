@@ -13,7 +13,7 @@ from i18npath.problems._errors import OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error, located
 from i18npath.worktree._directory import Directory
-from i18npath.worktree._hashing import Hashed, Workers, hash_folders
+from i18npath.worktree._hashing import Hashed, Workers, hash_folders, unhashed
 from i18npath.worktree._probe import Behaviour
 from i18npath.worktree._stamps import executables
 
@@ -60,8 +60,8 @@ class Scanner:
             if keep is not None:
                 keep.append(hashed)
 
-        waiting = (Hashed(self._take_links(folder)) for folder in self.survey.folders())
-        hash_folders(self._directory, map(cache.fill, waiting) if cache else waiting, workers, add)
+        folders = map(self._take_links, self.survey.folders())
+        hash_folders(self._directory, map(cache.fill if cache else unhashed, folders), workers, add)
         self.tally.problems += self.survey.problems
         return self.tally.finish(self._settings.attributes, inherited=self._inherits)
 
