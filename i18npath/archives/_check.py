@@ -8,8 +8,8 @@ import attrs
 from i18npath.archives._members import Member, up_to
 from i18npath.archives._scanning import kept_members
 from i18npath.archives._zip import ZipSource
+from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._source import Kind, duplicate_entry
-from i18npath.pipeline._survey import Settings
 from i18npath.portability._check import check_paths
 from i18npath.portability._profile import Profile
 from i18npath.problems._gettext import _

@@ -12,8 +12,8 @@ from i18npath.paths._restrictions import path_problems
 from i18npath.pipeline._content import Chunks, head
 from i18npath.pipeline._path_lists import not_ignored
 from i18npath.pipeline._scan import Scan
+from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._source import Entry, Kind, scan_source
-from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem, has_errors, in_order
 

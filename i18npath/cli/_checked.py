@@ -11,7 +11,7 @@ from i18npath.paths._bookkeeping import reserved_for_bookkeeping
 from i18npath.paths._lists import MAX_LIST_BYTES, parse_path_list
 from i18npath.paths._names import decode_name
 from i18npath.pipeline._path_lists import legacy_doubts, not_ignored
-from i18npath.pipeline._survey import Settings
+from i18npath.pipeline._settings import Settings
 from i18npath.portability._check import check_paths
 from i18npath.portability._profile import Profile
 from i18npath.problems._errors import InputError

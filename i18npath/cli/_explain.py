@@ -12,7 +12,7 @@ from i18npath.cli._trees import enclosing, open_store, settings_of, store_of
 from i18npath.contents._conversion import ATTRIBUTES_FILE
 from i18npath.contents._line_ends import LineRule
 from i18npath.paths._local import absolute, exact_text
-from i18npath.pipeline._survey import Settings
+from i18npath.pipeline._settings import Settings
 from i18npath.problems._gettext import _
 from i18npath.problems._visible import code_points, visible
 from i18npath.worktree._directory import SEPARATOR, Directory

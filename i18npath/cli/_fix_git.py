@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.cli._trees import enclosing
 from i18npath.paths._local import absolute
-from i18npath.pipeline._survey import beneath
+from i18npath.pipeline._folders import beneath
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._fixing import Claims
 from i18npath.worktree._journal import Journal

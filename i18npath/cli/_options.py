@@ -15,7 +15,7 @@ from i18npath.cli._arguments import text_argument
 from i18npath.paths._form import Form
 from i18npath.paths._names import NameConverter, decode_name
 from i18npath.pipeline._content import CHUNK_SIZE, head
-from i18npath.pipeline._survey import Settings
+from i18npath.pipeline._settings import Settings
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, located

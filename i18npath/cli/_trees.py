@@ -14,7 +14,7 @@ from i18npath.cli._pool import pool
 from i18npath.manifest._manifest import MAX_MANIFEST_SIZE, Manifest
 from i18npath.paths._local import absolute, exact_text
 from i18npath.pipeline._scan import Scan
-from i18npath.pipeline._survey import Settings
+from i18npath.pipeline._settings import Settings
 from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error, located

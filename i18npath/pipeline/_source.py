@@ -18,8 +18,10 @@ from i18npath.paths._names import (
 )
 from i18npath.paths._restrictions import component_problems, join
 from i18npath.pipeline._content import MAX_LINK_TARGET, Chunks, Opener, content_id, head
+from i18npath.pipeline._folders import Children, Folder, beneath
 from i18npath.pipeline._scan import Scan, Tally
-from i18npath.pipeline._survey import Children, Folder, Settings, Survey, beneath
+from i18npath.pipeline._settings import Settings
+from i18npath.pipeline._survey import Survey
 from i18npath.problems._arguments import strings
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _

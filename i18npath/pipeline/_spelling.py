@@ -13,7 +13,7 @@ from i18npath.paths._bookkeeping import (
 )
 from i18npath.paths._names import NameConverter, encode_name
 from i18npath.paths._restrictions import basename, parent
-from i18npath.pipeline._survey import beneath
+from i18npath.pipeline._folders import beneath
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error

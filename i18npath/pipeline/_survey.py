@@ -1,16 +1,13 @@
 """Walk a tree and settle, a directory at a time, each entry's internal name and conversion."""
 
 import itertools
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterator
 
 from i18npath.attributes._attributes import Attributes
 from i18npath.attributes._ignore import Ignores
 from i18npath.attributes._rules import MAX_FILE_BYTES
-from i18npath.charsets._environment import Environment
-from i18npath.contents._conversion import Conversion
+from i18npath.manifest._manifest import sha1
 from i18npath.paths._bookkeeping import BOOKKEEPING, OLD_MONOTONE, holds_old_monotone
-from i18npath.paths._form import Form
 from i18npath.paths._names import (
     NameConverter,
     decode_name,
@@ -25,7 +22,9 @@ from i18npath.paths._restrictions import (
     limit_problem,
     same_internal_name,
 )
+from i18npath.pipeline._folders import Children, Folder, Tree, beneath
 from i18npath.pipeline._selection import Selection
+from i18npath.pipeline._settings import Settings
 from i18npath.problems._errors import InputError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, warning
@@ -38,51 +37,9 @@ _NOTABLE = _RULE_FILES | BOOKKEEPING
 _Named = tuple[list[bytes], list[str]]
 
 
-class Settings(NamedTuple):
-    """All that decides a tree's manifest, besides the tree."""
-
-    environment: Environment
-    form: Form = Form.COMPOSED
-    exclude: Sequence[str] = ()
-    gitignore: bool = False
-    attributes: Mapping[str, Mapping[str, str]] | None = None
-    only: Collection[str] | None = None
-
-    @property
-    def names(self) -> NameConverter:
-        return NameConverter(self.environment, self.form)
-
-
-class Children(NamedTuple):
-    """The external names in one directory, by kind."""
-
-    files: list[bytes]
-    directories: list[bytes]
-    links: list[bytes]
-    others: list[bytes]
-
-
-class Tree(Protocol):
-    """A *location* is a path from the root as the tree itself spells it, joined with `/`."""
-
-    def children(self, location: bytes) -> Children: ...
-
-    def read(self, location: bytes, limit: int) -> bytes: ...
-
-
-class Folder(NamedTuple):
-    """One directory's files, as parallel lists, and its links as `(external, internal)` names."""
-
-    path: str
-    location: bytes
-    raws: list[bytes]
-    names: list[str]
-    conversions: list[Conversion]
-    links: list[tuple[bytes, str]]
-
-
-def beneath(location: bytes, raw: bytes) -> bytes:
-    return location + b"/" + raw if location else raw
+Recall = Callable[[str, bytes, bytes], list[bytes] | None]
+"""Given a path, its location and the survey's context, takes over a directory that was plain in
+that context and has not changed, and returns its subdirectories."""
 
 
 class Survey:
@@ -102,6 +59,10 @@ class Survey:
         self._filters = bool(settings.exclude or settings.gitignore or self._selection)
         self._rule_files: dict[str, bytes] = {}
         self._problems: list[Problem] = []
+        # A digest of all that decides a directory's fate, besides its own entries.
+        self._context = b""
+        if settings.only is None and not settings.attributes:
+            self._context = sha1(repr(settings._replace(attributes=None)).encode()).digest()
         self.ignores = Ignores(self._read, exclude=settings.exclude, gitignore=settings.gitignore)
         self.attributes = Attributes(
             self._read, settings.environment, given=settings.attributes, internal=internal
@@ -112,25 +73,40 @@ class Survey:
         listed = self._selection.problems() if self._selection else []
         return [*self._problems, *self.attributes.problems, *self.ignores.problems, *listed]
 
-    def folders(self) -> Iterator[Folder]:
+    def folders(self, recall: Recall | None = None) -> Iterator[Folder]:
         pending = [("", b"")]
         while pending:
             path, location = pending.pop()
+            if recall and (below := recall(path, location, self._context)) is not None:
+                for raw in reversed(below):
+                    pending.append((join(path, raw.decode()), beneath(location, raw)))
+                continue
             try:
                 children = self._tree.children(location)
             except OSError as cause:
                 self._problems.append(os_problem(cause, path))
                 continue
-            files, directories, links, others = self._entries(path, location, children)
-            for name in others[1]:
-                message = _("sockets, pipes and devices cannot be stored, so this is skipped")
-                hint = _("leave it out with --exclude to silence this")
-                self._problems.append(warning("special-file", message, hint, join(path, name)))
+            folder, directories = self._folder(path, location, children)
             for raw, name in reversed(_pairs(directories)):
                 if path or name != OLD_MONOTONE or not self._is_monotone(raw):
                     pending.append((join(path, name), beneath(location, raw)))
-            conversions = self.attributes.conversions(path, files[1])
-            yield Folder(path, location, *files, conversions, _pairs(links))
+            yield folder
+
+    def _folder(self, path: str, location: bytes, children: Children) -> tuple[Folder, _Named]:
+        context = self._context
+        files, directories, links, others = self._entries(path, location, children)
+        for name in others[1]:
+            message = _("sockets, pipes and devices cannot be stored, so this is skipped")
+            hint = _("leave it out with --exclude to silence this")
+            self._problems.append(warning("special-file", message, hint, join(path, name)))
+        conversions = self.attributes.conversions(path, files[1])
+        kept = "/".join(files[1] + directories[1]).encode("utf-8", "replace")
+        is_plain = kept == b"/".join(itertools.chain(*children)) and self._context == context
+        context = context + b"/".join(directories[0]) if path and context and is_plain else b""
+        return Folder(path, location, *files, conversions, _pairs(links), context), directories
+
+    def _add_to_context(self, kind: bytes, data: bytes) -> None:
+        self._context = self._context and sha1(self._context + kind + data).digest()
 
     def _entries(self, path: str, location: bytes, children: Children) -> list[_Named]:
         """Name the entries of each kind, less those that are skipped or excluded."""
@@ -190,6 +166,7 @@ class Survey:
         for raw, name in _pairs(files):
             if name in _RULE_FILES:
                 self._rule_files[join(path, name)] = beneath(location, raw)
+                self._add_to_context(b"name", beneath(location, raw))
         for name in links[1]:
             if name == ".gitattributes" or join(path, name) == ".mt-attrs":
                 message = _("links are never followed, so these attributes do not apply")
@@ -200,11 +177,14 @@ class Survey:
         if path not in self._rule_files:
             return None
         try:
-            return self._tree.read(self._rule_files[path], MAX_FILE_BYTES)
+            data = self._tree.read(self._rule_files[path], MAX_FILE_BYTES)
         except OSError as cause:
             self._problems.append(os_problem(cause, path))
         except InputError as cause:
             self._problems += cause.problems
+        else:
+            self._add_to_context(b"data", data)
+            return data
         return None
 
     def _is_monotone(self, location: bytes) -> bool:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from i18npath.paths._restrictions import parent
+from i18npath.pipeline._folders import beneath
 from i18npath.pipeline._plan import Changes, Write
+from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._sides import Side
 from i18npath.pipeline._source import Kind
 from i18npath.pipeline._store import Store
-from i18npath.pipeline._survey import Settings, beneath
 from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, error, has_errors, in_order, send

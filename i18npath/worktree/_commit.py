@@ -7,9 +7,10 @@ from i18npath.contents._conversion import Conversion, quick_internal
 from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._restrictions import join
 from i18npath.pipeline._content import CHUNK_SIZE, head
+from i18npath.pipeline._folders import beneath
 from i18npath.pipeline._spelling import bookkeeping_problems
 from i18npath.pipeline._store import Catalog, Store
-from i18npath.pipeline._survey import Survey, beneath
+from i18npath.pipeline._survey import Survey
 from i18npath.portability._check import check_paths
 from i18npath.problems._errors import InputError, changed_while_read, os_problem
 from i18npath.problems._gettext import _

@@ -9,8 +9,8 @@ from typing import IO
 from i18npath.paths._bookkeeping import BOOKKEEPING
 from i18npath.paths._local import AnyPath, long_path
 from i18npath.pipeline._content import Chunks, head
+from i18npath.pipeline._folders import Children, beneath
 from i18npath.pipeline._source import Kind
-from i18npath.pipeline._survey import Children, beneath
 from i18npath.problems._errors import OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error

@@ -18,9 +18,10 @@ from i18npath.paths._bookkeeping import (
 from i18npath.paths._names import NameConverter, best_reading, quick_names
 from i18npath.paths._restrictions import join
 from i18npath.pipeline._content import link_to_internal
+from i18npath.pipeline._folders import Folder, beneath
 from i18npath.pipeline._sides import Found, Side
 from i18npath.pipeline._source import Kind
-from i18npath.pipeline._survey import Folder, beneath, twin_names
+from i18npath.pipeline._survey import twin_names
 from i18npath.portability._folding import loose_key
 from i18npath.problems._errors import InputError
 from i18npath.problems._gettext import _

@@ -16,8 +16,8 @@ from i18npath.manifest._manifest import Manifest
 from i18npath.paths._bookkeeping import BOOKKEEPING
 from i18npath.paths._names import best_reading
 from i18npath.pipeline._content import CHUNK_SIZE, content_id, head
+from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._store import Store, stored, stored_attributes
-from i18npath.pipeline._survey import Settings
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, discard, error

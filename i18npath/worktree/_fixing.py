@@ -12,7 +12,8 @@ from i18npath.charsets._charset import UTF_8
 from i18npath.charsets._environment import Environment
 from i18npath.paths._form import composed
 from i18npath.paths._names import NameConverter, warn_of_legacy_name
-from i18npath.pipeline._survey import Settings, beneath
+from i18npath.pipeline._folders import beneath
+from i18npath.pipeline._settings import Settings
 from i18npath.portability._plan import Rename, RenamePlan, moves_of, plan_renames
 from i18npath.portability._plan_moves import Moves
 from i18npath.portability._plan_tree import Spelling

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from i18npath.pipeline._survey import Folder
+from i18npath.pipeline._folders import Folder
 from i18npath.problems._problem import Problem
 from i18npath.worktree._batches import run_batches
 from i18npath.worktree._directory import SEPARATOR, Directory

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from i18npath.paths._local import AnyPath
-from i18npath.pipeline._survey import Settings, Survey
+from i18npath.pipeline._settings import Settings
+from i18npath.pipeline._survey import Survey
 from i18npath.problems._problem import Problem
 from i18npath.worktree._directory import Directory
 

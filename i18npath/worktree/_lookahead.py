@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from i18npath.pipeline._survey import Children, Folder
+from i18npath.pipeline._folders import Children, Folder
 from i18npath.worktree._batches import run_batches
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._stamps import stamps_of
@@ -12,10 +12,11 @@ from i18npath.worktree._stamps import stamps_of
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_BATCHES = 16
+_BATCHES = 24
 
-# For each location, its stamps and then each kind's names, joined: few objects travel quickly.
-_Seen = dict[bytes, tuple[bytes, ...]]
+
+Seen = tuple[bytes, ...]
+"""A directory's files' stamps, then each kind's names, joined: few objects travel quickly."""
 
 
 class Lookahead:
@@ -24,8 +25,8 @@ class Lookahead:
     def __init__(self, directory: Directory) -> None:
         self._directory = directory
         self._expected: set[bytes] = set()
-        self._results: Iterator[tuple[None, _Seen]] = iter(())
-        self._seen: _Seen = {}
+        self._results: Iterator[tuple[None, dict[bytes, Seen]]] = iter(())
+        self._seen: dict[bytes, Seen] = {}
         self._latest = b"", b"", b""
 
     def start(self, locations: list[bytes], executor: "Executor") -> None:
@@ -35,12 +36,17 @@ class Lookahead:
         self._results = run_batches(_look, batches, executor, window=_BATCHES)
         self._expected = set(locations)
 
+    def peek(self, location: bytes) -> Seen | None:
+        """Look at a directory, and keep the answer for `children` unless it is then dropped."""
+        if not self._await(location):
+            self._seen |= _look((self._directory, [location]))
+        return self._seen.get(location)
+
+    def drop(self, location: bytes) -> None:
+        del self._seen[location]
+
     def children(self, location: bytes) -> Children:
-        while location in self._expected and location not in self._seen:
-            if (result := next(self._results, None)) is None:
-                break
-            self._seen |= result[1]
-        if location not in self._seen:
+        if not self._await(location):
             return self._directory.children(location)
         stamps, *kinds = self._seen.pop(location)
         self._latest = location, kinds[0], stamps
@@ -55,8 +61,15 @@ class Lookahead:
             return stamps
         return stamps_of(self._directory.path(folder.location), folder.raws)
 
+    def _await(self, location: bytes) -> bool:
+        while location in self._expected and location not in self._seen:
+            if (result := next(self._results, None)) is None:
+                break
+            self._seen |= result[1]
+        return location in self._seen
 
-def _look(batch: tuple[Directory, list[bytes]]) -> _Seen:
+
+def _look(batch: tuple[Directory, list[bytes]]) -> dict[bytes, Seen]:
     directory, locations = batch
     seen = {}
     for location in locations:

@@ -8,10 +8,10 @@ from i18npath.manifest._manifest import Manifest, all_attributes, with_attribute
 from i18npath.paths._names import in_form
 from i18npath.paths._restrictions import basename, parent
 from i18npath.pipeline._plan import plan_changes
+from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._sides import Side
 from i18npath.pipeline._spelling import bookkeeping_problems, locations
 from i18npath.pipeline._store import Store, missing_contents, stored_attributes
-from i18npath.pipeline._survey import Settings
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, discard, in_order, warning
 from i18npath.worktree._applying import Application, Memory

@@ -9,7 +9,7 @@ import attrs
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._rules import MAX_FILE_BYTES
 from i18npath.paths._local import raw_text
-from i18npath.pipeline._survey import beneath
+from i18npath.pipeline._folders import beneath
 from i18npath.portability._plan_moves import Moves
 from i18npath.problems._errors import InputError, OperationError
 from i18npath.problems._gettext import _

@@ -7,8 +7,10 @@ from i18npath.charsets._charset import UTF_8, codec_of
 from i18npath.manifest._manifest import Manifest, given_attributes
 from i18npath.paths._restrictions import join
 from i18npath.pipeline._content import MAX_LINK_TARGET
+from i18npath.pipeline._folders import Folder, beneath
 from i18npath.pipeline._scan import Scan, Tally
-from i18npath.pipeline._survey import Folder, Settings, Survey, beneath
+from i18npath.pipeline._settings import Settings
+from i18npath.pipeline._survey import Survey
 from i18npath.problems._errors import OperationError, os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import error, located
@@ -60,10 +62,22 @@ class Scanner:
             if keep is not None:
                 keep.append(hashed)
 
-        folders = map(self._take_links, self.survey.folders())
+        may_recall = cache and keep is None and self._behaviour.links and self._behaviour.executable
+        folders = map(self._take_links, self.survey.folders(self._recall if may_recall else None))
         hash_folders(self._directory, map(cache.fill if cache else unhashed, folders), workers, add)
-        self.tally.problems += self.survey.problems
+        self.tally.problems += (problems := self.survey.problems)
+        if cache and problems:
+            # A rule draws its warning where it is first met, and that may be in any directory.
+            cache.forget_contexts()
         return self.tally.finish(self._settings.attributes, inherited=self._inherits)
+
+    def _recall(self, path: str, location: bytes, context: bytes) -> list[bytes] | None:
+        found = self._cache.recall(location, context) if self._cache else None
+        if found is None:
+            return None
+        self.tally.add_files(path, found.names, found.ids)
+        self.tally.mark_executable([join(path, n) for n in executables(found.names, found.stamps)])
+        return found.directories
 
     def _executables(self, hashed: Hashed) -> list[str]:
         folder = hashed.folder

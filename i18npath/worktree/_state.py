@@ -9,7 +9,7 @@ from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._bookkeeping import STATE_DIRECTORY
 from i18npath.paths._form import Form
 from i18npath.paths._local import exact_text
-from i18npath.pipeline._survey import Settings
+from i18npath.pipeline._settings import Settings
 from i18npath.problems._errors import OperationError, unknown_version
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error

@@ -14,8 +14,8 @@ from i18npath.paths._form import Form
 from i18npath.paths._local import AnyPath, long_path
 from i18npath.paths._names import in_form
 from i18npath.pipeline._scan import Scan
+from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._store import Catalog, Store
-from i18npath.pipeline._survey import Settings
 from i18npath.problems._arguments import require_type, strings
 from i18npath.problems._errors import InputError, OperationError, os_problem
 from i18npath.problems._problem import (

@@ -10,7 +10,7 @@ from i18npath.archives import ZipSource
 from i18npath.archives._check import check_zip
 from i18npath.archives._scanning import scan_zip
 from i18npath.charsets import Environment
-from i18npath.pipeline._survey import Settings
+from i18npath.pipeline._settings import Settings
 from i18npath.portability._targets import resolve_targets
 from i18npath.problems import InputError
 from i18npath.problems._problem import has_errors

@@ -1,11 +1,15 @@
 import os
+import random
+import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import attrs
 import pytest
 
-from i18npath import SQLiteStore, Worktree
-from i18npath.worktree import _reading
+from i18npath import Environment, Form, SQLiteStore, Worktree
+from i18npath.pipeline._survey import Survey
+from i18npath.worktree import _cache, _reading
 from i18npath.worktree._cache import StatCache
 from tests.trees import UNIX, codes, posix_only, refusal, sha1, write_tree
 
@@ -159,3 +163,95 @@ def test_commit_keeps_a_cache_by_itself_but_fills_a_new_store(root, store, reads
     with SQLiteStore(tmp_path / "other.db") as other:
         assert Worktree(root).commit(other) == id
         assert all(map(other.has, other.manifest(id).files.values()))
+
+
+def test_an_unchanged_directory_is_not_surveyed_again_unless_its_rules_change(root, monkeypatch):
+    write_tree(root, {"d/e/f.c": "1\r\n", "z/g.c": "2\r\n"})
+    let_the_clock_tick(root.parent)
+    before, surveyed, real = cached(root), [], Survey._folder
+    monkeypatch.setattr(Survey, "_folder", lambda s, *at: surveyed.append(at[0]) or real(s, *at))
+    assert (cached(root), surveyed) == (before, [""])
+    write_tree(root, {"d/.gitattributes": "*.c text\n"})
+    files = cached(root).manifest.files
+    assert (files["d/e/f.c"], files["z/g.c"]) == (sha1(b"1\n"), sha1(b"2\r\n"))
+    write_tree(root, {"d/.gitattributes": "*.h text\n"})
+    assert cached(root).manifest.files["d/e/f.c"] == sha1(b"1\r\n")
+
+
+@pytest.mark.parametrize(
+    "options", [{"exclude": ["b"]}, {"only": ["d/c"]}, {"attributes": {"d/b": {"text": "true"}}}]
+)
+def test_an_unchanged_directory_is_surveyed_again_under_other_settings(root, options):
+    write_tree(root, {"d/b": "2\r\n"})
+    let_the_clock_tick(root.parent)
+    cached(root)
+    tree = Worktree(root, UNIX, **options)
+    assert tree.scan(cache=root.parent / "cache") == tree.scan() != Worktree(root, UNIX).scan()
+
+
+def test_a_warning_about_a_rule_for_an_unchanged_directory_is_not_lost(root):
+    write_tree(root, {".gitattributes": "b filter=lfs\n"})
+    let_the_clock_tick(root.parent)
+    assert codes(cached(root).problems) == codes(cached(root).problems)
+    assert "filter-not-run" in codes(cached(root).problems)
+
+
+DIRECTORIES = ["", "a/", "a/b/", "a/b/c/", "d/", "d/ü/", "e/", "f/", "g/"]
+NAMES = ["x.txt", "y.c", "é", "e\u0301.c", "z.o"]
+RULES = {
+    ".gitattributes": ["*.c text", "*.txt -text", "*.c filter=lfs", ""],
+    ".gitignore": ["*.o", "b/", "!*.o", ""],
+}
+OPTIONS = [
+    *[{}] * 6,
+    {"gitignore": True},
+    {"exclude": ["*.o", "c/"]},
+    {"only": ["a", "d"]},
+    {"form": Form.PRESERVE},
+    {"attributes": {"g/y.c": {"text": "true"}}},
+    {"environment": Environment("ISO-8859-1")},
+]
+
+
+def change_at_random(root, rng):
+    directory = root / rng.choice(DIRECTORIES)
+    directory.mkdir(parents=True, exist_ok=True)
+    path = directory / rng.choices(NAMES, [9, 9, 3, 1, 3])[0]
+    match rng.randrange(12):
+        case 0 | 1 | 2:
+            path.unlink(missing_ok=True)
+        case 3 if directory != root:
+            shutil.rmtree(directory)
+        case 4:
+            name = rng.choice(list(RULES))
+            (directory / name).write_text(rng.choice(RULES[name]))
+        case 5:
+            rule = rng.choice(['text "true"', 'text "false"', 'lineend "CRLF"'])
+            (root / ".mt-attrs").write_text(f'glob "*.txt"\n{rule}\n')
+        case 6 if path.is_file():
+            path.chmod(path.stat().st_mode ^ 0o100)
+        case 7 if not os.path.lexists(directory / "link"):
+            (directory / "link").symlink_to("x.txt")
+        case 8:
+            (directory / f"empty{rng.randrange(2)}").mkdir(exist_ok=True)
+        case _:
+            path.write_bytes(rng.choice([b"1\r\n", b"2\r\n", b"3\n\n", b"4\r\n5\n"]))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_after_any_changes_a_scan_is_the_same_with_the_cache_and_without(
+    tmp_path, monkeypatch, seed
+):
+    monkeypatch.setattr(_cache, "_MANY_STAMPS", 0)
+    rng, options = random.Random(seed), {}
+    root = write_tree(tmp_path / "tree", {d + n: "0\r\n" for d in DIRECTORIES for n in NAMES[:3]})
+    with ThreadPoolExecutor(2) as pool:
+        for step in range(80):
+            if rng.random() < 0.2:
+                options = rng.choice(OPTIONS)
+            else:
+                change_at_random(root, rng)
+            if rng.random() < 0.8:
+                let_the_clock_tick(tmp_path)
+            tree = Worktree(root, executor=rng.choice([pool, None]), **options)
+            assert tree.scan(cache=tmp_path / "cache") == Worktree(root, **options).scan(), step

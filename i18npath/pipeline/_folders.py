@@ -1,0 +1,42 @@
+"""A tree a directory at a time: as it lists itself, and as a survey has settled it."""
+
+from typing import NamedTuple, Protocol
+
+from i18npath.contents._conversion import Conversion
+
+
+class Children(NamedTuple):
+    """The external names in one directory, by kind."""
+
+    files: list[bytes]
+    directories: list[bytes]
+    links: list[bytes]
+    others: list[bytes]
+
+
+class Tree(Protocol):
+    """A *location* is a path from the root as the tree itself spells it, joined with `/`."""
+
+    def children(self, location: bytes) -> Children: ...
+
+    def read(self, location: bytes, limit: int) -> bytes: ...
+
+
+class Folder(NamedTuple):
+    """One directory's files, as parallel lists, and its links as `(external, internal)` names.
+
+    Only a *plain* directory has a `context`: the survey's, and then its subdirectories' names,
+    joined. It has no links or rule files, and all its entries are kept under their own names.
+    """
+
+    path: str
+    location: bytes
+    raws: list[bytes]
+    names: list[str]
+    conversions: list[Conversion]
+    links: list[tuple[bytes, str]]
+    context: bytes = b""
+
+
+def beneath(location: bytes, raw: bytes) -> bytes:
+    return location + b"/" + raw if location else raw

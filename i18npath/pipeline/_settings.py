@@ -1,0 +1,23 @@
+"""The choices under which a tree is read or written."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from i18npath.charsets._environment import Environment
+from i18npath.paths._form import Form
+from i18npath.paths._names import NameConverter
+
+
+class Settings(NamedTuple):
+    """All that decides a tree's manifest, besides the tree."""
+
+    environment: Environment
+    form: Form = Form.COMPOSED
+    exclude: Sequence[str] = ()
+    gitignore: bool = False
+    attributes: Mapping[str, Mapping[str, str]] | None = None
+    only: Collection[str] | None = None
+
+    @property
+    def names(self) -> NameConverter:
+        return NameConverter(self.environment, self.form)
