@@ -53,11 +53,12 @@ def store_snapshot(
     workers: Workers,
 ) -> bytes:
     """Store the contents and both manifests, and return the basic_io text."""
+    # Written out first, so that the memory which sorting takes is used again for the contents.
+    snapshot, classic = manifest.dump("basic_io"), manifest.dump("classic")
     with store.transaction():
         problems = _store_files(store, _wanted(store, directory, folders), workers)
         if problems:
             raise InputError(*problems)
-        snapshot, classic = manifest.dump("basic_io"), manifest.dump("classic")
         for content in (*links, classic, snapshot):
             if isinstance(store, Catalog) or not store.has(sha1(content).hexdigest()):
                 store.put([content])
