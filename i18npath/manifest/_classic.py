@@ -1,6 +1,6 @@
 """The classic format: `sha1sum` lines, sorted by the bytes of the path."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from i18npath.manifest._entries import Entries
 from i18npath.problems._gettext import _
@@ -10,11 +10,12 @@ from i18npath.problems._visible import visible
 _BLOCK = 500
 
 
-def dump(files: Mapping[str, str]) -> bytes:
+def blocks(files: Mapping[str, str]) -> Iterator[bytes]:
     # Code points sort as their UTF-8 bytes do. One wide character would double a whole text's size.
     paths = sorted(files)
-    blocks = (paths[start : start + _BLOCK] for start in range(0, len(paths), _BLOCK))
-    return b"".join(["".join([f"{files[p]}  {p}\n" for p in block]).encode() for block in blocks])
+    for start in range(0, len(paths), _BLOCK):
+        block = paths[start : start + _BLOCK]
+        yield "".join([f"{files[path]}  {path}\n" for path in block]).encode()
 
 
 def parse(text: str, report: Report) -> Entries:

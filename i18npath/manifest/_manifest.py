@@ -73,7 +73,7 @@ class Manifest:
     def dump(self, format: Format = "classic") -> bytes:
         """Return the manifest's text, which is always UTF-8 with LF."""
         if format == "classic":
-            return _classic.dump(self._files)
+            return b"".join(_classic.blocks(self._files))
         if format == "basic_io":
             from i18npath.manifest import _basic_io
 
@@ -90,7 +90,10 @@ class Manifest:
     @property
     def id(self) -> str:
         """The SHA-1 of the classic text: names and contents, the same on every system."""
-        return sha1(self.dump("classic")).hexdigest()
+        digest = sha1()
+        for block in _classic.blocks(self._files):
+            digest.update(block)
+        return digest.hexdigest()
 
     @property
     def snapshot_id(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from i18npath.contents._conversion import Conversion, quick_internal
+from i18npath.manifest._classic import blocks
 from i18npath.manifest._manifest import Manifest, sha1
 from i18npath.paths._restrictions import join
 from i18npath.pipeline._content import CHUNK_SIZE, head
@@ -54,16 +55,18 @@ def store_snapshot(
 ) -> bytes:
     """Store the contents and both manifests, and return the basic_io text."""
     # Written out first, so that the memory which sorting takes is used again for the contents.
-    snapshot, classic = manifest.dump("basic_io"), manifest.dump("classic")
+    snapshot, manifest_id = manifest.dump("basic_io"), manifest.id
     with store.transaction():
         problems = _store_files(store, _wanted(store, directory, folders), workers)
         if problems:
             raise InputError(*problems)
-        for content in (*links, classic, snapshot):
+        if isinstance(store, Catalog) or not store.has(manifest_id):
+            store.put(blocks(manifest.files))
+        for content in (*links, snapshot):
             if isinstance(store, Catalog) or not store.has(sha1(content).hexdigest()):
                 store.put([content])
         if isinstance(store, Catalog):
-            store._record(sha1(snapshot).hexdigest(), sha1(classic).hexdigest())
+            store._record(sha1(snapshot).hexdigest(), manifest_id)
     return snapshot
 
 
