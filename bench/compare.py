@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import json
 import os
 import shutil
 import subprocess
@@ -22,8 +23,9 @@ NAMES, SAMPLE = 1_000_000, 20_000
 PATHVALIDATE = """
 import sys, pathvalidate
 paths = sys.stdin.read().split("\\0")[:-1]
-print(sum(not pathvalidate.is_valid_filepath(path, platform="universal") for path in paths))
+print(*(path for path in paths if not pathvalidate.is_valid_filepath(path, platform="universal")))
 """
+BAD_NAMES = ["a/what?.md", "b/aux.c", "c/end.", "d/a<b"]
 
 
 class Race(NamedTuple):
@@ -148,7 +150,19 @@ class Bench:
     def check(self) -> Race:
         ours = Command([I18NPATH, "check", "--stdin", "-z"], self.home, self.tree("names", NAMES))
         peer = Command([sys.executable, "-c", PATHVALIDATE], self.home, self.tree("names", SAMPLE))
-        return Race(ours, peer, lambda a, b: (a, b) == (b"", b"0\n"), peer_scale=NAMES / SAMPLE)
+
+        def agree(ours_said: bytes, peer_said: bytes) -> bool:
+            # The timed names are all good, so both are also given some that are not.
+            names = "\0".join([*BAD_NAMES, "e/good.c", ""]).encode()
+            report, theirs = (
+                subprocess.run(command, input=names, capture_output=True).stdout
+                for command in ([*ours.arguments, "--json"], peer.arguments)
+            )
+            refused = [problem["paths"][0] for problem in json.loads(report)["problems"]]
+            is_alike = refused == theirs.decode().split() == BAD_NAMES
+            return is_alike and not (ours_said + peer_said).strip()
+
+        return Race(ours, peer, agree, peer_scale=NAMES / SAMPLE)
 
     def start_up(self) -> Race:
         root = self.tree("plain", 10)

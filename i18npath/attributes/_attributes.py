@@ -178,5 +178,10 @@ class Attributes:
         self._problems.append(error("unstable-attributes", message, hint, source))
 
 
+def findings(attributes: Attributes) -> int:
+    """Return a number that grows whenever `problems` may have changed, without sorting them."""
+    return len(attributes._mt.problems) + len(attributes._problems) + len(attributes._filters)
+
+
 def _shown(value: str | bool) -> str:
     return value if isinstance(value, str) else "set" if value else "unset"

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -40,7 +41,7 @@ class Console:
         """Write a result whose bytes are fixed, such as a manifest or JSON, unless it is shown."""
         self._end_progress()
         if is_terminal(sys.stdout):
-            data = "\n".join(map(printable, data.decode().split("\n"))).encode()
+            data = re.sub("[^\n -~]", _harmless, data.decode()).encode()
         _write(sys.stdout, data)
 
     def print(self, line: str) -> None:
@@ -94,6 +95,13 @@ class Console:
 
 def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
+
+
+def _harmless(found: re.Match[str]) -> str:
+    """Escape as JSON does, so that JSON stays valid."""
+    import json
+
+    return found[0] if printable(found[0]) == found[0] else json.dumps(found[0])[1:-1]
 
 
 def _write(stream: TextIO | None, data: bytes) -> None:

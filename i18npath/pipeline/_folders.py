@@ -26,7 +26,7 @@ class Folder(NamedTuple):
     """One directory's files, as parallel lists, and its links as `(external, internal)` names.
 
     Only a *plain* directory has a `context`: the survey's, and then its subdirectories' names,
-    joined. It has no links or rule files, and all its entries are kept under their own names.
+    joined. It has no links, rule files or problems, and keeps all its entries under their names.
     """
 
     path: str

@@ -32,6 +32,11 @@ class Side(NamedTuple):
             path for path, found in self.found.items() if path in files and found.kind in readable
         ]
 
+    def is_as(self, other: "Side", path: str) -> bool:
+        """Say whether both have one content at this path, and write it in the same way."""
+        has_same_id = self.manifest.files.get(path) == other.manifest.files.get(path)
+        return has_same_id and self.form(path) == other.form(path)
+
     def form(self, path: str) -> object:
         """Return a value that is equal for files which are written in the same way."""
         return self.manifest.is_link(path), external_form(self.conversions.get(path))

@@ -45,6 +45,9 @@ class Catalog(Protocol):
     def _put_hashed(self, id: str, content: bytes) -> None:
         """Inside a transaction, `put` a content that the caller has just hashed."""
 
+    def _other(self, path: str) -> AbstractContextManager[Store]:
+        """Open another store of this kind, which must exist."""
+
     def _present(self, ids: Sequence[str]) -> set[str]:
         """Answer `has` for several ids at once."""
 

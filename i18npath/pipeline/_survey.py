@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterator
 
-from i18npath.attributes._attributes import Attributes
+from i18npath.attributes._attributes import Attributes, findings
 from i18npath.attributes._ignore import Ignores
 from i18npath.attributes._rules import MAX_FILE_BYTES
 from i18npath.manifest._manifest import sha1
@@ -60,7 +60,7 @@ class Survey:
         self._rule_files: dict[str, bytes] = {}
         self._problems: list[Problem] = []
         # A digest of all that decides a directory's fate, besides its own entries.
-        self._context = b""
+        self._context, self._found = b"", 0
         if settings.only is None and not settings.attributes:
             self._context = sha1(repr(settings._replace(attributes=None)).encode()).digest()
         self.ignores = Ignores(self._read, exclude=settings.exclude, gitignore=settings.gitignore)
@@ -100,6 +100,10 @@ class Survey:
             hint = _("leave it out with --exclude to silence this")
             self._problems.append(warning("special-file", message, hint, join(path, name)))
         conversions = self.attributes.conversions(path, files[1])
+        if (found := len(self._problems) + findings(self.attributes)) > self._found:
+            # A rule draws its warning only where it is first met, and later directories rely on it.
+            self._found = found
+            self._add_to_context(b"found", b"%b//%b" % (location, b"/".join(children.files)))
         kept = "/".join(files[1] + directories[1]).encode("utf-8", "replace")
         is_plain = kept == b"/".join(itertools.chain(*children)) and self._context == context
         context = context + b"/".join(directories[0]) if path and context and is_plain else b""

@@ -105,18 +105,20 @@ class Database:
 
     def _refuse_foreign_log(self) -> None:
         """Opening a database replays its log, and so would change another program's file."""
-        if not any(os.path.exists(self._file + suffix) for suffix in (b"-wal", b"-journal")):
-            return
         # Closing a plain handle on the file would drop the locks of this process's other stores.
         address = f"file:{quote(self._file, safe='')}?mode=ro&immutable=1"
         try:
+            real = os.path.realpath(self._file) if os.path.islink(self._file) else self._file
+            has_log = any(os.path.exists(real + suffix) for suffix in (b"-wal", b"-journal"))
+            # An empty file is a store that is being made, or whose making is being undone.
+            if not has_log or not os.path.getsize(real):
+                return
             with contextlib.closing(sqlite3.connect(address, uri=True)) as connection:
                 identity = [connection.execute(query).fetchone()[0] for query in _IDENTITY]
-            is_empty = not os.path.getsize(self._file)
+            if os.path.getsize(real):
+                self._check_identity(*identity)
         except (sqlite3.Error, OSError):
             return  # It may be ours, and half written.
-        if not is_empty:
-            self._check_identity(*identity)
 
     def _check_identity(self, application: int, version: int) -> None:
         if application != APPLICATION_ID:

@@ -127,6 +127,9 @@ class SQLiteStore:
             int(time.time()),
         )
 
+    def _other(self, path: str) -> "SQLiteStore":
+        return SQLiteStore(path, create=False)
+
     def _present(self, ids: Sequence[str]) -> set[str]:
         return {id.hex() for (id,) in self._among("SELECT id FROM contents WHERE", ids)}
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from i18npath._version import __version__
+from i18npath.charsets._charset import codec_of
 from i18npath.contents._conversion import Conversion
 from i18npath.manifest._manifest import sha1
 from i18npath.pipeline._folders import Folder
@@ -102,10 +103,6 @@ class StatCache:
         names, ids = record.raws.decode().split("/"), record.ids.decode().split(" ")
         return Recalled(names, ids, record.stamps, below.split(b"/") if below else [])
 
-    def forget_contexts(self) -> None:
-        for location, record in self._new.items():
-            self._new[location] = record._replace(context=b"")
-
     def fill(self, folder: Folder) -> Hashed:
         record = self._old.get(folder.location)
         if record is None:
@@ -136,7 +133,9 @@ class StatCache:
         trusted = [
             index
             for index, each in enumerate(map(unpack, stamps))
-            if max(each.modified, each.changed) < settled and index not in hashed.problems
+            if max(each.modified, each.changed) < settled
+            and index not in hashed.problems
+            and not _needs_icu(folder.conversions[index])
         ]
         if trusted and self._now:
             self._new[folder.location] = _Record(
@@ -157,6 +156,8 @@ class StatCache:
         write_atomically(self._path, *pieces, checksum.to_bytes(4))
 
     def _load(self, *, any_owner: bool) -> dict[bytes, _Record]:
+        if os.path.exists(self._path) and not os.path.isfile(self._path):
+            raise self._not_a_cache()
         try:
             with open(self._path, "rb") as file:
                 header, owner = file.read(len(self._header)), file.read(len(self._owner))
@@ -177,9 +178,12 @@ class StatCache:
         if wrong <= min(len(start), len(_MAGIC)) // 8 or self._path == self._directory.path(CACHE):
             return
         if any(start) or any(map(any, iter(lambda: rest.read(1 << 16), b""))):
-            message = _("this file is not an i18npath cache, and was left as it is")
-            hint = _("name another file with --cache, or delete this one")
-            raise OperationError(error("not-a-cache", message, hint, os.fsdecode(self._path)))
+            raise self._not_a_cache()
+
+    def _not_a_cache(self) -> OperationError:
+        message = _("this file is not an i18npath cache, and was left as it is")
+        hint = _("name another file with --cache, or delete this one")
+        return OperationError(error("not-a-cache", message, hint, os.fsdecode(self._path)))
 
 
 def _records(file: IO[bytes], checksum: int) -> dict[bytes, _Record]:
@@ -197,6 +201,11 @@ def _records(file: IO[bytes], checksum: int) -> dict[bytes, _Record]:
 
 def _files(raws: bytes, keys: bytes, stamps: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:
     return zip(raws.split(b"/"), _cut(keys, _KEY_SIZE), _cut(stamps, STAMP_SIZE), strict=False)
+
+
+def _needs_icu(conversion: Conversion) -> bool:
+    """ICU may be gone, or of another version, by the next scan."""
+    return conversion.charset is not None and codec_of(conversion.charset).kind == "icu"
 
 
 def _keys(conversions: list[Conversion]) -> bytes:

@@ -28,7 +28,7 @@ from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, Report, discard, error, located
 from i18npath.worktree._cache import StatCache
 from i18npath.worktree._directory import Directory
-from i18npath.worktree._hashing import Hashed, Workers, hash_folders
+from i18npath.worktree._hashing import Hashed, Workers, hash_folders, unhashed
 from i18npath.worktree._probe import Behaviour
 from i18npath.worktree._scanning import link_target
 from i18npath.worktree._stamps import stamp, unpack
@@ -37,7 +37,11 @@ HALF_RENAMED = RENAME_SUFFIX.encode()
 
 
 class Existing:
-    """`stamps` keeps each entry as it was first seen, to notice a change before acting on it."""
+    """`stamps` keeps each entry as it was first seen, to notice a change before acting on it.
+
+    The cache answers only for the paths in `staying`: a write through a memory map can leave a
+    file's times as they were, so one that may go is read.
+    """
 
     def __init__(
         self,
@@ -52,6 +56,7 @@ class Existing:
         self._cache = cache
         self._listings: dict[bytes, dict[bytes, Kind]] = {}
         self.stamps: dict[bytes, bytes] = {}
+        self.staying: set[str] = set()
         self.unreadable: dict[str, Problem] = {}
 
     def find(
@@ -81,7 +86,7 @@ class Existing:
 
     def matching(self, side: Side, paths: Iterable[str]) -> set[str]:
         manifest = side.manifest
-        folders: dict[bytes, Folder] = {}
+        folders: dict[tuple[bytes, bool], Folder] = {}
         equal = set()
         for path in paths:
             found = side.found[path]
@@ -90,11 +95,15 @@ class Existing:
                     equal.add(path)
             elif found.kind is Kind.FILE:
                 location, _slash, raw = found.location.rpartition(b"/")
-                folder = folders.setdefault(location, Folder("", location, [], [], [], []))
+                key = location, path in self.staying
+                folder = folders.setdefault(key, Folder("", location, [], [], [], []))
                 folder.raws.append(raw)
                 folder.names.append(path)
                 folder.conversions.append(side.conversions[path])
-        filled = map(self._cache.fill, folders.values())
+        filled = (
+            self._cache.fill(folder) if stays else unhashed(folder)
+            for (_at, stays), folder in folders.items()
+        )
         complete: list[Hashed] = []
         hash_folders(self._directory, filled, self._workers, complete.append)
         for hashed in complete:

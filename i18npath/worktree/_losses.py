@@ -1,6 +1,6 @@
 """What a checkout without `force` could destroy, beyond what the base alone can tell."""
 
-import os
+import contextlib
 from collections.abc import Iterator, Mapping
 
 import attrs
@@ -8,11 +8,10 @@ import attrs
 from i18npath.manifest._manifest import Manifest
 from i18npath.pipeline._plan import Changes
 from i18npath.pipeline._sides import Side
-from i18npath.pipeline._store import Store, contents, damage, lacking
+from i18npath.pipeline._store import Catalog, Store, contents, damage, lacking
+from i18npath.problems._errors import OperationError
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
-from i18npath.worktree._applying import Memory
-from i18npath.worktree._directory import Directory
 
 
 def local_problems(
@@ -29,20 +28,15 @@ def local_problems(
             yield problem
 
 
-def should_hold_base(directory: Directory, memory: Memory, base: Manifest) -> bool:
-    """Say whether the store in use is the only one of ours that the base can still be in.
+def only_copies(
+    changes: Changes, base: Side, incoming: Manifest, store: Store, remembered: str
+) -> list[Problem]:
+    """Find the files that would go although a restored or damaged store has lost their content.
 
-    A base that the caller names, and what a host's store keeps, are the caller's affair.
+    `remembered` is the path of the store that the base was committed to or checked out from.
     """
-    state = memory.before
-    if state is None or state.store is None or state.unfinished or base is not state.base:
-        return False
-    is_elsewhere = os.path.exists(os.path.join(directory.shown, state.store))
-    return state.store == memory.store or not is_elsewhere
-
-
-def only_copies(changes: Changes, base: Side, incoming: Manifest, store: Store) -> list[Problem]:
-    """Find the files that would go although a restored or damaged store has lost their content."""
+    if not isinstance(store, Catalog):
+        return []
     doomed = changes.doomed()
     ids = {
         path: id
@@ -50,11 +44,16 @@ def only_copies(changes: Changes, base: Side, incoming: Manifest, store: Store) 
         if found.location in doomed
         and (id := base.manifest.files.get(path)) not in (None, incoming.files.get(path))
     }
-    lost = lacking(store, ids.values())
-    held = list(set(ids.values()) - lost)
-    lost.update(
-        id for id, each in zip(held, contents(store, held), strict=True) if damage(each, id)
-    )
+    if lost := _lost(store, set(ids.values())):
+        with contextlib.suppress(OperationError), store._other(remembered) as other:
+            lost = _lost(other, lost)
     message = _("the store has no intact copy of this file, which the checkout would destroy")
     hint = _("touch the file and commit it, or pass --force to discard it")
     return [error("only-copy", message, hint, path) for path, id in ids.items() if id in lost]
+
+
+def _lost(store: Store, ids: set[str]) -> set[str]:
+    lost = lacking(store, ids)
+    held = list(ids - lost)
+    pairs = zip(held, contents(store, held), strict=True)
+    return lost | {id for id, content in pairs if damage(content, id)}

@@ -21,7 +21,7 @@ from i18npath.worktree._directory import Directory
 from i18npath.worktree._existing import Existing
 from i18npath.worktree._fitness import name_problems
 from i18npath.worktree._hashing import Workers
-from i18npath.worktree._losses import local_problems, only_copies, should_hold_base
+from i18npath.worktree._losses import local_problems, only_copies
 from i18npath.worktree._probe import probe
 from i18npath.worktree._scanning import require_name_charset
 from i18npath.worktree._state import Version
@@ -55,16 +55,10 @@ def plan_checkout(
     existing = Existing(directory, behaviour, workers, StatCache(directory.path(CACHE), directory))
     new = _side(incoming, spelled, store, existing, problems)
     of_earlier: list[Problem] = []
-    old = [
-        _side(
-            each,
-            locations(each.manifest, each.settings.names, discard),
-            store,
-            existing,
-            of_earlier,
-        )
-        for each in earlier
-    ]
+    old = []
+    for each in earlier:
+        places = locations(each.manifest, each.settings.names, discard)
+        old.append(_side(each, places, store, existing, of_earlier))
     if not force:
         # Without its attributes, the base cannot tell which files were changed.
         problems += [
@@ -73,12 +67,16 @@ def plan_checkout(
     # Even a file that need not be written must be stored: as the base, it could be deleted next.
     problems += missing_contents(incoming.manifest, store)
 
+    existing.staying = {path for path in new.found if all(new.is_as(each, path) for each in old)}
     changes = plan_changes(new, old, existing, force=force)
     problems += _read_otherwise(existing.strays(), incoming.settings, earlier[0].settings)
     unreadable = {} if force else existing.unreadable
     problems += local_problems(changes, unreadable, is_interrupted=len(earlier) > 1)
-    if not force and should_hold_base(directory, memory, base):
-        problems += only_copies(changes, old[0], incoming.manifest, store)
+    state = memory.before
+    # A base that the caller names, and what a host's store keeps, are the caller's affair.
+    if not force and state and state.store and base is state.base and not state.unfinished:
+        remembered = os.path.join(directory.shown, state.store)
+        problems += only_copies(changes, old[0], incoming.manifest, store, remembered)
     application = Application(directory, new, spelled, changes, existing.stamps, behaviour)
     return CheckoutPlan(
         in_order(problems),

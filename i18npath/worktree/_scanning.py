@@ -65,10 +65,7 @@ class Scanner:
         may_recall = cache and keep is None and self._behaviour.links and self._behaviour.executable
         folders = map(self._take_links, self.survey.folders(self._recall if may_recall else None))
         hash_folders(self._directory, map(cache.fill if cache else unhashed, folders), workers, add)
-        self.tally.problems += (problems := self.survey.problems)
-        if cache and problems:
-            # A rule draws its warning where it is first met, and that may be in any directory.
-            cache.forget_contexts()
+        self.tally.problems += self.survey.problems
         return self.tally.finish(self._settings.attributes, inherited=self._inherits)
 
     def _recall(self, path: str, location: bytes, context: bytes) -> list[bytes] | None:

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from typing import IO
 
 from i18npath.paths._bookkeeping import STATE_DIRECTORY
 from i18npath.problems._errors import OperationError
@@ -18,6 +19,7 @@ CACHE = HOME + b"/cache"
 _TEMPORARY = HOME + b"/tmp"
 _LOCK = HOME + b"/lock"
 _IGNORE = HOME + b"/.gitignore"
+_ATTEMPTS = 100
 
 
 def make_home(directory: Directory) -> None:
@@ -87,14 +89,7 @@ def _locked(directory: Directory) -> Iterator[None]:
     """Wait for the system's own lock, which a killed process cannot leave behind."""
     path = directory.path(_LOCK)
     while True:
-        try:
-            make_home(directory)
-            file = open(path, "ab")  # noqa: SIM115
-        except FileNotFoundError:
-            if not os.path.isdir(directory.root):
-                raise
-            continue  # Another command has just tidied the directory away.
-        with file:
+        with _lock_file(directory) as file:
             while not _try_lock(file.fileno()):
                 time.sleep(0.05)
             # The holder may have removed the directory, and this file with it.
@@ -104,6 +99,18 @@ def _locked(directory: Directory) -> Iterator[None]:
                 finally:
                     _unlock(file.fileno())
                 return
+
+
+def _lock_file(directory: Directory) -> IO[bytes]:
+    def attempt() -> IO[bytes]:
+        make_home(directory)
+        return open(directory.path(_LOCK), "ab")
+
+    for _try in range(_ATTEMPTS):
+        # Another command may just have tidied one of the directories away.
+        with contextlib.suppress(FileNotFoundError, FileExistsError):
+            return attempt()
+    return attempt()
 
 
 if sys.platform == "win32":

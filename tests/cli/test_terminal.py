@@ -1,6 +1,7 @@
 """Help, colour, progress, pipes and completion."""
 
 import contextlib
+import json
 import os
 import subprocess
 import sys
@@ -76,6 +77,12 @@ def test_controls_that_a_name_may_hold_reach_a_pipe_but_no_terminal(tmp_path, co
     assert "a\x9b31m\u202e".encode() in i18npath(*command, tmp_path, check=False).stdout
     shown = on_a_terminal(*command, tmp_path)
     assert (shown.isascii(), b"a\\u009b31m\\u202e" in shown) == (True, True)
+
+
+@posix_only
+def test_json_on_a_terminal_means_the_same(tmp_path):
+    command = ("manifest", "--format", "json", write_tree(tmp_path, {"葛\U000e0100": ""}))
+    assert json.loads(on_a_terminal(*command)) == json.loads(i18npath(*command).stdout)
 
 
 @posix_only

@@ -1,5 +1,6 @@
 import contextlib
 import hashlib
+import os
 import random
 import sqlite3
 import sys
@@ -173,6 +174,10 @@ def test_another_programs_database_is_untouched_even_with_a_log_to_replay(tmp_pa
     before = read_tree(tmp_path)
     assert len(before) > 1
     assert codes(refusal(SQLiteStore, tmp_path / "a b%#.db")) == ["not-a-store"]
+    if os.name != "nt":
+        (tmp_path / "link").symlink_to("a b%#.db")
+        assert codes(refusal(SQLiteStore, tmp_path / "link")) == ["not-a-store"]
+        (tmp_path / "link").unlink()
     assert read_tree(tmp_path) == before
 
 

@@ -196,10 +196,32 @@ def test_a_warning_about_a_rule_for_an_unchanged_directory_is_not_lost(root):
     assert "filter-not-run" in codes(cached(root).problems)
 
 
+def test_a_warning_moves_to_an_unchanged_directory_when_its_first_cause_goes(root):
+    write_tree(root, {".gitattributes": "b filter=lfs\n", "e/b": "", "e/a?": "", "f/b": ""})
+    let_the_clock_tick(root.parent)
+    for gone in ("d/b", "e/b", "f/b"):
+        assert {"filter-not-run", "forbidden-character"} <= set(codes(cached(root).problems))
+        (root / gone).unlink()
+    assert "filter-not-run" not in codes(cached(root).problems)
+
+
+def test_a_pipe_or_device_is_no_cache(root):
+    os.mkfifo(root.parent / "cache")
+    assert codes(refusal(cached, root)) == ["not-a-cache"]
+
+
+def test_a_file_that_only_icu_can_read_is_read_each_time(root, reads):
+    pytest.importorskip("icu")
+    write_tree(root, {".gitattributes": "b working-tree-encoding=ibm-930\n", "d/b": b"\xc1"})
+    let_the_clock_tick(root.parent)
+    assert cached(root) == cached(root)
+    assert (reads.count("b"), reads.count("c")) == (2, 1)
+
+
 DIRECTORIES = ["", "a/", "a/b/", "a/b/c/", "d/", "d/ü/", "e/", "f/", "g/"]
 NAMES = ["x.txt", "y.c", "é", "e\u0301.c", "z.o"]
 RULES = {
-    ".gitattributes": ["*.c text", "*.txt -text", "*.c filter=lfs", ""],
+    ".gitattributes": ["*.c text", "*.txt -text", "*.c filter=lfs", "z.o ident", ""],
     ".gitignore": ["*.o", "b/", "!*.o", ""],
 }
 OPTIONS = [

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from i18npath import Worktree
+from i18npath.worktree import _cache
 from tests.trees import UNIX, MemoryStore, check_out, codes, read_tree, refusal, write_tree
 
 
@@ -55,7 +56,8 @@ class OneThreadStore(MemoryStore):
 
 
 @pytest.mark.parametrize("kind", EXECUTORS)
-def test_results_are_identical_on_every_executor(root, tmp_path, kind):
+def test_results_are_identical_on_every_executor(root, tmp_path, kind, monkeypatch):
+    monkeypatch.setattr(_cache, "_MANY_STAMPS", 0)
     expected = Worktree(root, UNIX).scan()
     assert codes(expected.problems) == ["mixed-line-ends"] * 4
     store = OneThreadStore()
@@ -65,6 +67,7 @@ def test_results_are_identical_on_every_executor(root, tmp_path, kind):
         tree = Worktree(root, UNIX, executor=counting)
         assert tree.scan() == expected
         assert 5 <= counting.batches <= 20
+        assert [tree.scan(cache=tmp_path / "cache") for _scan in range(2)] == [expected] * 2
         tree.commit(store)
         check_out(store, tmp_path / "parallel", expected.manifest, executor=executor)
     check_out(store, tmp_path / "serial", expected.manifest)

@@ -2,9 +2,12 @@
 
 import contextlib
 import errno
+import mmap
 import os
 import shutil
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -36,7 +39,7 @@ def places(problems):
     return [(problem.code, *problem.paths) for problem in problems]
 
 
-@pytest.mark.parametrize("loss", ["restored", "deleted", "damaged"])
+@pytest.mark.parametrize("loss", ["restored", "deleted", "overwritten", "damaged"])
 def test_files_whose_stored_copies_are_lost_are_kept_until_committed_again(tmp_path, loss):
     path, work = tmp_path / "store.db", tmp_path / "work"
     old = commit(path, work, OLD)
@@ -44,8 +47,8 @@ def test_files_whose_stored_copies_are_lost_are_kept_until_committed_again(tmp_p
     commit(path, work, NEW)
     if loss == "restored":
         shutil.copy(backup, path)
-    elif loss == "deleted":
-        path.unlink()
+    elif loss in ("deleted", "overwritten"):
+        path.unlink() if loss == "deleted" else path.write_bytes(b"junk")
         path = backup
     else:
         with contextlib.closing(sqlite3.connect(path)) as connection, connection:
@@ -68,6 +71,31 @@ def test_a_base_that_is_safe_in_another_store_does_not_hold_a_checkout_up(tmp_pa
     with SQLiteStore(tmp_path / "b.db") as store:
         check_out(store, tmp_path / "work", commit_tree(store, tmp_path / "other", OLD))
     assert read_tree(tmp_path / "work") == OLD
+
+
+def test_a_write_through_a_memory_map_is_a_local_change_whatever_the_cache_says(tmp_path, store):
+    old, work = commit_tree(store, tmp_path / "old", OLD), write_tree(tmp_path / "work", OLD)
+    with open(work / "edited", "r+b") as file, mmap.mmap(file.fileno(), 0) as mapped:
+        mapped[:] = b"one"
+        time.sleep(0.05)  # The cache distrusts a file that is as new as itself.
+        Worktree(work, UNIX, remember=True).commit(store)
+        mapped[:] = b"two"
+    assert places(refusal(check_out, store, work, old)) == [("local-change", "edited")]
+
+
+def test_checkouts_at_the_same_time_beneath_one_new_directory_all_succeed(tmp_path):
+    store = MemoryStore()
+    manifest = Manifest({"a": store.put([b"1"])})
+    roots = [tmp_path / f"{n // 4}/new/{n % 4}" for n in range(200)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda root: check_out(store, root, manifest), roots))
+    assert all(read_tree(root) == {"a": b"1"} for root in roots)
+
+
+@posix_only
+def test_a_lock_that_cannot_be_made_is_an_error(tmp_path):
+    write_tree(tmp_path, {".i18npath/lock": Link("gone/lock")})
+    assert codes(refusal(check_out, MemoryStore(), tmp_path, Manifest())) == ["io-error"]
 
 
 def test_an_unreadable_file_is_not_called_a_local_change(tmp_path, store, monkeypatch):
