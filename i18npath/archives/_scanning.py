@@ -8,12 +8,13 @@ from i18npath.archives._zip import ZipSource, entry_of, members_of
 from i18npath.attributes._ignore import Ignores
 from i18npath.attributes._rules import MAX_FILE_BYTES
 from i18npath.paths._names import in_form
-from i18npath.paths._restrictions import path_problems
+from i18npath.paths._restrictions import basename, path_problems
 from i18npath.pipeline._content import Chunks, head
 from i18npath.pipeline._path_lists import not_ignored
 from i18npath.pipeline._scan import Scan
 from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._source import Entry, Kind, scan_source
+from i18npath.pipeline._survey import RULE_FILES
 from i18npath.problems._errors import InputError
 from i18npath.problems._problem import Problem, has_errors, in_order
 
@@ -38,13 +39,21 @@ def scan_zip(source: ZipSource, settings: Settings) -> Scan:
         if not has_errors(each.problems)
         and (each.path in kept or not path_problems(each.path.removesuffix("/")))
     ]
-    scan = scan_source(_Entries([entry_of(source, each) for each in readable]), settings)
+    scan = _scan(source, readable, settings)
+    if any(problem.code == "duplicate-entry" for problem in scan.problems):
+        # Nor need it be the only one at its place.
+        needed = [m for m in readable if m.path in kept or basename(m.path) in RULE_FILES]
+        scan = _scan(source, needed, settings)
     if unreadable := [problem for problem in scan.problems if problem.code in _UNREADABLE]:
         raise InputError(unreadable[0])
     if not source.problems:
         return scan
     problems = in_order([*scan.problems, *(p for each in members for p in each.problems)])
     return Scan(None if has_errors(problems) else scan.manifest, problems)
+
+
+def _scan(source: ZipSource, members: list[Member], settings: Settings) -> Scan:
+    return scan_source(_Entries([entry_of(source, each) for each in members]), settings)
 
 
 def kept_members(source: ZipSource, settings: Settings) -> tuple[list[Member], list[Problem]]:

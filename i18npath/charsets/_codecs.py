@@ -106,6 +106,7 @@ class _Utf7Encoder:
         self._held: list[str] = []
 
     def encode(self, text: str, final: bool) -> bytes:
+        text.encode()  # Python's UTF-7 would let a lone surrogate through.
         cut = len(text) if final else max(map(text.rfind, " \r\n")) + 1
         if not cut and not final:
             self._held.append(text)

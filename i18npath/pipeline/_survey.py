@@ -30,8 +30,8 @@ from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, warning
 from i18npath.problems._visible import code_points
 
-_RULE_FILES = frozenset((".mt-attrs", ".gitattributes", ".gitignore"))
-_NOTABLE = _RULE_FILES | BOOKKEEPING
+RULE_FILES = frozenset((".mt-attrs", ".gitattributes", ".gitignore"))
+_NOTABLE = RULE_FILES | BOOKKEEPING
 
 # Entries of one kind: their external names, and their internal ones.
 _Named = tuple[list[bytes], list[str]]
@@ -168,7 +168,7 @@ class Survey:
 
     def _note_rule_files(self, path: str, location: bytes, files: _Named, links: _Named) -> None:
         for raw, name in _pairs(files):
-            if name in _RULE_FILES:
+            if name in RULE_FILES:
                 self._rule_files[join(path, name)] = beneath(location, raw)
                 self._add_to_context(b"name", beneath(location, raw))
         for name in links[1]:

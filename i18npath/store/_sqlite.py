@@ -131,12 +131,12 @@ class SQLiteStore:
         return SQLiteStore(path, create=False)
 
     def _present(self, ids: Sequence[str]) -> set[str]:
-        return {id.hex() for (id,) in self._among("SELECT id FROM contents WHERE", ids)}
+        return {id for (id,) in self._among("SELECT lower(hex(id)) FROM contents WHERE", ids)}
 
     def _small(self, ids: Sequence[str]) -> dict[str, bytes]:
-        query = f"""SELECT id, CAST(data AS BLOB) FROM contents
+        query = f"""SELECT lower(hex(id)), CAST(data AS BLOB) FROM contents
             JOIN chunks ON content = key AND number = 0 WHERE length(data) < {CHUNK_SIZE} AND"""
-        return {id.hex(): data for id, data in self._among(query, ids)}
+        return dict(self._among(query, ids))
 
     def _among(self, query: str, ids: Sequence[str]) -> list[Any]:
         marks = ", ".join("?" * len(ids))

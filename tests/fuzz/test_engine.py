@@ -4,7 +4,7 @@ import contextlib
 import functools
 import io
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from i18npath import Entry, Environment, I18nPathError, Kind, Manifest, Worktree, build_manifest
@@ -61,6 +61,7 @@ def test_a_name_that_is_accepted_comes_back_or_was_warned_of(charset, raw, windo
 
 
 @given(CHARSETS, st.text(st.characters()) | st.text("a\x1b\x0e\x0f$B~\u3164か\u309a한Ê\u0304"))
+@example("UTF-7", "\ud800")
 def test_text_that_is_encoded_comes_back(charset, text):
     try:
         data = lookup_charset(charset).encode(text)
