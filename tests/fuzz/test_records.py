@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from i18npath import I18nPathError, SQLiteStore, Worktree
@@ -24,6 +24,7 @@ def test_a_store_with_flipped_bits_gives_the_committed_tree_or_our_error(tmp_pat
     original = path.read_bytes()
     used = [at for at, byte in enumerate(original) if byte]
 
+    @settings(max_examples=settings().max_examples // 2)  # Each case is a checkout and a commit.
     @given(st.lists(st.tuples(st.sampled_from(used), st.integers(0, 7)), min_size=1, max_size=3))
     def check(flips):
         data = bytearray(original)
