@@ -121,6 +121,20 @@ def quick_internal(conversion: Conversion, data: bytes) -> bytes | None:
     return None if seen else result
 
 
+def quick_external(conversion: Conversion, data: bytes) -> bytes | None:
+    """The reverse of `quick_internal`."""
+    lineend = conversion.lineend
+    if conversion.charset is not None or lineend not in (None, LineEnd.LF, LineEnd.CRLF):
+        return None
+    if lineend is None:
+        return data
+    if b"\r" in data or b"\0" in data:
+        return None
+    if lineend is LineEnd.LF:
+        return data
+    return None if conversion.rule is LineRule.GIT_AUTO else data.replace(b"\n", b"\r\n")
+
+
 def external_form(conversion: Conversion | None) -> object:
     """Return what decides the bytes that are written; the other fields only steer warnings."""
     return conversion and (conversion.charset, conversion.lineend, conversion.rule)

@@ -56,7 +56,7 @@ def parse(text: str) -> Entries:
 
 def _add(entries: Entries, item: Item, content: Item | None) -> None:
     path = item.values[0]
-    has_parent = parent(path) in entries.directories or parent(path) in entries.files
+    has_parent = (above := parent(path)) in entries.directories or above in entries.files
     if content is not None and (content.key.lower() != "content" or len(content.values) != 1):
         entries.refuse(_("'{path}' has no content id of 40 hex digits"), item.line, path)
         entries.finish()

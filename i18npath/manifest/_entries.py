@@ -38,13 +38,14 @@ class Entries:
                 message = f"'{visible(path)}': {problem.message}"
                 self._note(attrs.evolve(problem, message=message, paths=(), line=line))
             return
+        place = self._order(path) if self._order else ""
         if content is not None and not is_id(content := content.lower()):
             self.refuse(_("'{path}' has no content id of 40 hex digits"), line, path)
         elif path in self.files or path in (self._listed if content is None else self.directories):
             self.refuse(_("'{path}' is listed twice"), line, path)
-        elif self._order and self._order(path) < self._last:
+        elif place < self._last:
             self.refuse(_("'{path}' is out of order"), line, path)
-        self._last = self._order(path) if self._order else ""
+        self._last = place
         if content is None:
             self._listed.add(path)
         else:

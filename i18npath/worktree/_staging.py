@@ -5,7 +5,8 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from i18npath.contents._conversion import Conversion
+from i18npath.contents._conversion import Conversion, quick_external
+from i18npath.manifest._manifest import sha1
 from i18npath.paths._names import NameConverter
 from i18npath.pipeline._content import MAX_LINK_TARGET, head, link_to_external
 from i18npath.pipeline._store import Store, Verified, contents, damage, stored
@@ -79,25 +80,38 @@ def _small(
 
 
 def _write_batch(batch: list[tuple[Staged, bytes]]) -> list[Problem]:
-    return [problem for file, data in batch for problem in _write(file, [data], Workers())]
+    problems, silent = [], Workers()
+    for file, data in batch:
+        external = quick_external(file.conversion, data)
+        if external is not None and sha1(data).hexdigest() == file.id:
+            _create(file, [external], silent)
+        else:
+            problems += _write(file, [data], silent)
+    return problems
 
 
 def _write(file: Staged, content: Iterable[bytes], workers: Workers) -> list[Problem]:
     problems: list[Problem] = []
     try:
+        chunks = file.conversion.to_external(Verified(content, file.id), problems.append)
+        _create(file, chunks, workers)
+    except InputError as cause:
+        # Damage can fail a conversion before the hash is complete, and is then the real cause.
+        return located(damage(content, file.id) or cause.problems, file.path)
+    return located(problems, file.path)
+
+
+def _create(file: Staged, chunks: Iterable[bytes], workers: Workers) -> None:
+    try:
         descriptor = os.open(file.target, _WRITE_FLAGS, 0o777 if file.executable else 0o666)
         try:
             if file.permissions is not None:
                 os.chmod(file.target, with_execute(file.permissions, file.executable))
-            for chunk in file.conversion.to_external(Verified(content, file.id), problems.append):
+            for chunk in chunks:
                 workers.advance(len(chunk))
                 while chunk:
                     chunk = chunk[os.write(descriptor, chunk) :]
         finally:
             os.close(descriptor)
-    except InputError as cause:
-        # Damage can fail a conversion before the hash is complete, and is then the real cause.
-        return located(damage(content, file.id) or cause.problems, file.path)
     except OSError as cause:
         raise OperationError(os_problem(cause, file.path)) from None
-    return located(problems, file.path)

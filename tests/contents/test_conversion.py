@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from i18npath import InputError, LineEnd
 from i18npath.contents import Conversion, LineRule
-from i18npath.contents._conversion import quick_internal
+from i18npath.contents._conversion import quick_external, quick_internal
 from tests.trees import bytewise, codes, cuts, refusal
 
 ALPHABETS = {
@@ -177,3 +177,10 @@ def test_stored_text_that_was_never_converted_is_not_damaged_further():
     external = Conversion(lineend=LineEnd.CRLF).to_external([b"a\r\n"], warnings.append)
     assert (b"".join(external), codes(warnings)) == (b"a\r\n", ["stored-line-ends"])
     assert codes(refusal(outward, Conversion("CP932"), [b"\x83\x5c"])) == ["stored-not-utf8"]
+
+
+@given(CONVERSIONS, LINE_SOUP | st.binary())
+def test_the_quick_way_out_agrees_with_the_streaming_one(conversion, data):
+    if (quick := quick_external(conversion, data)) is not None:
+        warnings = []
+        assert (b"".join(conversion.to_external([data], warnings.append)), warnings) == (quick, [])
