@@ -99,11 +99,13 @@ def _has_links(place: bytes) -> bool:
     path = os.path.join(place, b"link")
     try:
         os.symlink(b"target", path)
+        return stat.S_ISLNK(os.lstat(path).st_mode)  # `islink` would take an I/O error for "no".
+    except FileNotFoundError:
+        return False  # Wine reports success, and makes nothing.
     except OSError as cause:
         cause.filename = path
         _raise_unless_unsupported(cause)
         return False
-    return stat.S_ISLNK(os.lstat(path).st_mode)  # `islink` would take an I/O error for "no".
 
 
 def _has_execute_bit(place: bytes) -> bool:
