@@ -43,7 +43,7 @@ def scan_zip(source: ZipSource, settings: Settings) -> Scan:
     if any(problem.code == "duplicate-entry" for problem in scan.problems):
         # Nor need it be the only one at its place.
         needed = [m for m in readable if m.path in kept or basename(m.path) in RULE_FILES]
-        scan = _scan(source, needed, settings)
+        scan = _scan(source, needed, settings) if len(needed) < len(readable) else scan
     if unreadable := [problem for problem in scan.problems if problem.code in _UNREADABLE]:
         raise InputError(unreadable[0])
     if not source.problems:

@@ -12,14 +12,14 @@ from i18npath.portability._folding import loose_key
 from i18npath.problems._errors import os_problem
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
-from i18npath.worktree._probe import equal_names, refusal, scratch
+from i18npath.worktree._probe import equal_names, refusal
 
 # Whatever this misses is met when the files are written aside, still before the tree changes.
 _DOUBTFUL = rb"(?i)(?:con|prn|aux|nul|com|lpt)|.*[. ]\Z|.{128}"
 
 
-def name_problems(spelled: Mapping[str, bytes], where: bytes, *, windows: bool) -> list[Problem]:
-    """`where` is an existing directory on the file system that the tree goes to."""
+def name_problems(spelled: Mapping[str, bytes], place: bytes, *, windows: bool) -> list[Problem]:
+    """`place` is an empty directory on the file system that the tree goes to."""
     first: dict[str, str] = {}
     alike: dict[str, list[str]] = {}
     doubtful = []
@@ -34,22 +34,18 @@ def name_problems(spelled: Mapping[str, bytes], where: bytes, *, windows: bool) 
             alike.setdefault(other, [other]).append(path)
         if is_doubtful(location, location.rfind(b"/") + 1):
             doubtful.append(path)
-    groups = alike.values()
     problems = list(_refused_by_windows(doubtful)) if windows else []
-    if not groups and (windows or not doubtful):
-        return problems
-    with scratch(where) as place:
-        for paths in groups:
-            by_raw = {_raw(spelled[path]): path for path in paths}
-            for raws in equal_names(place, list(by_raw)):
-                message = _("this file system takes these names for one")
-                hint = _("rename it where the tree was committed, or use another file system")
-                problems.append(
-                    error("name-collision", message, hint, *sorted(map(by_raw.__getitem__, raws)))
-                )
-        for path in () if windows else doubtful:
-            if cause := refusal(place, _raw(spelled[path])):
-                problems.append(_refused(cause, path))
+    for paths in alike.values():
+        by_raw = {_raw(spelled[path]): path for path in paths}
+        for raws in equal_names(place, list(by_raw)):
+            message = _("this file system takes these names for one")
+            hint = _("rename it where the tree was committed, or use another file system")
+            problems.append(
+                error("name-collision", message, hint, *sorted(map(by_raw.__getitem__, raws)))
+            )
+    for path in () if windows else doubtful:
+        if cause := refusal(place, _raw(spelled[path])):
+            problems.append(_refused(cause, path))
     return problems
 
 

@@ -30,7 +30,7 @@ USUAL = Behaviour(links=os.name != "nt", executable=os.name != "nt")
 def probe(directory: AnyPath) -> Behaviour:
     """Find out how a directory, which must be writable, behaves. Nothing is left behind."""
     forms = ["\xe9".encode(), "e\u0301".encode()]
-    with own_errors(), scratch(long_path(directory)) as place:
+    with own_errors(), _scratch(long_path(directory)) as place:
         return Behaviour(
             case_sensitive=not equal_names(place, [b"a", b"A"]),
             form_sensitive=not equal_names(place, forms),
@@ -41,7 +41,7 @@ def probe(directory: AnyPath) -> Behaviour:
 
 
 @contextlib.contextmanager
-def scratch(directory: bytes) -> Iterator[bytes]:
+def _scratch(directory: bytes) -> Iterator[bytes]:
     place = os.path.join(directory, b".i18npath-probe-" + os.urandom(4).hex().encode())
     try:
         os.mkdir(place)
