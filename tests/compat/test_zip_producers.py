@@ -33,7 +33,9 @@ def snapshot(*arguments, **options):
 @pytest.mark.parametrize("options", [[], ["-0"], ["-fz"], ["-fd"], ["-Z", "bzip2"], ["-X"]])
 def test_info_zip_keeps_modes_links_and_empty_directories(tree, options):
     (tree / "empty").mkdir()
-    (tree / "link").symlink_to("doc/読む.txt")
+    # Debian's zip 3.0-13 refuses to store a link together with data descriptors.
+    if "-fd" not in options:
+        (tree / "link").symlink_to("doc/読む.txt")
     run("zip", "-ry", *options, "../a.zip", ".", cwd=tree)
     assert snapshot(tree.parent / "a.zip") == snapshot(tree)
 
