@@ -6,15 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from i18npath import (
-    Entry,
-    Environment,
-    LineEnd,
-    Manifest,
-    Worktree,
-    build_manifest,
-    check_paths,
-)
+from i18npath import Entry, Environment, LineEnd, Manifest, Worktree, build_manifest, check_paths
 from i18npath.contents import Conversion
 from i18npath.paths import NameConverter
 from i18npath.portability import Listing, Profile

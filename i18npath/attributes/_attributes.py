@@ -17,11 +17,9 @@ from i18npath.attributes._meaning import KEYS, git_conversion
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._mt_rules import MtRules
 from i18npath.attributes._rules import InForce, Rule, check_size
-from i18npath.charsets._environment import Environment
-from i18npath.contents._conversion import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, discard, error, in_order, located, warning
+from i18npath.charsets import Environment
+from i18npath.contents import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
+from i18npath.problems import InputError, Problem, _, discard, error, in_order, located, warning
 
 
 @attrs.frozen

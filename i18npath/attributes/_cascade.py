@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from i18npath.attributes._matcher import Matcher, Matches, Position
 from i18npath.attributes._rules import Pattern
-from i18npath.paths._form import composed
+from i18npath.paths import composed
 
 R = TypeVar("R", bound=Pattern)
 T = TypeVar("T")

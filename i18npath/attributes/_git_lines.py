@@ -5,10 +5,8 @@ from collections.abc import Iterator
 
 from i18npath.attributes._glob import depends_on_git_version
 from i18npath.attributes._rules import check_size, unmatchable
-from i18npath.paths._form import composed
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, warning
-from i18npath.problems._visible import visible
+from i18npath.paths import composed
+from i18npath.problems import Problem, Report, _, visible, warning
 
 
 def git_lines(data: bytes, report: Report) -> Iterator[tuple[int, bytes]]:

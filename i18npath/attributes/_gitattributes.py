@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from i18npath.attributes._git_lines import git_lines, git_pattern
 from i18npath.attributes._rules import InForce, Rule, Setting, directory_pattern, usable
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, warning
-from i18npath.problems._visible import visible
+from i18npath.problems import Problem, Report, _, visible, warning
 
 GITATTRIBUTES = ".gitattributes"
 GIT_LINE_LIMIT = 2048

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from i18npath.attributes._cascade import Cascade
 from i18npath.attributes._git_lines import git_lines, git_pattern
 from i18npath.attributes._rules import component_problem, usable
-from i18npath.paths._form import composed
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, in_order, located
+from i18npath.paths import composed
+from i18npath.problems import InputError, Problem, Report, in_order, located
 
 GITIGNORE = ".gitignore"
 

@@ -3,15 +3,9 @@
 import attrs
 
 from i18npath.attributes._rules import InForce, Setting
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._environment import Environment, LineEnd
-from i18npath.charsets._lookup import lookup_charset
-from i18npath.contents._conversion import Conversion
-from i18npath.contents._line_ends import LineRule
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error, warning
-from i18npath.problems._visible import visible
+from i18npath.charsets import Charset, Environment, LineEnd, lookup_charset
+from i18npath.contents import Conversion, LineRule
+from i18npath.problems import InputError, Problem, Report, _, error, visible, warning
 
 KEYS = ("text", "charconv", "charset", "lineconv", "lineend")
 

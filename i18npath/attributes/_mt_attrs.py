@@ -13,14 +13,10 @@ from i18npath.attributes._rules import (
     unmatchable,
     usable,
 )
-from i18npath.charsets._text import decode_text
-from i18npath.paths._form import composed
-from i18npath.paths._restrictions import limit_problem, path_problems
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error, warning
-from i18npath.problems._visible import visible
-from i18npath.stanzas._syntax import parse_stanzas, quote
+from i18npath.charsets import decode_text
+from i18npath.paths import composed, limit_problem, path_problems
+from i18npath.problems import InputError, Problem, Report, _, error, visible, warning
+from i18npath.stanzas import parse_stanzas, quote
 
 MT_ATTRS = ".mt-attrs"
 MAX_ERRORS = 100

@@ -7,11 +7,10 @@ from i18npath.attributes._matcher import Matches
 from i18npath.attributes._meaning import setting_problems, specified_conversion
 from i18npath.attributes._mt_attrs import MT_ATTRS, parse_mt_attrs
 from i18npath.attributes._rules import InForce, Rule, Setting
-from i18npath.charsets._environment import Environment
-from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.paths._form import composed
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, located
+from i18npath.charsets import Environment
+from i18npath.contents import NO_CONVERSION, Conversion
+from i18npath.paths import composed
+from i18npath.problems import InputError, Problem, located
 
 
 class MtRules:

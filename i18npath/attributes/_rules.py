@@ -4,10 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
 from i18npath.attributes._glob import is_literal, is_well_formed
-from i18npath.problems._errors import InputError, limit_size
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error, warning
-from i18npath.problems._visible import visible
+from i18npath.problems import InputError, Problem, Report, _, error, limit_size, visible, warning
 
 MAX_FILE_BYTES = 16 << 20
 MAX_PATTERN_LENGTH = 4096

@@ -6,9 +6,7 @@ The `gzip` module can neither write a comment nor stop inflating.
 import struct
 import zlib
 
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import InputError, _, error
 
 MAX_INFLATED = 64 << 20
 

@@ -2,10 +2,7 @@
 
 import re
 
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.problems import InputError, _, error, visible
 
 
 def checked_id(text: str) -> str:

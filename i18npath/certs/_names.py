@@ -1,11 +1,7 @@
 """Cert and key names: nameprep without white space, and punycode on the wire."""
 
-from i18npath.net._labels import NameSyntax, check_not_empty
-from i18npath.net._position import misplaced_character, refusal
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import describe
+from i18npath.net import NameSyntax, check_not_empty, misplaced_character, refusal
+from i18npath.problems import InputError, _, describe, error
 
 
 def _refuse(char: str, offset: int) -> InputError:

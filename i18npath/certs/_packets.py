@@ -9,12 +9,9 @@ from collections.abc import Callable, Iterable
 import attrs
 
 from i18npath.certs._ids import checked_id
-from i18npath.charsets._text import decode_text
-from i18npath.net._nameprep import MAX_NAME
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.charsets import decode_text
+from i18npath.net import MAX_NAME
+from i18npath.problems import InputError, _, error, visible
 
 MAX_PACKET_TEXT = 64 << 20
 """Bytes that are read or written at once, and so in any one packet."""

@@ -7,13 +7,10 @@ import attrs
 
 from i18npath.certs._gzip import comment_of, compressed, inflated
 from i18npath.certs._ids import checked_id
-from i18npath.charsets._charset import UTF_8
-from i18npath.manifest._diff import diff
-from i18npath.manifest._manifest import Manifest
-from i18npath.paths._restrictions import path_problems
-from i18npath.problems._errors import InputError, unknown_version
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.charsets import UTF_8
+from i18npath.manifest import Manifest, diff
+from i18npath.paths import path_problems
+from i18npath.problems import InputError, _, error, unknown_version
 
 MAX_RENAMES = 1_000_000
 

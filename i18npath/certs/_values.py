@@ -6,11 +6,9 @@ import attrs
 
 from i18npath.certs._names import decode_name, encode_name
 from i18npath.certs._renames import RenameCert
-from i18npath.charsets._environment import Environment, LineEnd
-from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report
+from i18npath.charsets import Environment, LineEnd
+from i18npath.contents import NO_CONVERSION, Conversion
+from i18npath.problems import InputError, Problem, Report, _
 
 
 @attrs.frozen

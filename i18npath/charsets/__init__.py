@@ -1,7 +1,18 @@
 """Charsets under any of their spellings, and the machine's conventions as one value."""
 
-from i18npath.charsets._charset import Charset
+from i18npath.charsets._charset import (
+    UTF_8,
+    Charset,
+    codec_of,
+    decoder,
+    encoder,
+    is_legacy,
+    unchecked_encoder,
+)
 from i18npath.charsets._environment import Environment, LineEnd
+from i18npath.charsets._locale import locale_charset
 from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets._streams import Lockstep
+from i18npath.charsets._text import AS_SAVED, MARKS, decode_text
 
 __all__ = ["Charset", "Environment", "LineEnd", "lookup_charset"]

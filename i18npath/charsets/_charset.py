@@ -1,7 +1,10 @@
 """A charset as a value."""
 
+from collections.abc import Callable
+
 import attrs
 
+from i18npath.charsets import _codecs
 from i18npath.charsets._codecs import Codec
 from i18npath.charsets._streams import Decoder, Encoder
 
@@ -36,6 +39,11 @@ def decoder(charset: Charset) -> Decoder:
 
 def encoder(charset: Charset) -> Encoder:
     return Encoder(charset.name, charset._codec)
+
+
+def unchecked_encoder(charset: Charset) -> Callable[[str, bool], bytes]:
+    """For a caller that compares the bytes itself. It raises `UnicodeError`."""
+    return _codecs.encoder(charset._codec)
 
 
 def codec_of(charset: Charset) -> Codec:

@@ -3,9 +3,7 @@
 import re
 from typing import Any
 
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import InputError, OperationError, _, error
 
 # PyICU cannot stream, so a text is held whole, in several forms at once.
 MAX_ICU_TEXT = 8 << 20

@@ -5,10 +5,7 @@ import os
 
 from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.charsets._lookup import lookup_charset, registry
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.problems import InputError, OperationError, _, error, visible
 
 _COERCED = ("C.UTF-8", "C.utf8", "UTF-8")
 

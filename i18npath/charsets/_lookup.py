@@ -7,11 +7,7 @@ from typing import Any
 
 from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.charsets._codecs import Codec
-from i18npath.problems._arguments import require_type
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.problems import InputError, _, error, require_type, visible
 
 
 def lookup_charset(name: str | Charset) -> Charset:

@@ -3,10 +3,7 @@
 from typing import AnyStr, Generic
 
 from i18npath.charsets import _codecs
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import describe
+from i18npath.problems import InputError, _, describe, error
 
 
 class Lines:

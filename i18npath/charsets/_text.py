@@ -4,9 +4,7 @@ import codecs
 
 from i18npath.charsets._charset import Charset
 from i18npath.charsets._codecs import Codec
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import InputError, _, error
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _ENCODINGS = "utf-8 utf-32-le utf-32-be utf-16-le utf-16-be"

@@ -3,13 +3,9 @@
 import os
 import sys
 
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._locale import locale_charset
-from i18npath.charsets._lookup import lookup_charset
-from i18npath.paths._local import exact_text
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.charsets import Charset, locale_charset, lookup_charset
+from i18npath.paths import exact_text
+from i18npath.problems import InputError, OperationError, _, error
 
 
 def process_arguments() -> list[str]:

@@ -6,17 +6,24 @@ import os
 import sys
 from collections.abc import Sequence
 
+from i18npath._disk import write_atomically
 from i18npath.cli._checked import check_source
 from i18npath.cli._console import Console, is_terminal
 from i18npath.cli._options import add_exclusion_options, add_name_options, prerequisite, read_file
 from i18npath.cli._parser import examples
 from i18npath.cli._targets import add_target_options, targets_from
-from i18npath.portability._baseline import MAX_BASELINE_BYTES, Baseline
-from i18npath.portability._deceptive import can_find_lookalikes
-from i18npath.problems._errors import OperationError, os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Severity, error, has_errors, in_order
-from i18npath.problems._visible import visible
+from i18npath.portability import MAX_BASELINE_BYTES, Baseline, can_find_lookalikes
+from i18npath.problems import (
+    OperationError,
+    Problem,
+    Severity,
+    _,
+    error,
+    has_errors,
+    in_order,
+    os_problem,
+    visible,
+)
 
 CODES = (
     "absolute-path",
@@ -130,14 +137,12 @@ def _read_baseline(path: str) -> Baseline:
 
 
 def _write_baseline(path: str, baseline: Baseline, console: Console) -> None:
-    from i18npath.worktree._directory import write_atomically
-
     # A slip such as `--write-baseline project.zip` must not cost the file.
     if os.path.exists(path) and not (os.path.isfile(path) and _is_replaceable(path)):
         message = _("this exists and is not a baseline, so it was left alone")
         raise OperationError(error("invalid-baseline", message, _("name another file"), path))
     try:
-        write_atomically(os.fsencode(os.path.realpath(path)), baseline.format().encode())
+        write_atomically(os.fsencode(os.path.realpath(path)), [baseline.format().encode()])
     except OSError as cause:
         raise OperationError(os_problem(cause, path)) from None
     message = _("problems accepted into {file}: {count}")

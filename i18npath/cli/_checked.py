@@ -5,17 +5,12 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from i18npath.attributes._ignore import Ignores
+from i18npath.attributes import Ignores
 from i18npath.cli._options import prerequisite, read_file, settings_from
-from i18npath.paths._bookkeeping import reserved_for_bookkeeping
-from i18npath.paths._lists import MAX_LIST_BYTES, parse_path_list
-from i18npath.paths._names import decode_name
-from i18npath.pipeline._path_lists import legacy_doubts, not_ignored
-from i18npath.pipeline._settings import Settings
-from i18npath.portability._check import check_paths
-from i18npath.portability._profile import Profile
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem
+from i18npath.paths import MAX_LIST_BYTES, decode_name, parse_path_list, reserved_for_bookkeeping
+from i18npath.pipeline import Settings, legacy_doubts, not_ignored
+from i18npath.portability import Profile, check_paths
+from i18npath.problems import InputError, Problem
 
 Paths = Sequence[str | bytes]
 
@@ -40,8 +35,7 @@ def check_source(
             found += _inner_repositories(paths)
     else:
         from i18npath.cli._trees import root_or_default, settings_of
-        from i18npath.worktree._listing import list_tree
-        from i18npath.worktree._scanning import require_name_charset
+        from i18npath.worktree import list_tree, require_name_charset
 
         root = root_or_default(args.tree)
         if os.path.isfile(root):
@@ -62,7 +56,7 @@ def check_source(
 
 
 def _check_zip(args: argparse.Namespace, profiles: Sequence[Profile], lookalikes: bool) -> Checked:
-    from i18npath.archives._check import check_zip
+    from i18npath.archives import check_zip
     from i18npath.cli._trees import open_zip
 
     source, settings = open_zip(args, args.tree)
@@ -75,7 +69,7 @@ def _check_zip(args: argparse.Namespace, profiles: Sequence[Profile], lookalikes
 
 
 def _tracked(revision: str | None) -> Paths:
-    from i18npath.vcs._git_revision import revision_paths, staged_paths
+    from i18npath.vcs import revision_paths, staged_paths
 
     return staged_paths() if revision is None else revision_paths(revision)
 

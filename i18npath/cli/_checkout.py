@@ -6,9 +6,7 @@ from i18npath.cli._console import Console
 from i18npath.cli._options import add_conversion_options, add_jobs_option, add_store_option
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import load_manifest, open_store, open_worktree
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import InputError, _, error
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

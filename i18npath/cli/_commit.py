@@ -14,12 +14,10 @@ from i18npath.cli._trees import (
     root_or_default,
     store_of,
 )
-from i18npath.paths._local import absolute
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import warning
-from i18npath.store._sqlite import SQLiteStore
-from i18npath.worktree._directory import Directory
-from i18npath.worktree._workspace import make_home
+from i18npath.paths import absolute
+from i18npath.problems import _, warning
+from i18npath.store import SQLiteStore
+from i18npath.worktree import Directory, make_home
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

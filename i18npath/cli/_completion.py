@@ -4,7 +4,7 @@ import argparse
 
 from i18npath.cli._console import Console
 from i18npath.cli._parser import build_parser, examples
-from i18npath.problems._gettext import _
+from i18npath.problems import _
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,7 @@ from collections.abc import Iterator
 from typing import Any, Self, TextIO
 
 from i18npath.cli._arguments import terminal_charset
-from i18npath.problems._errors import I18nPathError
-from i18npath.problems._problem import Problem, Severity
-from i18npath.problems._visible import escape, printable
+from i18npath.problems import I18nPathError, Problem, Severity, escape, printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33"}
 _PATIENCE_SECONDS = 1.0

@@ -9,9 +9,8 @@ from i18npath.cli._console import Console
 from i18npath.cli._options import add_scan_options, add_store_option
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import is_tree, load_manifest, scan_tree
-from i18npath.manifest._diff import ManifestDiff, diff
-from i18npath.problems._gettext import _
-from i18npath.problems._visible import visible
+from i18npath.manifest import ManifestDiff, diff
+from i18npath.problems import _, visible
 
 _COLOURS = {"added": "32", "removed": "31", "changed": "33", "renamed": "36"}
 

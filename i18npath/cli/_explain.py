@@ -9,15 +9,11 @@ from i18npath.cli._console import Console
 from i18npath.cli._options import add_conversion_options, add_exclusion_options, add_store_option
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import enclosing, open_store, settings_of, store_of
-from i18npath.contents._conversion import ATTRIBUTES_FILE
-from i18npath.contents._line_ends import LineRule
-from i18npath.paths._local import absolute, exact_text
-from i18npath.pipeline._settings import Settings
-from i18npath.problems._gettext import _
-from i18npath.problems._visible import code_points, visible
-from i18npath.worktree._directory import SEPARATOR, Directory
-from i18npath.worktree._explain import Change, Explanation, explain
-from i18npath.worktree._state import load_state
+from i18npath.contents import ATTRIBUTES_FILE, LineRule
+from i18npath.paths import absolute, exact_text
+from i18npath.pipeline import Settings
+from i18npath.problems import _, code_points, visible
+from i18npath.worktree import SEPARATOR, Change, Directory, Explanation, explain, load_state
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,16 +13,30 @@ from i18npath.cli._options import add_exclusion_options, add_name_options
 from i18npath.cli._parser import examples
 from i18npath.cli._targets import add_target_options, targets_from
 from i18npath.cli._trees import root_or_default, settings_of
-from i18npath.problems._errors import OperationError
-from i18npath.problems._gettext import _, ngettext
-from i18npath.problems._problem import Problem, Severity, as_warning, has_errors
-from i18npath.problems._visible import visible
-from i18npath.worktree._directory import Directory, own_errors
-from i18npath.worktree._fix_history import History, unfinished_fix
-from i18npath.worktree._fixing import Fix, Request, list_for_fix, plan_fix
-from i18npath.worktree._journal import Journal
-from i18npath.worktree._state import load_state, unfinished_checkout
-from i18npath.worktree._workspace import workspace
+from i18npath.problems import (
+    OperationError,
+    Problem,
+    Severity,
+    _,
+    as_warning,
+    has_errors,
+    ngettext,
+    visible,
+)
+from i18npath.worktree import (
+    Directory,
+    Fix,
+    History,
+    Journal,
+    Request,
+    list_for_fix,
+    load_state,
+    own_errors,
+    plan_fix,
+    unfinished_checkout,
+    unfinished_fix,
+    workspace,
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

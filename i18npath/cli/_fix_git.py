@@ -4,17 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from i18npath.attributes._mt_attrs import MT_ATTRS
+from i18npath.attributes import MT_ATTRS
 from i18npath.cli._trees import enclosing
-from i18npath.paths._local import absolute
-from i18npath.pipeline._folders import beneath
-from i18npath.worktree._directory import Directory
-from i18npath.worktree._fixing import Claims
-from i18npath.worktree._journal import Journal
-from i18npath.worktree._renaming import RealDirectories
+from i18npath.paths import absolute
+from i18npath.pipeline import beneath
+from i18npath.worktree import Claims, Directory, Journal, RealDirectories
 
 if TYPE_CHECKING:
-    from i18npath.vcs._index_renames import Index
+    from i18npath.vcs import Index
 
 
 def git_claims(directory: Directory, paths: Iterable[bytes]) -> Claims:
@@ -55,7 +52,7 @@ def _indexes(directory: Directory, inner: Iterable[bytes]) -> Iterator[tuple[byt
     tops = [b""] if is_inside else []
     tops += [at for at in inner if os.path.lexists(directory.path(at + b"/.git"))]
     for top in tops:
-        from i18npath.vcs._index_renames import find_index
+        from i18npath.vcs import find_index
 
         # Git cannot work in a directory that is spelled in Windows' form for long paths.
         path = os.path.join(absolute(directory.shown), top)

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from i18npath.charsets._environment import Environment, LineEnd
+from i18npath.charsets import Environment, LineEnd
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_name_options, charset, prerequisite
 from i18npath.cli._parser import examples, parse
-from i18npath.problems._gettext import _, ngettext
+from i18npath.problems import _, ngettext
 
 if TYPE_CHECKING:
-    from i18npath.vcs._git._repository import Repository
-    from i18npath.vcs._git._sync import Sync
+    from i18npath.vcs import Repository, Sync
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -61,8 +60,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 
 def _install(args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs._git._install import install, work_tree
-    from i18npath.vcs._git._sync import Sync
+    from i18npath.vcs import Sync, install, work_tree
 
     repository = work_tree()
     environment = _environment(args, repository)
@@ -76,15 +74,14 @@ def _install(args: argparse.Namespace, console: Console) -> None:
 
 
 def _uninstall(_args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs._git._install import uninstall, work_tree
+    from i18npath.vcs import uninstall, work_tree
 
     for sync in uninstall(work_tree()):
         _report(sync, console)
 
 
 def _sync(args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs._git._install import work_tree
-    from i18npath.vcs._git._sync import Sync
+    from i18npath.vcs import Sync, work_tree
 
     if bool(args.files) != bool(args.accept or args.source):
         args.parser.error(_("name files together with --accept or --from"))
@@ -96,8 +93,7 @@ def _sync(args: argparse.Namespace, console: Console) -> None:
 
 
 def _verify(args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs._git._repository import Repository
-    from i18npath.vcs._git._stored import revision_problems
+    from i18npath.vcs import Repository, revision_problems
 
     repository = Repository()
     problems = revision_problems(repository, args.rev, _environment(args, repository))
@@ -105,7 +101,7 @@ def _verify(args: argparse.Namespace, console: Console) -> None:
 
 
 def _filter(_args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs._git._filter import serve
+    from i18npath.vcs import serve
 
     incoming = sys.stdin.buffer if sys.stdin else io.BytesIO()
     # Buffered even under `python -u`, where a write may take only a part.
@@ -114,10 +110,7 @@ def _filter(_args: argparse.Namespace, console: Console) -> None:
 
 
 def _hook(args: argparse.Namespace, console: Console) -> int:
-    from i18npath.vcs._git import _hooks
-    from i18npath.vcs._git._repository import Repository
-    from i18npath.vcs._git._stored import staged_problems
-    from i18npath.vcs._git._sync import Sync
+    from i18npath.vcs import Repository, Sync, _hooks, staged_problems
 
     repository = Repository()
     environment = repository.environment()

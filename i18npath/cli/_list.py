@@ -6,7 +6,7 @@ from i18npath.cli._console import Console
 from i18npath.cli._options import add_store_option
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import open_store
-from i18npath.problems._gettext import _
+from i18npath.problems import _
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

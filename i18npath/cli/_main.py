@@ -32,7 +32,7 @@ def _run(argv: Sequence[str] | None) -> int:
     from i18npath.cli._arguments import process_arguments
     from i18npath.cli._console import Console
     from i18npath.cli._parser import Finished, parse, translated_argparse
-    from i18npath.problems._errors import I18nPathError, InputError, os_problem
+    from i18npath.problems import I18nPathError, InputError, os_problem
 
     console = Console()
     try:

@@ -6,9 +6,9 @@ from i18npath.cli._console import Console
 from i18npath.cli._options import add_scan_options, settings_from
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import reported, root_or_default, scan_tree
-from i18npath.manifest._manifest import Manifest
-from i18npath.pipeline._source import scan_source
-from i18npath.problems._gettext import _
+from i18npath.manifest import Manifest
+from i18npath.pipeline import scan_source
+from i18npath.problems import _
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 
 def _revision(args: argparse.Namespace, console: Console) -> Manifest | None:
-    from i18npath.vcs._git_revision import GitRevision
+    from i18npath.vcs import GitRevision
 
     with GitRevision(args.git) as source:
         return reported(scan_source(source, settings_from(args), internal=True), console)

@@ -3,16 +3,21 @@
 import argparse
 import re
 
-from i18npath.certs._names import decode_name, encode_name
+from i18npath.certs import decode_name, encode_name
 from i18npath.cli._arguments import text_argument
 from i18npath.cli._console import Console
 from i18npath.cli._options import charset
 from i18npath.cli._parser import examples
-from i18npath.net._hosts import Idna, decode_host, encode_host
-from i18npath.net._mail import decode_group, decode_mail, encode_group, encode_mail
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report
-from i18npath.problems._visible import printable
+from i18npath.net import (
+    Idna,
+    decode_group,
+    decode_host,
+    decode_mail,
+    encode_group,
+    encode_host,
+    encode_mail,
+)
+from i18npath.problems import Report, _, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,17 +8,11 @@ from typing import IO
 
 import attrs
 
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._environment import Environment, LineEnd
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets import Charset, Environment, LineEnd, lookup_charset
 from i18npath.cli._arguments import text_argument
-from i18npath.paths._form import Form
-from i18npath.paths._names import NameConverter, decode_name
-from i18npath.pipeline._content import CHUNK_SIZE, head
-from i18npath.pipeline._settings import Settings
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, located
+from i18npath.paths import Form, NameConverter, decode_name
+from i18npath.pipeline import CHUNK_SIZE, Settings, head
+from i18npath.problems import InputError, OperationError, Problem, _, located
 
 
 def add_name_options(parser: argparse.ArgumentParser) -> None:
@@ -140,7 +134,7 @@ def _environment(args: argparse.Namespace, remembered: Environment | None) -> En
 
 
 def _listed(name: str, nul: bool, names: NameConverter) -> set[str]:
-    from i18npath.paths._lists import MAX_LIST_BYTES, parse_path_list
+    from i18npath.paths import MAX_LIST_BYTES, parse_path_list
 
     with prerequisite(name):
         listed = parse_path_list(read_file(name, MAX_LIST_BYTES + 1), nul=nul)

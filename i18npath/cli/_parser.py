@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NoReturn
 
 from i18npath._version import __version__
-from i18npath.problems._gettext import _
-from i18npath.problems._visible import printable
+from i18npath.problems import _, printable
 
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite
@@ -18,10 +17,13 @@ if TYPE_CHECKING:
 def _commands() -> dict[str, str]:
     """Each has a module `_NAME` with `configure(parser)` and `run(args, console)`."""
     return {
+        "init": _("work out a tree's charsets, and propose rules for them"),
+        "convert": _("rewrite a tree's files in UTF-8, or another charset"),
         "manifest": _("print the manifest of a directory, a zip or a git revision"),
         "commit": _("store a directory and print its snapshot id"),
         "checkout": _("write a stored snapshot into a directory"),
         "list": _("list the stored snapshots, with both ids"),
+        "store": _("check a store, or free space in it"),
         "verify": _("compare a directory with a manifest"),
         "diff": _("compare two manifests or trees"),
         "explain": _("show what happens to one file at each stage"),

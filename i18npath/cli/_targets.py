@@ -4,9 +4,8 @@ import argparse
 import os
 
 from i18npath.cli._options import prerequisite, read_file
-from i18npath.portability._profile import Profile
-from i18npath.portability._targets import TARGET_NAMES, resolve_targets
-from i18npath.problems._gettext import _
+from i18npath.portability import TARGET_NAMES, Profile, resolve_targets
+from i18npath.problems import _
 
 
 def add_target_options(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +45,7 @@ def _is_file(word: str) -> bool:
 
 
 def _profile(path: str) -> Profile:
-    from i18npath.portability._profile_file import MAX_PROFILE_BYTES, parse_profile
+    from i18npath.portability import MAX_PROFILE_BYTES, parse_profile
 
     with prerequisite(path):
         return parse_profile(read_file(path, MAX_PROFILE_BYTES + 1))

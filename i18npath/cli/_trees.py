@@ -11,21 +11,15 @@ import attrs
 from i18npath.cli._console import Console
 from i18npath.cli._options import prerequisite, read_file, settings_from
 from i18npath.cli._pool import pool
-from i18npath.manifest._manifest import MAX_MANIFEST_SIZE, Manifest
-from i18npath.paths._local import absolute, exact_text
-from i18npath.pipeline._scan import Scan
-from i18npath.pipeline._settings import Settings
-from i18npath.problems._errors import OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, located
-from i18npath.worktree._directory import Directory
-from i18npath.worktree._state import STATE, load_state
-from i18npath.worktree._workspace import STORE
-from i18npath.worktree._worktree import Worktree
+from i18npath.manifest import MAX_MANIFEST_SIZE, Manifest
+from i18npath.paths import absolute, exact_text
+from i18npath.pipeline import Scan, Settings
+from i18npath.problems import OperationError, Problem, _, error, located
+from i18npath.worktree import STATE, STORE, Directory, Worktree, load_state
 
 if TYPE_CHECKING:
-    from i18npath.archives._zip import ZipSource
-    from i18npath.store._sqlite import SQLiteStore
+    from i18npath.archives import ZipSource
+    from i18npath.store import SQLiteStore
 
 
 def enclosing(start: str = ".", markers: tuple[bytes, ...] = (STATE,)) -> str | None:
@@ -80,7 +74,7 @@ def default_store(root: str) -> str:
 
 def open_store(args: argparse.Namespace, root: str | None = None) -> "SQLiteStore":
     """Open the store that was named, or else that of `root`, or else of the tree that we are in."""
-    from i18npath.store._sqlite import SQLiteStore
+    from i18npath.store import SQLiteStore
 
     here = root_or_default(None)
     path = args.store or (root and store_of(root)) or store_of(here) or default_store(root or here)
@@ -92,7 +86,7 @@ def scan_tree(
 ) -> Manifest | None:
     """Scan a directory or a zip and print its problems. There is no manifest if it failed."""
     if os.path.isfile(name):
-        from i18npath.archives._scanning import scan_zip
+        from i18npath.archives import scan_zip
 
         source, settings = open_zip(args, name)
         with source, prerequisite(name):
@@ -104,7 +98,7 @@ def scan_tree(
 
 def open_zip(args: argparse.Namespace, name: str) -> tuple["ZipSource", Settings]:
     """A zip was made elsewhere, so the locale and the platform have no say in its names."""
-    from i18npath.archives._zip import ZipSource
+    from i18npath.archives import ZipSource
 
     settings, charset = settings_from(args), args.name_charset or args.charset
     environment = attrs.evolve(
@@ -130,7 +124,7 @@ def load_manifest(
     args: argparse.Namespace, name: str, console: Console, root: str | None = None
 ) -> Manifest:
     """Read a manifest file, or standard input for `-`, or look an id up in the store."""
-    from i18npath.store._sqlite import is_prefix
+    from i18npath.store import is_prefix
 
     if name == "-" or (os.path.exists(name) and not os.path.isdir(name)):
         warnings: list[Problem] = []

@@ -7,9 +7,8 @@ from i18npath.cli._console import Console
 from i18npath.cli._name import add_wire_arguments, shown
 from i18npath.cli._options import charset
 from i18npath.cli._parser import examples
-from i18npath.net._hosts import Idna
-from i18npath.net._urls import decode_url, encode_url
-from i18npath.problems._gettext import _
+from i18npath.net import Idna, decode_url, encode_url
+from i18npath.problems import _
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,13 +8,9 @@ from i18npath.cli._console import Console, is_terminal
 from i18npath.cli._diff import add_comparison_options, show
 from i18npath.cli._parser import examples
 from i18npath.cli._trees import load_manifest, root_or_default, scan_tree
-from i18npath.manifest._diff import diff
-from i18npath.manifest._manifest import Manifest
-from i18npath.problems._errors import OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.worktree._directory import Directory
-from i18npath.worktree._state import load_state
+from i18npath.manifest import Manifest, diff
+from i18npath.problems import OperationError, _, error
+from i18npath.worktree import Directory, load_state
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

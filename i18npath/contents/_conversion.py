@@ -4,15 +4,10 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from i18npath.charsets._charset import Charset, codec_of
-from i18npath.charsets._environment import LineEnd
-from i18npath.charsets._lookup import lookup_charset
-from i18npath.charsets._text import AS_SAVED
+from i18npath.charsets import AS_SAVED, Charset, LineEnd, codec_of, lookup_charset
 from i18npath.contents import _line_ends, _recoding
 from i18npath.contents._line_ends import LineRule
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, discard
+from i18npath.problems import InputError, Problem, Report, _, discard
 
 
 def _optional_charset(name: str | Charset | None) -> Charset | None:

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable
 
-from i18npath.charsets._charset import UTF_8, Charset
+from i18npath.charsets import UTF_8, Charset
 from i18npath.contents._conversion import Conversion
 
 _SAMPLE = 64 << 10

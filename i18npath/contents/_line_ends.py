@@ -5,10 +5,8 @@ import enum
 import re
 from collections.abc import Iterable, Iterator
 
-from i18npath.charsets._environment import LineEnd
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, error, warning
+from i18npath.charsets import LineEnd
+from i18npath.problems import InputError, Report, _, error, warning
 
 # What `unify` saw, as bits.
 LF, CRLF, CR, NUL, NEL = 1, 2, 4, 8, 16

@@ -5,13 +5,17 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from i18npath.charsets import _codecs
-from i18npath.charsets._charset import UTF_8, Charset, codec_of, decoder, encoder, is_legacy
-from i18npath.charsets._streams import Lockstep
-from i18npath.charsets._text import AS_SAVED
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error, warning
+from i18npath.charsets import (
+    AS_SAVED,
+    UTF_8,
+    Charset,
+    Lockstep,
+    decoder,
+    encoder,
+    is_legacy,
+    unchecked_encoder,
+)
+from i18npath.problems import InputError, Problem, Report, _, error, warning
 
 
 def read_charset(
@@ -131,7 +135,7 @@ class _Restoration:
 
     def __init__(self, charset: Charset) -> None:
         self._charset = charset
-        self._encode = _codecs.encoder(codec_of(charset))
+        self._encode = unchecked_encoder(charset)
         self._bytes = Lockstep(b"")
 
     def check(self, chunk: bytes, text: str, final: bool) -> Problem | None:

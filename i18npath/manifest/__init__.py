@@ -1,6 +1,15 @@
 """Manifests: the text that names a tree, its three formats, and differences."""
 
+from i18npath.manifest._classic import blocks
 from i18npath.manifest._diff import ManifestDiff, diff
-from i18npath.manifest._manifest import Manifest
+from i18npath.manifest._entries import EXECUTE, LINK, Entries
+from i18npath.manifest._manifest import (
+    MAX_MANIFEST_SIZE,
+    Manifest,
+    all_attributes,
+    from_entries,
+    given_attributes,
+    with_attributes,
+)
 
 __all__ = ["Manifest", "ManifestDiff", "diff"]

@@ -4,10 +4,9 @@ import io
 from collections.abc import Mapping, Set
 
 from i18npath.manifest._entries import Entries, depth_first, malformed
-from i18npath.paths._restrictions import parent
-from i18npath.problems._errors import InputError, unknown_version
-from i18npath.problems._gettext import _
-from i18npath.stanzas._syntax import Item, parse_stanzas, quote
+from i18npath.paths import parent
+from i18npath.problems import InputError, _, unknown_version
+from i18npath.stanzas import Item, parse_stanzas, quote
 
 _VALUES = {"dir": 1, "file": 1, "content": 1, "attr": 2}
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from i18npath._ids import SHA1
 from i18npath.manifest._entries import Entries
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, warning
-from i18npath.problems._visible import visible
+from i18npath.problems import Report, _, visible, warning
 
 _BLOCK = 500
 
@@ -24,11 +23,11 @@ def parse(text: str, report: Report) -> Entries:
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip(" \t"):
             continue
-        if line[40:42] != "  ":
+        id, gap, path = line.partition("  ")
+        if len(id) != SHA1.length or not gap:
             entries.refuse(_("expected 40 hex digits, two spaces and a path"), number)
             continue
-        path = line[42:]
-        entries.add(path, line[:40], number)
+        entries.add(path, id, number)
         if path.endswith(" "):
             message = _("the path '{path}' ends with a space, which is taken as part of it")
             hint = _("if an editor added the space, remove it")

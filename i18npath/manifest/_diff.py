@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import attrs
 
-from i18npath.manifest._manifest import Manifest, empty_directories, sha1
-from i18npath.paths._restrictions import basename
+from i18npath._ids import SHA1
+from i18npath.manifest._manifest import Manifest, empty_directories
+from i18npath.paths import basename
 
 
 @attrs.frozen
@@ -31,7 +32,7 @@ def diff(old: Manifest, new: Manifest) -> ManifestDiff:
     removed, added = set(before.keys() - after.keys()), set(after.keys() - before.keys())
     renamed = _pair(old, new, removed, added, basename)
     # All empty files are alike, so their content alone shows no rename.
-    empty = sha1().hexdigest()
+    empty = SHA1.id_of(b"")
     nonempty = {path for path in removed if before[path] != empty}
     renamed += _pair(old, new, nonempty, added, lambda _path: "")
     removed.difference_update(source for source, _target in renamed)

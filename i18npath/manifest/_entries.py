@@ -5,17 +5,14 @@ from collections.abc import Callable, Mapping
 
 import attrs
 
-from i18npath.paths._restrictions import parent, path_problems
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
-from i18npath.problems._visible import visible
+from i18npath._ids import SHA1
+from i18npath.paths import parent, path_problems
+from i18npath.problems import InputError, Problem, _, error, visible
 
 EXECUTE = "mtn:execute"
 LINK = "i18npath:link"
 
 _MOST_PROBLEMS = 100
-_ID = re.compile("[0-9a-f]{40}")
 
 
 class Entries:
@@ -39,7 +36,7 @@ class Entries:
                 self._note(attrs.evolve(problem, message=message, paths=(), line=line))
             return
         place = self._order(path) if self._order else ""
-        if content is not None and not is_id(content := content.lower()):
+        if content is not None and not SHA1.is_id(content := content.lower()):
             self.refuse(_("'{path}' has no content id of 40 hex digits"), line, path)
         elif path in self.files or path in (self._listed if content is None else self.directories):
             self.refuse(_("'{path}' is listed twice"), line, path)
@@ -80,10 +77,6 @@ class Entries:
         # A file of another kind would otherwise draw a problem for each of its lines.
         if len(self._problems) >= _MOST_PROBLEMS:
             self.finish()
-
-
-def is_id(text: str) -> bool:
-    return _ID.fullmatch(text) is not None
 
 
 def malformed(message: str, line: int | None) -> Problem:

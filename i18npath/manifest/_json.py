@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
 from i18npath.manifest._entries import Entries, depth_first, malformed
-from i18npath.problems._errors import InputError, unknown_version
-from i18npath.problems._gettext import _
+from i18npath.problems import InputError, _, unknown_version
 
 
 def dump(

@@ -1,20 +1,17 @@
 """A tree's names, contents and attributes as one value."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Literal
 
 import attrs
 
-from i18npath.charsets._text import decode_text
+from i18npath._ids import SHA1
+from i18npath.charsets import decode_text
 from i18npath.manifest import _classic
 from i18npath.manifest._entries import EXECUTE, LINK, Entries, malformed
-from i18npath.paths._restrictions import parent
-from i18npath.problems._arguments import strings
-from i18npath.problems._errors import InputError, limit_size
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, discard
+from i18npath.paths import parent
+from i18npath.problems import InputError, Report, _, discard, limit_size, strings
 
 Format = Literal["classic", "basic_io", "json"]
 
@@ -90,7 +87,7 @@ class Manifest:
     @property
     def id(self) -> str:
         """The SHA-1 of the classic text: names and contents, the same on every system."""
-        digest = sha1()
+        digest = SHA1.start()
         for block in _classic.blocks(self._files):
             digest.update(block)
         return digest.hexdigest()
@@ -98,7 +95,7 @@ class Manifest:
     @property
     def snapshot_id(self) -> str:
         """The SHA-1 of the basic_io text, which adds modes, links and empty directories."""
-        return sha1(self.dump("basic_io")).hexdigest()
+        return SHA1.id_of(self.dump("basic_io"))
 
     @property
     def files(self) -> Mapping[str, str]:
@@ -123,11 +120,6 @@ class Manifest:
 
     def __repr__(self) -> str:
         return f"<Manifest {self.id} of {len(self._files)} files>"
-
-
-def sha1(data: bytes = b"") -> "hashlib._Hash":
-    # An id names content and defends nothing, so a FIPS build may compute it too.
-    return hashlib.sha1(data, usedforsecurity=False)
 
 
 def from_entries(entries: Entries) -> Manifest:

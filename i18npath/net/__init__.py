@@ -15,9 +15,11 @@ from i18npath.net._http_text import (
     encode_text,
 )
 from i18npath.net._ident import IdentReply, parse_ident_reply
+from i18npath.net._labels import NameSyntax, check_not_empty
 from i18npath.net._mail import decode_group, decode_mail, encode_group, encode_mail
-from i18npath.net._nameprep import nameprep
+from i18npath.net._nameprep import MAX_NAME, nameprep
 from i18npath.net._packages import PackageLinks, PackageStyle
+from i18npath.net._position import misplaced_character, refusal
 from i18npath.net._punycode import decode_punycode, encode_punycode
 from i18npath.net._url_paths import decode_path, encode_path
 from i18npath.net._urls import decode_url, encode_url

@@ -2,15 +2,12 @@
 
 import attrs
 
-from i18npath.charsets._charset import UTF_8, Charset
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets import UTF_8, Charset, lookup_charset
 from i18npath.net._escapes import MAX_URL
 from i18npath.net._position import check_length, decoded_at, encoded_at, refusal
 from i18npath.net._url_paths import joined_path
-from i18npath.paths._form import Form
-from i18npath.paths._restrictions import InternalPath
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.paths import Form, InternalPath
+from i18npath.problems import _, error
 
 
 @attrs.frozen

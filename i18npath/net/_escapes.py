@@ -3,13 +3,9 @@
 import re
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets import Charset, lookup_charset
 from i18npath.net._position import check_text, decoded_at, encoded_at, refusal
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import printable
+from i18npath.problems import InputError, _, error, printable
 
 MAX_URL = 1 << 17
 """Characters in a URL, before and after escaping."""

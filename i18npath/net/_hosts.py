@@ -4,20 +4,11 @@ import enum
 import re
 from collections.abc import Callable
 
-from i18npath.net._labels import (
-    PREFIX,
-    NameSyntax,
-    check_label_length,
-    empty_label,
-    is_encoded,
-)
+from i18npath.net._labels import PREFIX, NameSyntax, check_label_length, empty_label, is_encoded
 from i18npath.net._nameprep import MAX_NAME
 from i18npath.net._position import check_length, check_text, misplaced_character, refusal
 from i18npath.net._punycode import decode_at, invalid_punycode
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, error, warning
-from i18npath.problems._visible import visible
+from i18npath.problems import InputError, Report, _, error, visible, warning
 
 MAX_HOST = 253
 """Characters in an encoded host name, without its final dot (RFC 1035)."""

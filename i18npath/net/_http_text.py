@@ -9,10 +9,7 @@ import re
 
 from i18npath.net._position import check_length, check_text, misplaced_character, refusal
 from i18npath.net._words import WORD, as_words, word_text
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import describe
+from i18npath.problems import InputError, _, describe, error
 
 MAX_HEADER = 1 << 16
 """Characters in a header's value, on either side. Servers commonly stop at 8,192."""

@@ -4,14 +4,10 @@ import re
 
 import attrs
 
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets import Charset, lookup_charset
 from i18npath.net._http_text import check_no_controls
 from i18npath.net._position import check_length, decoded_at, refusal
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.problems import InputError, _, error, visible
 
 MAX_REPLY = 1000
 MAX_USER_ID = 512

@@ -8,10 +8,7 @@ import attrs
 from i18npath.net._nameprep import MAX_NAME, origin, prepare
 from i18npath.net._position import check_length, misplaced_character, refusal
 from i18npath.net._punycode import decode_at, invalid_punycode
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import describe
+from i18npath.problems import InputError, _, describe, error
 
 PREFIX = "xn--"
 MAX_LABEL = 63

@@ -7,9 +7,7 @@ from i18npath.net._hosts import Idna, decode_host_at, encode_host_at
 from i18npath.net._labels import NameSyntax, check_not_empty
 from i18npath.net._nameprep import MAX_NAME
 from i18npath.net._position import check_length
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, warning
-from i18npath.problems._visible import visible
+from i18npath.problems import Report, _, visible, warning
 
 _DELIMITERS_BUT_DOT = r"\x00-\x20@+%=/,;:!()\[\]<>"
 NAMES = NameSyntax(_DELIMITERS_BUT_DOT + ".")

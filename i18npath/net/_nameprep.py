@@ -6,9 +6,7 @@ from collections.abc import Callable
 from unicodedata import ucd_3_2_0
 
 from i18npath.net._position import check_length, misplaced_character, refusal
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import describe
+from i18npath.problems import _, describe, error
 
 MAX_NAME = 1024
 """Characters in a name. It also bounds normalization, which is quadratic in a run of marks."""

@@ -5,17 +5,13 @@ import re
 
 import attrs
 
-from i18npath.charsets._charset import UTF_8
+from i18npath.charsets import UTF_8
 from i18npath.net._escapes import unescaped
 from i18npath.net._position import refusal
 from i18npath.net._url_paths import encode_path, joined_path
 from i18npath.net._url_syntax import Part, split_url
-from i18npath.paths._form import Form
-from i18npath.paths._restrictions import InternalPath, internal_path
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.paths import Form, InternalPath, internal_path
+from i18npath.problems import InputError, _, error, visible
 
 _OPENING = "package("
 

@@ -5,11 +5,8 @@ from collections.abc import Callable
 
 import attrs
 
-from i18npath.charsets._charset import Charset
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
-from i18npath.problems._visible import describe
+from i18npath.charsets import Charset
+from i18npath.problems import InputError, Problem, _, describe, error
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

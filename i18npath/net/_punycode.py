@@ -3,9 +3,7 @@
 import re
 
 from i18npath.net._position import check_length, check_text, refusal
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import InputError, _, error
 
 MAX_PUNYCODE = 256
 """Characters on either side. The codec is quadratic, and a label holds 63."""

@@ -5,15 +5,11 @@ from collections.abc import Sequence
 
 import attrs
 
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets import Charset, lookup_charset
 from i18npath.net._escapes import MAX_URL, encode_segment, unescaped
 from i18npath.net._position import check_text, misplaced_character
-from i18npath.paths._form import Form
-from i18npath.paths._names import NameConverter
-from i18npath.paths._restrictions import InternalPath, component_problems, internal_path
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
+from i18npath.paths import Form, InternalPath, NameConverter, component_problems, internal_path
+from i18npath.problems import InputError, _
 
 
 def encode_path(path: str, charset: str | Charset = "UTF-8") -> str:

@@ -11,8 +11,7 @@ import attrs
 
 from i18npath.net._escapes import MAX_URL
 from i18npath.net._position import check_text, refusal
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import _, error
 
 _REFERENCE = re.compile(
     r"(?:(?P<scheme>[^:/?#]*+):)?(?://(?P<authority>[^/?#]*))?"

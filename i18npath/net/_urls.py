@@ -8,8 +8,7 @@ from urllib.parse import quote
 
 import attrs
 
-from i18npath.charsets._charset import UTF_8, Charset
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets import UTF_8, Charset, lookup_charset
 from i18npath.net import _escapes
 from i18npath.net._escapes import MAX_URL, encode_segment, escaped, readable, unescaped
 from i18npath.net._hosts import Idna, decode_host_at, encode_host_at
@@ -18,9 +17,7 @@ from i18npath.net._mail import NAMES, decode_mail_at, encode_mail_at
 from i18npath.net._nameprep import prepare
 from i18npath.net._position import check_length
 from i18npath.net._url_syntax import Part, split_authority, split_url
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, error
+from i18npath.problems import InputError, Report, _, error
 
 _NEWS_SCHEMES = ("news", "snews", "nntp")
 _ADDRESS_FIELDS = ("to", "cc", "bcc")

@@ -6,11 +6,9 @@
 import binascii
 import re
 
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets import lookup_charset
 from i18npath.net._position import decoded_at, refusal
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import InputError, _, error
 
 # 60 characters of base64, which keep a word within the limit of 75.
 _OCTETS_IN_A_WORD = 45

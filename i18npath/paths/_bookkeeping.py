@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.problems import Problem, _, error
 
 STATE_DIRECTORY = ".i18npath"
 BOOKKEEPING = frozenset((".git", ".hg", ".svn", ".bzr", "_MTN", STATE_DIRECTORY))

@@ -2,10 +2,8 @@
 
 import re
 
-from i18npath.charsets._text import MARKS, decode_text
-from i18npath.problems._errors import InputError, limit_size
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.charsets import MARKS, decode_text
+from i18npath.problems import InputError, _, error, limit_size
 
 MAX_LIST_BYTES = 512 << 20
 

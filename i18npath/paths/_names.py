@@ -6,8 +6,7 @@ import unicodedata
 
 import attrs
 
-from i18npath.charsets._charset import UTF_8, codec_of, is_legacy
-from i18npath.charsets._environment import Environment
+from i18npath.charsets import UTF_8, Environment, codec_of, is_legacy
 from i18npath.paths._form import Form, composed
 from i18npath.paths._restrictions import (
     InternalPath,
@@ -16,9 +15,7 @@ from i18npath.paths._restrictions import (
     internal_path,
     limit_problem,
 )
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, error, warning
+from i18npath.problems import InputError, Report, _, error, warning
 
 
 @attrs.frozen

@@ -4,10 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NewType
 
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
-from i18npath.problems._visible import describe
+from i18npath.problems import InputError, Problem, _, describe, error
 
 InternalPath = NewType("InternalPath", str)
 

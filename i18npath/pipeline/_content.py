@@ -5,19 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import IO, TYPE_CHECKING, cast
 
-from i18npath.charsets._charset import UTF_8
-from i18npath.contents._conversion import Conversion
-from i18npath.manifest._manifest import sha1
-from i18npath.paths._names import (
-    NameConverter,
-    decode_name,
-    encode_name,
-    in_form,
-    warn_of_legacy_name,
-)
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error, located
+from i18npath._ids import SHA1
+from i18npath.charsets import UTF_8
+from i18npath.contents import Conversion
+from i18npath.paths import NameConverter, decode_name, encode_name, in_form, warn_of_legacy_name
+from i18npath.problems import InputError, Problem, Report, _, error, located
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -80,7 +72,7 @@ def head(chunks: Iterable[bytes], limit: int) -> bytes:
 
 def content_id(chunks: Iterable[bytes], conversion: Conversion) -> tuple[str | None, list[Problem]]:
     """Hash the internal form. There is no id if the content has an error."""
-    digest = sha1()
+    digest = SHA1.start()
     problems: list[Problem] = []
     try:
         for chunk in conversion.to_internal(chunks, problems.append):

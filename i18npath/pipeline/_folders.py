@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from i18npath.contents._conversion import Conversion
+from i18npath.contents import Conversion
 
 
 class Children(NamedTuple):

@@ -5,12 +5,17 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from i18npath.attributes._ignore import Ignores
-from i18npath.charsets._charset import is_legacy
-from i18npath.paths._names import NameConverter, decode_name, in_form, warn_of_legacy_name
-from i18npath.paths._restrictions import join, limit_problem
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem
+from i18npath.attributes import Ignores
+from i18npath.charsets import is_legacy
+from i18npath.paths import (
+    NameConverter,
+    decode_name,
+    in_form,
+    join,
+    limit_problem,
+    warn_of_legacy_name,
+)
+from i18npath.problems import InputError, Problem
 
 Spelling = TypeVar("Spelling", bound=str | bytes)
 

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from i18npath.contents._conversion import NO_CONVERSION
-from i18npath.paths._bookkeeping import bookkeeping_alias
-from i18npath.paths._restrictions import basename, join
+from i18npath.contents import NO_CONVERSION
+from i18npath.paths import basename, bookkeeping_alias, join
 from i18npath.pipeline._sides import Disk, Found, Side, Tracked, tracked_entries
 from i18npath.pipeline._source import Kind
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, warning
+from i18npath.problems import Problem, _, error, warning
 
 
 class Write(NamedTuple):

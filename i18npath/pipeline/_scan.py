@@ -4,14 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from i18npath.manifest._entries import EXECUTE, LINK, Entries
-from i18npath.manifest._manifest import Manifest, from_entries, sha1
-from i18npath.paths._names import NameConverter
-from i18npath.paths._restrictions import join
+from i18npath._ids import SHA1
+from i18npath.manifest import EXECUTE, LINK, Entries, Manifest, from_entries
+from i18npath.paths import NameConverter, join
 from i18npath.pipeline._content import link_to_internal
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, has_errors, in_order, warning
+from i18npath.problems import InputError, Problem, _, has_errors, in_order, warning
 
 
 @attrs.frozen
@@ -33,7 +30,7 @@ class Scan:
         return self._manifest
 
 
-class Tally:
+class ManifestBuilder:
     """Gathers what a survey and the hashing found."""
 
     def __init__(self, names: NameConverter) -> None:
@@ -55,7 +52,7 @@ class Tally:
             self.problems += cause.problems
             return
         self.link_contents[path] = content
-        self._entries.files[path] = sha1(content).hexdigest()
+        self._entries.files[path] = SHA1.id_of(content)
         self._entries.attributes[path] = {LINK: "true"}
 
     def mark_executable(self, paths: Iterable[str]) -> None:

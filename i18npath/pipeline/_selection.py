@@ -2,10 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from i18npath.paths._restrictions import join, parent
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, warning
-from i18npath.problems._visible import visible
+from i18npath.paths import join, parent
+from i18npath.problems import Problem, _, error, visible, warning
 
 
 class Selection:

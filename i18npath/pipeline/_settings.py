@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from i18npath.charsets._environment import Environment
-from i18npath.paths._form import Form
-from i18npath.paths._names import NameConverter
+from i18npath._ids import SHA1, Hash
+from i18npath.charsets import Environment
+from i18npath.paths import Form, NameConverter
 
 
 class Settings(NamedTuple):
@@ -17,6 +17,7 @@ class Settings(NamedTuple):
     gitignore: bool = False
     attributes: Mapping[str, Mapping[str, str]] | None = None
     only: Collection[str] | None = None
+    hash: Hash = SHA1
 
     @property
     def names(self) -> NameConverter:

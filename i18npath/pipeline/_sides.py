@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from i18npath.contents._conversion import Conversion, external_form
-from i18npath.manifest._manifest import Manifest
-from i18npath.paths._names import NameConverter
+from i18npath.contents import Conversion, external_form
+from i18npath.manifest import Manifest
+from i18npath.paths import NameConverter
 from i18npath.pipeline._source import Kind
 
 

@@ -6,26 +6,24 @@ from typing import NoReturn, Protocol
 
 import attrs
 
-from i18npath.charsets._environment import Environment
-from i18npath.contents._conversion import ATTRIBUTES_FILE, NO_CONVERSION
-from i18npath.paths._form import Form
-from i18npath.paths._names import (
+from i18npath.charsets import Environment
+from i18npath.contents import ATTRIBUTES_FILE, NO_CONVERSION
+from i18npath.paths import (
+    Form,
     NameConverter,
+    component_problems,
     decode_name,
     in_form,
+    join,
     slashed,
     warn_of_legacy_name,
 )
-from i18npath.paths._restrictions import component_problems, join
 from i18npath.pipeline._content import MAX_LINK_TARGET, Chunks, Opener, content_id, head
 from i18npath.pipeline._folders import Children, Folder, beneath
-from i18npath.pipeline._scan import Scan, Tally
+from i18npath.pipeline._scan import ManifestBuilder, Scan
 from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._survey import Survey
-from i18npath.problems._arguments import strings
-from i18npath.problems._errors import InputError, os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, located
+from i18npath.problems import InputError, Problem, _, error, located, os_problem, strings
 
 
 class Kind(enum.Enum):
@@ -77,14 +75,16 @@ def build_manifest(
 def scan_source(source: Source, settings: Settings, *, internal: bool = False) -> Scan:
     tree = SourceTree(source, settings.names)
     survey = tree.survey(settings, internal=internal)
-    tally = Tally(settings.names)
+    builder = ManifestBuilder(settings.names)
     for folder in survey.folders():
-        _hash_folder(tree, folder, tally, internal)
-    tally.problems += survey.problems + tree.problems
-    return tally.finish(settings.attributes)
+        _hash_folder(tree, folder, builder, internal)
+    builder.problems += survey.problems + tree.problems
+    return builder.finish(settings.attributes)
 
 
-def _hash_folder(tree: "SourceTree", folder: Folder, tally: Tally, internal: bool) -> None:
+def _hash_folder(
+    tree: "SourceTree", folder: Folder, builder: ManifestBuilder, internal: bool
+) -> None:
     ids, executables = [], []
     for raw, name, conversion in zip(folder.raws, folder.names, folder.conversions, strict=True):
         location, path = beneath(folder.location, raw), join(folder.path, name)
@@ -96,19 +96,19 @@ def _hash_folder(tree: "SourceTree", folder: Folder, tally: Tally, internal: boo
         except OSError as cause:
             found, problems = None, [os_problem(cause, path)]
         ids.append(found or "")
-        tally.problems += located(problems, path) + tree.doubts.get(location, [])
+        builder.problems += located(problems, path) + tree.doubts.get(location, [])
         executables += [path] if entry.executable else []
-    tally.add_files(folder.path, folder.names, ids)
-    tally.mark_executable(executables)
+    builder.add_files(folder.path, folder.names, ids)
+    builder.mark_executable(executables)
     for raw, name in folder.links:
         try:
             target = tree.read(beneath(folder.location, raw), MAX_LINK_TARGET)
         except OSError as cause:
-            tally.problems.append(os_problem(cause, join(folder.path, name)))
+            builder.problems.append(os_problem(cause, join(folder.path, name)))
         except InputError as cause:
-            tally.problems += located(cause.problems, join(folder.path, name))
+            builder.problems += located(cause.problems, join(folder.path, name))
         else:
-            tally.add_link(folder.path, name, target)
+            builder.add_link(folder.path, name, target)
 
 
 class SourceTree:

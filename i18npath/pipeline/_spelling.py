@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from i18npath.manifest._manifest import Manifest
-from i18npath.paths._bookkeeping import (
+from i18npath.manifest import Manifest
+from i18npath.paths import (
     OLD_MONOTONE,
     RENAME_SUFFIX,
+    NameConverter,
+    basename,
     bookkeeping_alias,
+    encode_name,
     holds_old_monotone,
     loose_spelling,
+    parent,
     reserved_for_bookkeeping,
 )
-from i18npath.paths._names import NameConverter, encode_name
-from i18npath.paths._restrictions import basename, parent
 from i18npath.pipeline._folders import beneath
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error
+from i18npath.problems import InputError, Problem, Report, _, error
 
 
 def locations(manifest: Manifest, names: NameConverter, report: Report) -> dict[str, bytes]:

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import IO, Protocol, runtime_checkable
 
-from i18npath.attributes._attributes import Attributes
-from i18npath.attributes._rules import MAX_FILE_BYTES
-from i18npath.charsets._environment import Environment
-from i18npath.manifest._manifest import Manifest, given_attributes, sha1
+from i18npath._ids import has_id, hash_of
+from i18npath.attributes import MAX_FILE_BYTES, Attributes
+from i18npath.charsets import Environment
+from i18npath.manifest import Manifest, given_attributes
 from i18npath.pipeline._content import CHUNK_SIZE, Chunks, head
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error, located, send
+from i18npath.problems import InputError, Problem, Report, _, error, located, send
 
 # Below the 999 values that an old SQLite takes in a query; and at most 12 MiB of content.
 _SOUGHT_AT_ONCE, _READ_AT_ONCE = 500, 48
@@ -63,7 +61,7 @@ class Verified:
         self._id = id
 
     def __iter__(self) -> Iterator[bytes]:
-        digest = sha1()
+        digest = hash_of(self._id).start()
         for chunk in self._chunks:
             digest.update(chunk)
             yield chunk
@@ -128,7 +126,7 @@ def stored_attributes(
             if store.has(id):
                 return head(Verified(stored(store, id), id), MAX_FILE_BYTES)
             for copy in on_disk(path):
-                if sha1(copy).hexdigest() == id:
+                if has_id(copy, id):
                     return copy
             raise InputError(missing_content(id))
         except InputError as cause:

@@ -3,32 +3,27 @@
 import itertools
 from collections.abc import Callable, Iterator
 
-from i18npath.attributes._attributes import Attributes, findings
-from i18npath.attributes._ignore import Ignores
-from i18npath.attributes._rules import MAX_FILE_BYTES
-from i18npath.manifest._manifest import sha1
-from i18npath.paths._bookkeeping import BOOKKEEPING, OLD_MONOTONE, holds_old_monotone
-from i18npath.paths._names import (
-    NameConverter,
-    decode_name,
-    in_form,
-    quick_names,
-    warn_of_legacy_name,
-)
-from i18npath.paths._restrictions import (
+from i18npath._ids import fingerprint
+from i18npath.attributes import MAX_FILE_BYTES, Attributes, Ignores, findings
+from i18npath.paths import (
+    BOOKKEEPING,
     MAX_DEPTH,
+    OLD_MONOTONE,
+    NameConverter,
     component_problems,
+    decode_name,
+    holds_old_monotone,
+    in_form,
     join,
     limit_problem,
+    quick_names,
     same_internal_name,
+    warn_of_legacy_name,
 )
 from i18npath.pipeline._folders import Children, Folder, Tree, beneath
 from i18npath.pipeline._selection import Selection
 from i18npath.pipeline._settings import Settings
-from i18npath.problems._errors import InputError, os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, warning
-from i18npath.problems._visible import code_points
+from i18npath.problems import InputError, Problem, _, code_points, os_problem, warning
 
 RULE_FILES = frozenset((".mt-attrs", ".gitattributes", ".gitignore"))
 _NOTABLE = RULE_FILES | BOOKKEEPING
@@ -62,7 +57,7 @@ class Survey:
         # A digest of all that decides a directory's fate, besides its own entries.
         self._context, self._found = b"", 0
         if settings.only is None and not settings.attributes:
-            self._context = sha1(repr(settings._replace(attributes=None)).encode()).digest()
+            self._context = fingerprint(repr(settings._replace(attributes=None)).encode())
         self.ignores = Ignores(self._read, exclude=settings.exclude, gitignore=settings.gitignore)
         self.attributes = Attributes(
             self._read, settings.environment, given=settings.attributes, internal=internal
@@ -110,7 +105,7 @@ class Survey:
         return Folder(path, location, *files, conversions, _pairs(links), context), directories
 
     def _add_to_context(self, kind: bytes, data: bytes) -> None:
-        self._context = self._context and sha1(self._context + kind + data).digest()
+        self._context = self._context and fingerprint(self._context + kind + data)
 
     def _entries(self, path: str, location: bytes, children: Children) -> list[_Named]:
         """Name the entries of each kind, less those that are skipped or excluded."""

@@ -1,14 +1,36 @@
 """Will these names work on every file system? Profiles, and the checks that read them."""
 
-from i18npath.portability._baseline import Baseline
-from i18npath.portability._check import check_paths
-from i18npath.portability._deceptive import can_find_lookalikes
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
+from i18npath.portability._check._baseline import MAX_BASELINE_BYTES, Baseline
+from i18npath.portability._check._deceptive import can_find_lookalikes
+from i18npath.portability._check._paths import check_paths
 from i18npath.portability._escaping import escape_name, unescape_name
-from i18npath.portability._folding import Folding, NormalForm, Tailoring
 from i18npath.portability._listing import Listing
-from i18npath.portability._profile import FormBehaviour, Limit, Profile, Unit
-from i18npath.portability._profile_file import format_profile, parse_profile
-from i18npath.portability._targets import lookup_profile
+from i18npath.portability._profiles._file import MAX_PROFILE_BYTES, format_profile, parse_profile
+from i18npath.portability._profiles._folding import Folding, NormalForm, Tailoring, loose_key
+from i18npath.portability._profiles._profile import FormBehaviour, Limit, Profile, Unit
+from i18npath.portability._profiles._targets import (
+    TARGET_NAMES,
+    Targets,
+    lookup_profile,
+    resolve_targets,
+)
+
+if TYPE_CHECKING:
+    from i18npath.portability._plan._moves import Moves
+    from i18npath.portability._plan._renames import Rename, RenamePlan, moves_of, plan_renames
+    from i18npath.portability._plan._tree import Spelling
+else:
+    __getattr__ = lazily(
+        __name__,
+        {
+            "_plan._moves": "Moves",
+            "_plan._renames": "Rename RenamePlan moves_of plan_renames",
+            "_plan._tree": "Spelling",
+        },
+    )
 
 __all__ = [
     "Baseline",

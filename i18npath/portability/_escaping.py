@@ -2,14 +2,11 @@
 
 import re
 
-from i18npath.paths._bookkeeping import bookkeeping_alias
-from i18npath.paths._restrictions import all_allowed
-from i18npath.portability._profile import Profile
-from i18npath.portability._rules import bad_first, bad_last, is_reserved, unassigned
-from i18npath.portability._targets import Targets, resolve_targets
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.paths import all_allowed, bookkeeping_alias
+from i18npath.portability._check._names import bad_first, bad_last, is_reserved, unassigned
+from i18npath.portability._profiles._profile import Profile
+from i18npath.portability._profiles._targets import Targets, resolve_targets
+from i18npath.problems import InputError, _, error
 
 _ESCAPE = "%[0-9A-Fa-f]{2}"
 

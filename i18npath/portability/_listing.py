@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from i18npath.paths._restrictions import component_problems
-from i18npath.portability._profile import Profile
-from i18npath.portability._rules import name_problems
-from i18npath.portability._targets import lookup_profile
-from i18npath.problems._arguments import strings
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.paths import component_problems
+from i18npath.portability._check._names import name_problems
+from i18npath.portability._profiles._profile import Profile
+from i18npath.portability._profiles._targets import lookup_profile
+from i18npath.problems import InputError, _, error, strings
 
 
 class Listing:

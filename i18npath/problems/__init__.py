@@ -1,6 +1,30 @@
 """Problems as values, and the exceptions that carry them."""
 
-from i18npath.problems._errors import I18nPathError, InputError, OperationError
-from i18npath.problems._problem import Problem, Report, Severity
+from i18npath.problems._arguments import require_type, strings
+from i18npath.problems._errors import (
+    I18nPathError,
+    InputError,
+    OperationError,
+    changed_while_read,
+    limit_size,
+    os_problem,
+    unknown_version,
+)
+from i18npath.problems._gettext import _, ngettext
+from i18npath.problems._problem import (
+    Problem,
+    Report,
+    Severity,
+    as_warning,
+    discard,
+    encodable,
+    error,
+    has_errors,
+    in_order,
+    located,
+    send,
+    warning,
+)
+from i18npath.problems._visible import code_points, describe, escape, printable, visible
 
 __all__ = ["I18nPathError", "InputError", "OperationError", "Problem", "Report", "Severity"]

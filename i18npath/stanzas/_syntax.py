@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.problems import InputError, _, error, visible
 
 _TOKEN = r'[ \t\n]*+(?:([A-Za-z_][\w-]*+)|"((?:[^"\\]++|\\["\\])*+)"|\[([0-9a-fA-F]*+)\]|(\Z)|(.))'
 

@@ -8,10 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from i18npath.paths._local import exact_text, long_path
-from i18npath.problems._errors import OperationError, os_problem, unknown_version
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error
+from i18npath.paths import exact_text, long_path
+from i18npath.problems import OperationError, Problem, _, error, os_problem, unknown_version
 
 SCHEMA_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"i18p")

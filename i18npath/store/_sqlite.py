@@ -11,15 +11,11 @@ from typing import IO, Any, Self, cast
 
 import attrs
 
-from i18npath.manifest._entries import is_id
-from i18npath.manifest._manifest import Manifest, sha1
-from i18npath.paths._local import AnyPath, absolute
-from i18npath.pipeline._content import CHUNK_SIZE, as_file
-from i18npath.pipeline._store import Verified, missing_content
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Report, error, warning
-from i18npath.problems._visible import visible
+from i18npath._ids import SHA1
+from i18npath.manifest import Manifest
+from i18npath.paths import AnyPath, absolute
+from i18npath.pipeline import CHUNK_SIZE, Verified, as_file, missing_content
+from i18npath.problems import InputError, OperationError, Report, _, error, visible, warning
 from i18npath.store._database import Database
 
 SHORTEST_PREFIX = 4
@@ -61,7 +57,7 @@ class SQLiteStore:
     def open(self, id: str) -> IO[bytes]:
         query = """SELECT key, CAST(data AS BLOB) FROM contents
             LEFT JOIN chunks ON content = key AND number = 0 WHERE id = ?"""
-        rows = self._database.run(query, bytes.fromhex(id)) if is_id(id) else []
+        rows = self._database.run(query, bytes.fromhex(id)) if SHA1.is_id(id) else []
         if not rows:
             raise OperationError(missing_content(visible(id), self.path))
         key, first = rows[0][0], rows[0][1] or b""
@@ -156,7 +152,7 @@ class SQLiteStore:
     def _put(self, pieces: Iterator[bytes]) -> str:
         # The id is known only at the end, so the chunks go in first, under a key of their own.
         run = self._database.run
-        key, digest = self._next_key(), sha1()
+        key, digest = self._next_key(), SHA1.start()
         for number, piece in enumerate(pieces):
             digest.update(piece)
             run("INSERT INTO chunks VALUES (?, ?, ?)", key, number, piece)
@@ -180,14 +176,14 @@ class SQLiteStore:
         return id
 
     def _is_intact(self, key: int, id: str) -> bool:
-        digest = sha1()
+        digest = SHA1.start()
         for chunk in self._chunks(key):
             digest.update(chunk)
         return digest.hexdigest() == id
 
     def _key(self, id: str) -> int | None:
         query = "SELECT key FROM contents WHERE id = ?"
-        rows = self._database.run(query, bytes.fromhex(id)) if is_id(id) else []
+        rows = self._database.run(query, bytes.fromhex(id)) if SHA1.is_id(id) else []
         if rows and not isinstance(rows[0][0], int):
             raise OperationError(self._database.damaged())
         return rows[0][0] if rows else None
@@ -202,11 +198,11 @@ class SQLiteStore:
 
 
 def is_prefix(text: str) -> bool:
-    return re.fullmatch(f"[0-9a-fA-F]{{{SHORTEST_PREFIX},40}}", text) is not None
+    return re.fullmatch(f"[0-9a-fA-F]{{{SHORTEST_PREFIX},{SHA1.length}}}", text) is not None
 
 
 def _snapshot(snapshot_id: str, manifest_id: str, when: int) -> Snapshot:
-    if not is_id(snapshot_id) or not is_id(manifest_id):
+    if not SHA1.is_id(snapshot_id) or not SHA1.is_id(manifest_id):
         raise ValueError
     return Snapshot(snapshot_id, manifest_id, datetime.datetime.fromtimestamp(when, datetime.UTC))
 

@@ -1,17 +1,13 @@
 """Finding, reading and replacing the files of a work tree, for every host."""
 
-import contextlib
-import errno
 import os
-import shutil
 import stat
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from i18npath.paths._local import exact_text
-from i18npath.pipeline._content import Chunks
-from i18npath.problems._errors import OperationError, os_problem
+from i18npath._disk import write_atomically
+from i18npath.paths import exact_text
+from i18npath.problems import OperationError, os_problem
 
 
 def regular_file(root: Path, path: bytes) -> Path | None:
@@ -35,29 +31,10 @@ def read_regular(root: bytes, path: bytes) -> bytes | None:
 
 
 def replace_file(
-    path: Path, chunks: Iterable[bytes], *, mode: int = 0o644, scratch: Path | None = None
+    path: Path, chunks: Iterable[bytes], *, mode: int = 0o666, scratch: Path | None = None
 ) -> None:
-    """Write all or nothing, and keep an existing file's mode.
-
-    The temporary file goes in `scratch`, where the host would not add it after a crash.
-    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(prefix=".i18npath-", dir=scratch or path.parent)
-    try:
-        with open(descriptor, "wb") as file:
-            file.writelines(chunks)
-        os.chmod(temporary, mode)
-        with contextlib.suppress(FileNotFoundError):
-            shutil.copymode(path, temporary)
-        try:
-            os.replace(temporary, path)
-        except OSError as cause:
-            if cause.errno != errno.EXDEV or scratch is None:
-                raise
-            replace_file(path, Chunks(lambda: open(temporary, "rb")), mode=mode)  # noqa: SIM115
-    finally:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(temporary)
+    write_atomically(path, chunks, mode=mode, scratch=scratch)
 
 
 def rewrite(directory: bytes, path: bytes, chunks: Iterable[bytes]) -> None:

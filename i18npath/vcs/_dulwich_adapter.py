@@ -12,11 +12,10 @@ from dulwich.object_store import iter_tree_contents, peel_sha
 from dulwich.objects import Blob, Commit, ObjectID
 from dulwich.repo import Repo
 
-from i18npath.charsets._environment import Environment
-from i18npath.contents._conversion import NO_CONVERSION
-from i18npath.portability._profile import Profile
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, as_warning, discard
+from i18npath.charsets import Environment
+from i18npath.contents import NO_CONVERSION
+from i18npath.portability import Profile
+from i18npath.problems import InputError, Problem, Report, as_warning, discard
 from i18npath.vcs._disk import read_regular
 from i18npath.vcs._host_checks import affected, unwritable
 from i18npath.vcs._host_files import Choice, WorkingFiles

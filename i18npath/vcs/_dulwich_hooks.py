@@ -6,8 +6,7 @@ from dulwich.hooks import Hook
 from dulwich.object_store import peel_sha
 from dulwich.objects import Commit, ObjectID
 
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, has_errors, in_order
+from i18npath.problems import InputError, Problem, has_errors, in_order
 from i18npath.vcs._dulwich_adapter import Adapter, Listing, Passed, staged
 from i18npath.vcs._host_checks import new_name_problems, refuse
 

@@ -4,11 +4,8 @@ import functools
 from collections.abc import Iterator
 from typing import Self
 
-from i18npath.pipeline._source import Entry, Kind
-from i18npath.problems._errors import OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.pipeline import Entry, Kind
+from i18npath.problems import OperationError, _, error, visible
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._running import Location, records, run_git
 

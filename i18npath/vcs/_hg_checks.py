@@ -3,15 +3,10 @@
 import functools
 from collections.abc import Iterator
 
-from i18npath.portability._check import check_paths
-from i18npath.problems._problem import Problem, as_warning
+from i18npath.portability import check_paths
+from i18npath.problems import Problem, as_warning
 from i18npath.vcs._hg_state import Repo, Revision, State, Ui, aborting, content
-from i18npath.vcs._host_checks import (
-    affected,
-    new_name_problems,
-    unwritable,
-    with_directories,
-)
+from i18npath.vcs._host_checks import affected, new_name_problems, unwritable, with_directories
 
 
 def commit(ui: Ui, repo: Repo, node: bytes, **_details: object) -> None:

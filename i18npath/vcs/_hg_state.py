@@ -8,10 +8,8 @@ from typing import Any, TypeAlias
 
 from mercurial import encoding, error
 
-from i18npath.charsets._environment import Environment, LineEnd
-from i18npath.problems._errors import I18nPathError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, as_warning, discard
+from i18npath.charsets import Environment, LineEnd
+from i18npath.problems import I18nPathError, Problem, _, as_warning, discard
 from i18npath.vcs._disk import read_regular
 from i18npath.vcs._host_checks import refuse
 from i18npath.vcs._host_files import Choice, Outcome, WorkingFiles

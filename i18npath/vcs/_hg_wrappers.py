@@ -18,7 +18,7 @@ from mercurial import (
     simplemerge,
 )
 
-from i18npath.contents._conversion import NO_CONVERSION
+from i18npath.contents import NO_CONVERSION
 from i18npath.vcs._hg_state import (
     SWITCH,
     Passed,

@@ -2,11 +2,9 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from i18npath.contents._conversion import NO_CONVERSION, same_external_form
-from i18npath.portability._check import check_paths
-from i18npath.portability._targets import Targets
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, Severity, discard, in_order, send
+from i18npath.contents import NO_CONVERSION, same_external_form
+from i18npath.portability import Targets, check_paths
+from i18npath.problems import InputError, Problem, Report, Severity, discard, in_order, send
 from i18npath.vcs._host_rules import Read, Rules, convert, is_attribute_file
 
 

@@ -6,10 +6,9 @@ That leaves one suspect, so the bytes are compared with the stored ones and no w
 
 from collections.abc import Callable
 
-from i18npath.charsets._environment import LineEnd
-from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.contents._evidence import is_recoded, looks_internal
-from i18npath.problems._errors import InputError
+from i18npath.charsets import LineEnd
+from i18npath.contents import NO_CONVERSION, Conversion, is_recoded, looks_internal
+from i18npath.problems import InputError
 
 
 def form_of(

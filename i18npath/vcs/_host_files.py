@@ -8,18 +8,19 @@ from typing import Literal
 
 import attrs
 
-from i18npath.attributes._mt_attrs import MT_ATTRS
-from i18npath.charsets._charset import UTF_8, Charset
-from i18npath.contents._conversion import (
+from i18npath._ids import SHA1
+from i18npath.attributes import MT_ATTRS
+from i18npath.charsets import UTF_8, Charset
+from i18npath.contents import (
     ATTRIBUTES_FILE,
     NO_CONVERSION,
     Conversion,
+    charset_of,
+    is_recoded,
+    looks_internal,
     same_external_form,
 )
-from i18npath.contents._evidence import charset_of, is_recoded, looks_internal
-from i18npath.manifest._manifest import sha1
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, as_warning, discard, located
+from i18npath.problems import InputError, Problem, Report, as_warning, discard, located
 from i18npath.vcs._disk import read_regular, rewrite, walk
 from i18npath.vcs._host_evidence import form_of, reading
 from i18npath.vcs._host_ledger import Ledger, Record
@@ -209,4 +210,4 @@ class WorkingFiles:
 
 
 def _digest(data: bytes) -> str:
-    return sha1(data).hexdigest()
+    return SHA1.id_of(data)

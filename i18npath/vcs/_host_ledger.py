@@ -6,14 +6,12 @@ Bytes do not tell their charset, and the rules may have changed since a file was
 import json
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from i18npath.charsets._environment import LineEnd
-from i18npath.contents._conversion import Conversion
-from i18npath.contents._line_ends import LineRule
-from i18npath.problems._errors import OperationError, os_problem, unknown_version
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath._disk import read_record
+from i18npath.charsets import LineEnd
+from i18npath.contents import Conversion, LineRule
+from i18npath.problems import OperationError, Problem, _, error, os_problem
 from i18npath.vcs._disk import rewrite
 
 FILE_NAME = b"i18npath-forms"
@@ -70,25 +68,24 @@ class Ledger:
 
     def _load(self, line: bytes) -> None:
         try:
-            fields = json.loads(line)
+            json.loads(line)
         except (ValueError, RecursionError):
             return
-        try:
-            if type(version := fields[0]) is not int:
-                raise ValueError
-            if version != VERSION:
-                raise OperationError(unknown_version(version, os.fsdecode(self._file)))
-            path, charset, lineend, rule, vouched = fields[1:]
-            if not isinstance(charset, str | None):
-                raise ValueError
-            form = Conversion(charset, LineEnd[lineend] if lineend else None, LineRule[rule])
-            self.records[path.encode(errors="surrogateescape")] = Record(form, vouched)
-        except (ValueError, TypeError, LookupError, AttributeError):
-            message = _("this file is damaged")
-            hint = _("delete the file; your own files are not affected")
-            problem = error("unreadable-forms", message, hint, os.fsdecode(self._file))
-            raise OperationError(problem) from None
+        shown = os.fsdecode(self._file)
+        path, record = read_record(line, {VERSION: _parse}, _damaged, version_at=0, path=shown)
+        self.records[path] = record
         self._lines += 1
+
+
+def _parse(fields: list[Any]) -> tuple[bytes, Record]:
+    path, charset, lineend, rule, vouched = fields[1:]
+    form = Conversion(charset, LineEnd[lineend] if lineend else None, LineRule[rule])
+    return path.encode(errors="surrogateescape"), Record(form, vouched)
+
+
+def _damaged(_reason: str, _line: int | None) -> Problem:
+    hint = _("delete the file; your own files are not affected")
+    return error("unreadable-forms", _("this file is damaged"), hint)
 
 
 def _line(path: bytes, record: Record) -> bytes:

@@ -3,15 +3,11 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator
 
-from i18npath.attributes._attributes import Attributes
-from i18npath.attributes._gitattributes import GITATTRIBUTES
-from i18npath.attributes._mt_attrs import MT_ATTRS
-from i18npath.attributes._mt_rules import MtRules
-from i18npath.charsets._environment import Environment
-from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.paths._form import composed
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Report, has_errors, located
+from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attributes, MtRules
+from i18npath.charsets import Environment
+from i18npath.contents import NO_CONVERSION, Conversion
+from i18npath.paths import composed
+from i18npath.problems import InputError, Problem, Report, has_errors, located
 
 Read = Callable[[bytes], bytes | None]
 """Gives a regular file's bytes, or None if the path is anything else."""

@@ -6,10 +6,8 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from i18npath.portability._plan_moves import Moves
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.portability import Moves
+from i18npath.problems import InputError, OperationError, _, error
 from i18npath.vcs._git._running import listed, records, run_git
 from i18npath.vcs._git_revision import SUBMODULE
 

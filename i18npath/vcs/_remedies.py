@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from i18npath.charsets._charset import Charset
-from i18npath.contents._conversion import Conversion
-from i18npath.contents._evidence import charset_of
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, error, warning
+from i18npath.charsets import Charset
+from i18npath.contents import Conversion, charset_of
+from i18npath.problems import Problem, _, error, warning
 
 
 class Remedies(NamedTuple):

@@ -8,13 +8,18 @@ from collections.abc import Iterable, Iterator
 import dulwich
 from dulwich.repo import Repo
 
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._environment import Environment
-from i18npath.charsets._lookup import lookup_charset
-from i18npath.portability._targets import Targets, resolve_targets
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error, has_errors, in_order
+from i18npath.charsets import Charset, Environment, lookup_charset
+from i18npath.portability import Targets, resolve_targets
+from i18npath.problems import (
+    InputError,
+    OperationError,
+    Problem,
+    Report,
+    _,
+    error,
+    has_errors,
+    in_order,
+)
 from i18npath.vcs._dulwich_adapter import Adapter
 from i18npath.vcs._dulwich_hooks import PreCommit, Update
 from i18npath.vcs._host_files import Choice

@@ -22,8 +22,8 @@ from typing import Any
 
 from mercurial import error, registrar, scmutil
 
-from i18npath.charsets._lookup import lookup_charset
-from i18npath.problems._gettext import _
+from i18npath.charsets import lookup_charset
+from i18npath.problems import _
 from i18npath.vcs import _hg_checks, _hg_repo, _hg_wrappers
 from i18npath.vcs._hg_state import Passed, Repo, State, Ui, aborting, host_text, install
 from i18npath.vcs._host_files import Choice

@@ -5,9 +5,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
-from i18npath.problems._errors import OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import OperationError, _, error
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future

@@ -6,19 +6,12 @@ import stat
 from collections.abc import Iterator
 from typing import IO
 
-from i18npath.paths._bookkeeping import BOOKKEEPING
-from i18npath.paths._local import AnyPath, long_path
-from i18npath.pipeline._content import Chunks, head
-from i18npath.pipeline._folders import Children, beneath
-from i18npath.pipeline._source import Kind
-from i18npath.problems._errors import OperationError, os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath._disk import READ_FLAGS
+from i18npath.paths import BOOKKEEPING, AnyPath, long_path
+from i18npath.pipeline import Children, Chunks, Kind, beneath, head
+from i18npath.problems import OperationError, _, error, os_problem
 
 SEPARATOR = os.sep.encode()
-BINARY = getattr(os, "O_BINARY", 0)
-# Without blocking, in case a pipe has taken the file's place since it was listed.
-READ_FLAGS = os.O_RDONLY | BINARY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
 class Directory:
@@ -104,22 +97,6 @@ def remove_tree(path: bytes) -> None:
                 os.unlink(tree.path(inner))
     for location in reversed(directories):
         os.rmdir(tree.path(location))
-
-
-def write_atomically(path: bytes, *pieces: bytes, durable: bool = False) -> None:
-    """Write beside the file and then replace it, so that a reader sees the old or the new."""
-    aside = path + b".%s.new" % os.urandom(4).hex().encode()
-    try:
-        with open(aside, "xb") as file:
-            file.writelines(pieces)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        os.replace(aside, path)
-    except BaseException:
-        with contextlib.suppress(OSError):
-            os.unlink(aside)
-        raise
 
 
 @contextlib.contextmanager

@@ -6,26 +6,32 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from i18npath.attributes._attributes import Attribute
-from i18npath.attributes._ignore import Exclusion
-from i18npath.charsets._environment import LineEnd
-from i18npath.contents._conversion import NO_CONVERSION, Conversion, same_external_form
-from i18npath.contents._line_ends import count_line_ends
-from i18npath.contents._recoding import likely_charset
-from i18npath.manifest._manifest import Manifest
-from i18npath.paths._bookkeeping import BOOKKEEPING
-from i18npath.paths._names import best_reading
-from i18npath.pipeline._content import CHUNK_SIZE, content_id, head
-from i18npath.pipeline._settings import Settings
-from i18npath.pipeline._store import Store, stored, stored_attributes
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, discard, error
+from i18npath.attributes import Attribute, Exclusion
+from i18npath.charsets import LineEnd
+from i18npath.contents import (
+    NO_CONVERSION,
+    Conversion,
+    count_line_ends,
+    likely_charset,
+    same_external_form,
+)
+from i18npath.manifest import Manifest
+from i18npath.paths import BOOKKEEPING, best_reading
+from i18npath.pipeline import (
+    CHUNK_SIZE,
+    Settings,
+    Store,
+    content_id,
+    head,
+    stored,
+    stored_attributes,
+)
+from i18npath.problems import InputError, OperationError, Problem, _, discard, error
 from i18npath.worktree._directory import Directory, own_errors
-from i18npath.worktree._hashing import Workers
-from i18npath.worktree._probe import USUAL
-from i18npath.worktree._scanning import Scanner
-from i18npath.worktree._state import State, load_state
+from i18npath.worktree._scan._hashing import Workers
+from i18npath.worktree._scan._scanner import Scanner
+from i18npath.worktree._state._probe import USUAL
+from i18npath.worktree._state._record import TreeState, load_state
 
 
 class Change(enum.Enum):
@@ -72,7 +78,7 @@ def explain(
     scan = scanner.scan(Workers())
     if exclusion := scanner.survey.ignores.explain(path, is_directory=False):
         return Explanation(path, exclusion=exclusion)
-    result = Explanation(path, scan.problems, is_link=path in scanner.tally.link_contents)
+    result = Explanation(path, scan.problems, is_link=path in scanner.builder.link_contents)
     chunks = directory.chunks(location)
     with own_errors():
         if not os.path.islink(target):
@@ -103,7 +109,7 @@ def _line_ends(
 
 
 def _change(
-    file: Explanation, now: Manifest, chunks: Iterable[bytes], state: State, store: Store | None
+    file: Explanation, now: Manifest, chunks: Iterable[bytes], state: TreeState, store: Store | None
 ) -> Change:
     path, base = file.path, state.base or Manifest()
     if path not in base.files:

@@ -8,36 +8,42 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from i18npath.charsets._environment import Environment
-from i18npath.manifest._manifest import Manifest, all_attributes, sha1, with_attributes
-from i18npath.paths._form import Form
-from i18npath.paths._local import AnyPath, long_path
-from i18npath.paths._names import in_form
-from i18npath.pipeline._scan import Scan
-from i18npath.pipeline._settings import Settings
-from i18npath.pipeline._store import Catalog, Store
-from i18npath.problems._arguments import require_type, strings
-from i18npath.problems._errors import InputError, OperationError, os_problem
-from i18npath.problems._problem import (
+from i18npath._ids import SHA1
+from i18npath.charsets import Environment
+from i18npath.manifest import Manifest, all_attributes, with_attributes
+from i18npath.paths import AnyPath, Form, in_form, long_path
+from i18npath.pipeline import Catalog, Scan, Settings, Store
+from i18npath.problems import (
+    InputError,
+    OperationError,
     Problem,
     Report,
     as_warning,
     has_errors,
     in_order,
+    os_problem,
+    require_type,
     send,
+    strings,
 )
-from i18npath.worktree._checkout import CheckoutPlan
+from i18npath.worktree._checkout._plan import CheckoutPlan
 from i18npath.worktree._directory import Directory, own_errors
-from i18npath.worktree._hashing import Hashed, Workers
-from i18npath.worktree._probe import USUAL, Behaviour, probe
-from i18npath.worktree._scanning import Scanner
-from i18npath.worktree._state import State, Version, load_state, save_state, unfinished_checkout
-from i18npath.worktree._workspace import CACHE, STORE, workspace
+from i18npath.worktree._scan._hashing import Hashed, Workers
+from i18npath.worktree._scan._scanner import Scanner
+from i18npath.worktree._state._probe import USUAL, Behaviour, probe
+from i18npath.worktree._state._record import (
+    TreeState,
+    Version,
+    load_state,
+    save_state,
+    unfinished_checkout,
+)
+from i18npath.worktree._state._workspace import CACHE, STORE, workspace
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from i18npath.worktree._cache import StatCache
+    from i18npath.worktree._scan._cache import StatCache
 
 
 class Worktree:
@@ -94,7 +100,7 @@ class Worktree:
         with own_errors():
             stat_cache = None if cache is None else self._cache(cache, None)
             scanner = self._scanner(base, state, stat_cache)
-            scanner.tally.problems += map(as_warning, unfinished_checkout(state))
+            scanner.builder.problems += map(as_warning, unfinished_checkout(state))
             scan = scanner.scan(self._workers)
             if stat_cache is not None:
                 stat_cache.save()
@@ -114,8 +120,8 @@ class Worktree:
         Errors, and with `strict` warnings too, raise `InputError` and nothing is stored.
         Otherwise the warnings go to `report`.
         """
-        from i18npath.worktree._commit import commit_problems, store_snapshot
-        from i18npath.worktree._fix_history import unfinished_fix
+        from i18npath.worktree._commit._storing import commit_problems, store_snapshot
+        from i18npath.worktree._edits._history import unfinished_fix
 
         directory = self._directory
         directory.require()
@@ -137,16 +143,16 @@ class Worktree:
             problems = in_order([*scan.problems, *found])
             if has_errors(problems) or (strict and problems):
                 raise InputError(*problems)
-            links = scanner.tally.link_contents.values()
+            links = scanner.builder.link_contents.values()
             # Each folder is let go once it is stored.
             folders.reverse()
             spent = (folders.pop() for _each in range(len(folders)))
             text = store_snapshot(store, scan.manifest, directory, spent, links, self._workers)
             if behaviour is not None:
-                save_state(directory, State(self._settings, behaviour, text, own_store))
+                save_state(directory, TreeState(self._settings, behaviour, text, own_store))
             problems += _saved(stat_cache)
         send(problems, report)
-        return sha1(text).hexdigest()
+        return SHA1.id_of(text)
 
     def plan_checkout(
         self, manifest: Manifest, store: Store, *, base: Manifest | None = None, force: bool = False
@@ -155,9 +161,9 @@ class Worktree:
 
         Without `force`, nothing that differs from the base is overwritten or deleted.
         """
-        from i18npath.worktree._applying import Memory
-        from i18npath.worktree._fix_history import unfinished_fix
-        from i18npath.worktree._planning import plan_checkout
+        from i18npath.worktree._checkout._applying import Remembering
+        from i18npath.worktree._checkout._planning import plan_checkout
+        from i18npath.worktree._edits._history import unfinished_fix
 
         directory, settings, given = self._directory, self._settings, self._settings.attributes
         require_type(manifest, Manifest, "manifest")
@@ -170,7 +176,7 @@ class Worktree:
         incoming = Version(manifest, settings)
         earlier = [Version(base, state.settings if state else settings)]
         earlier += (each.version for each in (state.unfinished if state else ()))
-        memory = Memory(
+        memory = Remembering(
             state, self._remember or state is not None, settings, self._own_store(store)
         )
         with own_errors():
@@ -183,7 +189,7 @@ class Worktree:
     def _scanner(
         self,
         base: Manifest | None,
-        state: State | None,
+        state: TreeState | None,
         cache: "StatCache | None",
         behaviour: Behaviour | None = None,
     ) -> Scanner:
@@ -195,7 +201,7 @@ class Worktree:
         return Scanner(self._directory, self._settings, behaviour or USUAL, base, cache)
 
     def _cache(self, path: AnyPath, owner: str | None) -> "StatCache":
-        from i18npath.worktree._cache import StatCache
+        from i18npath.worktree._scan._cache import StatCache
 
         self._directory.refuse_inside(path)
         cache = StatCache(long_path(path), self._directory, owner)

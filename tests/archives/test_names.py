@@ -3,11 +3,11 @@ import stat
 import pytest
 
 from i18npath.archives import ZipSource
-from i18npath.archives._check import check_zip
+from i18npath.archives._zip._check import check_zip
 from i18npath.charsets import Environment
 from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._source import Kind, build_manifest
-from i18npath.portability._targets import resolve_targets
+from i18npath.portability._profiles._targets import resolve_targets
 from i18npath.problems import InputError
 from tests.archives.zips import UNIX, UTF8, assemble, item, unicode_path
 

@@ -8,7 +8,8 @@ import zlib
 
 import pytest
 
-from i18npath.archives import ZipSource, _records
+from i18npath.archives import ZipSource
+from i18npath.archives._zip import _records
 from i18npath.problems import InputError, OperationError
 from tests.archives.zips import assemble, item
 

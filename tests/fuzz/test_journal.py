@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.problems import InputError
-from i18npath.worktree import _journal
-from i18npath.worktree._journal import format_journal, parse_journal
+from i18npath.worktree._edits import _journal
+from i18npath.worktree._edits._journal import format_journal, parse_journal
 from tests.cli.test_fix import FIXTURE
 from tests.trees import codes, posix_only, refusal
 

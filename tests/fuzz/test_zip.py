@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.archives import ZipSource
-from i18npath.archives._check import check_zip
-from i18npath.archives._scanning import scan_zip
+from i18npath.archives._zip._check import check_zip
+from i18npath.archives._zip._scanning import scan_zip
 from i18npath.charsets import Environment
 from i18npath.pipeline._settings import Settings
-from i18npath.portability._targets import resolve_targets
+from i18npath.portability._profiles._targets import resolve_targets
 from i18npath.problems import InputError
 from i18npath.problems._problem import has_errors
 from tests.archives.zips import UTF8, assemble, item, unicode_path

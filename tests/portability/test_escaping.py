@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.portability import Profile, check_paths, escape_name, unescape_name
-from i18npath.portability._targets import TARGET_NAMES
+from i18npath.portability._profiles._targets import TARGET_NAMES
 from i18npath.problems import InputError, Severity
 
 PIECES = [*"%:/. 3Aa{é\udcc3\udca9\ud83d\ude00\u0378", "aux", ".git", "git~1", "%25"]

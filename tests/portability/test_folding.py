@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.portability import Folding, Profile, Tailoring, _unicode, lookup_profile
-from i18npath.portability._folding import loose_key
-from i18npath.portability._targets import PROFILES
+from i18npath.portability._profiles._folding import loose_key
+from i18npath.portability._profiles._targets import PROFILES
 
 SYSTEMS = {"ntfs", "exfat", "zfs-ci", "zfs-formD", "zfs-ci-formD", "hfs+", "ext4-casefold", "apfs"}
 CASELESS = SYSTEMS - {"zfs-formD"}

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.portability import Limit, can_find_lookalikes, check_paths, lookup_profile
-from i18npath.portability._plan import moves_of, plan_renames
-from i18npath.portability._plan_moves import Moves
+from i18npath.portability._plan._moves import Moves
+from i18npath.portability._plan._renames import moves_of, plan_renames
 from tests.awkward import TARGETS, trees
 from tests.trees import codes
 

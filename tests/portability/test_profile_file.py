@@ -3,7 +3,7 @@ import json
 import pytest
 
 from i18npath.portability import Limit, Unit, format_profile, lookup_profile, parse_profile
-from i18npath.portability._targets import PROFILES
+from i18npath.portability._profiles._targets import PROFILES
 from i18npath.problems import InputError
 from tests.portability.saved import WAYS
 

@@ -8,9 +8,10 @@ import attrs
 import pytest
 
 from i18npath import Environment, Form, SQLiteStore, Worktree
+from i18npath._kernel import _reading
 from i18npath.pipeline._survey import Survey
-from i18npath.worktree import _cache, _reading
-from i18npath.worktree._cache import StatCache
+from i18npath.worktree._scan import _cache
+from i18npath.worktree._scan._cache import StatCache
 from tests.trees import UNIX, codes, posix_only, refusal, sha1, write_tree
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows gives no change time: no cache")

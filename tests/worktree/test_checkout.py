@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from i18npath import Environment, LineEnd, Manifest, Worktree, diff
-from i18npath.worktree import _applying
+from i18npath.worktree._checkout import _applying
 from i18npath.worktree._directory import remove_tree
 from tests.trees import (
     UNIX,

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from i18npath import Worktree
-from i18npath.worktree import _cache
+from i18npath.worktree._scan import _cache
 from tests.trees import UNIX, MemoryStore, check_out, codes, read_tree, refusal, write_tree
 
 

@@ -14,7 +14,9 @@ import time
 import pytest
 
 from i18npath import I18nPathError, SQLiteStore, Worktree
-from i18npath.worktree import _directory, _probe, _staging, _workspace
+from i18npath.worktree import _directory
+from i18npath.worktree._checkout import _staging
+from i18npath.worktree._state import _probe, _workspace
 from tests.programs import i18npath, run
 from tests.trees import (
     UNIX,

@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from i18npath import Manifest, SQLiteStore, Worktree
-from i18npath.worktree import _applying, _reading
+from i18npath._kernel import _reading
+from i18npath.worktree._checkout import _applying
 from tests.trees import (
     UNIX,
     Link,

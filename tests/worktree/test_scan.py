@@ -3,7 +3,7 @@ import os
 import pytest
 
 from i18npath import Environment, Form, SQLiteStore, Worktree
-from i18npath.worktree import _reading
+from i18npath._kernel import _reading
 from tests.trees import (
     UNIX,
     Executable,

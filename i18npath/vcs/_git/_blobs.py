@@ -8,10 +8,8 @@ import subprocess
 from collections.abc import Iterator
 from typing import IO, Any
 
-from i18npath.pipeline._content import Chunks
-from i18npath.problems._errors import OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.pipeline import Chunks
+from i18npath.problems import OperationError, _, error
 from i18npath.vcs._git._running import Location, start_git
 
 # Skipping this much of a blob is cheaper than starting another git.

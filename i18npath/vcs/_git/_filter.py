@@ -7,11 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
-from i18npath.attributes._mt_attrs import MT_ATTRS
-from i18npath.charsets._charset import UTF_8, Charset
-from i18npath.contents._conversion import ATTRIBUTES_FILE, Conversion, same_external_form
-from i18npath.problems._errors import I18nPathError, InputError, os_problem
-from i18npath.problems._problem import Problem, Report, located, send
+from i18npath.attributes import MT_ATTRS
+from i18npath.charsets import UTF_8, Charset
+from i18npath.contents import ATTRIBUTES_FILE, Conversion, same_external_form
+from i18npath.problems import I18nPathError, InputError, Problem, Report, located, os_problem, send
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._judging import judge
 from i18npath.vcs._git._protocol import Channel, Request

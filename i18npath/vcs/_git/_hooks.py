@@ -4,9 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from i18npath.problems._errors import OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import OperationError, _, error
 from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._block import as_block, without_block
 from i18npath.vcs._git._repository import Repository

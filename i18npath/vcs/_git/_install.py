@@ -5,10 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from i18npath.charsets._environment import Environment
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error, has_errors
+from i18npath.charsets import Environment
+from i18npath.problems import InputError, OperationError, _, error, has_errors
 from i18npath.vcs._git._hooks import add_hooks, remove_hooks
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._routing import write_attribute_lines

@@ -6,12 +6,9 @@ record of each file. So each charset ever applied is a suspect, and blobs are th
 
 from collections.abc import Collection, Iterable
 
-from i18npath.charsets._charset import UTF_8, Charset
-from i18npath.contents._conversion import Conversion, same_external_form
-from i18npath.contents._evidence import likeness, looks_internal
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, Report, error, send, warning
+from i18npath.charsets import UTF_8, Charset
+from i18npath.contents import Conversion, likeness, looks_internal, same_external_form
+from i18npath.problems import InputError, Problem, Report, _, error, send, warning
 from i18npath.vcs._git._readings import Readings
 from i18npath.vcs._git._rules import Rules
 from i18npath.vcs._git._tracked import Tracked

@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from i18npath.attributes._meaning import KEYS
-from i18npath.attributes._rules import Rule
-from i18npath.charsets._charset import Charset
-from i18npath.problems._errors import InputError
+from i18npath.attributes import KEYS, Rule
+from i18npath.charsets import Charset
+from i18npath.problems import InputError
 from i18npath.vcs._git._rules import RULES_PATH, Rules
 from i18npath.vcs._git._state import State
 

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import InputError, _, error
 
 MAX_PACKET = 65520
 MAX_LINES = 100

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from i18npath.charsets._charset import Charset, codec_of
-from i18npath.charsets._environment import LineEnd
-from i18npath.contents._conversion import Conversion
-from i18npath.pipeline._content import CHUNK_SIZE
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem
+from i18npath.charsets import Charset, LineEnd, codec_of
+from i18npath.contents import Conversion
+from i18npath.pipeline import CHUNK_SIZE
+from i18npath.problems import InputError, Problem
 
 _IN_MEMORY = 4 << 20
 

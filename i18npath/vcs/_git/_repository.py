@@ -4,11 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from i18npath.attributes._rules import MAX_FILE_BYTES
-from i18npath.charsets._environment import Environment, LineEnd
-from i18npath.problems._errors import InputError, OperationError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.attributes import MAX_FILE_BYTES
+from i18npath.charsets import Environment, LineEnd
+from i18npath.problems import InputError, OperationError, _, error
 from i18npath.vcs._disk import regular_file, replace_file
 from i18npath.vcs._git._rules import RULES_PATH, Rules
 from i18npath.vcs._git._running import Location, listed, run_git

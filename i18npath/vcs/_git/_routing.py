@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable
 
-from i18npath.attributes._cascade import Cascade
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
-from i18npath.problems._visible import visible
+from i18npath.attributes import Cascade
+from i18npath.problems import InputError, _, error, visible
 from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._block import as_block, without_block
 from i18npath.vcs._git._lines import attribute_lines, turns_on

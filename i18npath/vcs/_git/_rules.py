@@ -3,16 +3,11 @@
 import functools
 from collections.abc import Callable
 
-from i18npath.attributes._attributes import Attributes
-from i18npath.attributes._mt_attrs import MT_ATTRS
-from i18npath.attributes._mt_rules import MtRules
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._environment import Environment
-from i18npath.charsets._lookup import lookup_charset
-from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.paths._form import composed
-from i18npath.problems._errors import InputError
-from i18npath.problems._problem import Problem, Severity
+from i18npath.attributes import MT_ATTRS, Attributes, MtRules
+from i18npath.charsets import Charset, Environment, lookup_charset
+from i18npath.contents import NO_CONVERSION, Conversion
+from i18npath.paths import composed
+from i18npath.problems import InputError, Problem, Severity
 
 RULES_PATH = MT_ATTRS.encode()
 

@@ -4,9 +4,7 @@ import os
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 
-from i18npath.problems._errors import OperationError, os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath.problems import OperationError, _, error, os_problem
 
 Location = str | bytes | os.PathLike[str]
 

@@ -6,13 +6,10 @@ from typing import Any
 
 import attrs
 
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._environment import Environment, LineEnd
-from i18npath.charsets._lookup import lookup_charset
-from i18npath.paths._local import raw_bytes, raw_text
-from i18npath.problems._errors import OperationError, unknown_version
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import error
+from i18npath._disk import read_record
+from i18npath.charsets import Charset, Environment, LineEnd, lookup_charset
+from i18npath.paths import raw_bytes, raw_text
+from i18npath.problems import Problem, _, error
 
 FORMAT_VERSION = 1
 
@@ -50,17 +47,13 @@ def dump_state(state: State) -> bytes:
 
 
 def parse_state(data: bytes, path: str) -> State:
-    try:
-        document = json.loads(data)
-        if type(version := document["format_version"]) is not int:
-            raise ValueError
-        if version == FORMAT_VERSION:
-            return _parse(document)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        message = _("this record of the applied rules is damaged")
-        hint = _("delete the file and run `i18npath git sync`")
-        raise OperationError(error("bad-git-state", message, hint, path)) from None
-    raise OperationError(unknown_version(version, path))
+    readers = {FORMAT_VERSION: _parse}
+    return read_record(data, readers, _damaged, version_at="format_version", path=path)
+
+
+def _damaged(_reason: str, _line: int | None) -> Problem:
+    hint = _("delete the file and run `i18npath git sync`")
+    return error("bad-git-state", _("this record of the applied rules is damaged"), hint)
 
 
 def _parse(found: dict[str, Any]) -> State:

@@ -5,15 +5,19 @@ from collections.abc import Iterator
 
 import attrs
 
-from i18npath.attributes._rules import MAX_FILE_BYTES
-from i18npath.charsets._charset import Charset
-from i18npath.charsets._environment import Environment
-from i18npath.contents._conversion import NO_CONVERSION, Conversion
-from i18npath.contents._evidence import charset_of, is_recoded, likeness, telling, words
-from i18npath.pipeline._content import Chunks, head
-from i18npath.problems._errors import InputError
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, located
+from i18npath.attributes import MAX_FILE_BYTES
+from i18npath.charsets import Charset, Environment
+from i18npath.contents import (
+    NO_CONVERSION,
+    Conversion,
+    charset_of,
+    is_recoded,
+    likeness,
+    telling,
+    words,
+)
+from i18npath.pipeline import Chunks, head
+from i18npath.problems import InputError, Problem, _, located
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._readings import Readings
 from i18npath.vcs._git._repository import Repository

@@ -7,13 +7,19 @@ from pathlib import Path
 
 import attrs
 
-from i18npath.charsets._charset import UTF_8, Charset
-from i18npath.contents._conversion import NO_CONVERSION, Conversion, same_external_form
-from i18npath.contents._evidence import charset_of
-from i18npath.pipeline._content import Chunks
-from i18npath.problems._errors import InputError, changed_while_read, os_problem
-from i18npath.problems._gettext import _
-from i18npath.problems._problem import Problem, as_warning, located, warning
+from i18npath.charsets import UTF_8, Charset
+from i18npath.contents import NO_CONVERSION, Conversion, charset_of, same_external_form
+from i18npath.pipeline import Chunks
+from i18npath.problems import (
+    InputError,
+    Problem,
+    _,
+    as_warning,
+    changed_while_read,
+    located,
+    os_problem,
+    warning,
+)
 from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._readings import Readings, Spool

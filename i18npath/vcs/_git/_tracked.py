@@ -4,8 +4,8 @@ import functools
 import itertools
 from collections.abc import Iterable
 
-from i18npath.charsets._charset import UTF_8, Charset
-from i18npath.contents._evidence import charset_of, telling, words
+from i18npath.charsets import UTF_8, Charset
+from i18npath.contents import charset_of, telling, words
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._rules import Rules

@@ -1,0 +1,1 @@
+"""What a file's bytes show about their charset. Everything here is pure."""

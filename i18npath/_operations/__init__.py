@@ -1,0 +1,1 @@
+"""What each command does, as a function that takes values and returns one."""

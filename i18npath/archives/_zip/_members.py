@@ -1,0 +1,147 @@
+"""What each record of a zip stands for: its path, its kind, and what is wrong with its name."""
+
+import re
+import stat
+import zlib
+from typing import NamedTuple
+
+from i18npath.archives._zip._records import Spelling, ZipRecord
+from i18npath.charsets import UTF_8, Charset, codec_of
+from i18npath.paths import absolute_path
+from i18npath.pipeline import Kind
+from i18npath.problems import InputError, Problem, _, error, visible, warning
+
+_UNIX_HOSTS = (3, 19)
+_DOS_DIRECTORY = 0x10
+_ROOT = re.compile(r"(?:[A-Za-z]:)?/+[^/]*")
+_UNDECODED = "[\udc80-\udcff]"
+# After an undecodable byte, 0x5C is as likely to be the second half of a character.
+_BACKSLASH = re.compile(rf"\\(?<!{_UNDECODED}.)")
+
+
+class Member(NamedTuple):
+    """`path` uses `/`, also at a directory's end; undecodable bytes are surrogate escapes.
+
+    A problem names the first component that has it, so a directory's entries all give the same.
+    """
+
+    path: str
+    kind: Kind
+    executable: bool
+    problems: tuple[Problem, ...]
+    record: ZipRecord
+
+
+def member(record: ZipRecord, charset: Charset | None) -> Member:
+    """`charset` is that of the names which the zip does not mark as UTF-8."""
+    mode = record.attributes >> 16 if record.host in _UNIX_HOSTS else 0
+    raw, used = _unicode_name(record), UTF_8
+    is_guess = raw is None and charset is None
+    if raw is None:
+        raw, used = record.central.raw, charset or UTF_8
+    text, cause = _decoded(raw, used)
+    # A file type shows that the name came from a Unix directory, where `\` separates nothing.
+    slashed = text if stat.S_IFMT(mode) else _BACKSLASH.sub("/", text)
+    path = re.sub(r"\A(?:\./)+", "", slashed) if slashed.startswith("./") else slashed
+    problems = []
+    if cause:
+        problems.append(_undecodable(cause, up_to(_UNDECODED, path), is_guess=is_guess))
+    elif is_guess and not raw.isascii():
+        message = _("the zip does not say what charset this name has; it was read as UTF-8")
+        hint = _("say which it is with --name-charset")
+        problems.append(warning("unmarked-name", message, hint, up_to("[^\0-\x7f]", path)))
+    if slashed != text:
+        problems.append(_backslash(text, path))
+    if root := _ROOT.match(path):
+        problems.append(absolute_path(root[0]))
+    if (other := _other_name(record)) is not None:
+        message = _("the zip also calls this entry '{name}', which some programs would extract")
+        shown = visible(other.decode("utf-8", "surrogateescape"))
+        hint = _("fetch or make the zip again")
+        problems.append(error("name-mismatch", message.format(name=shown), hint, path))
+    kind = Kind.LINK if stat.S_ISLNK(mode) else Kind.FILE
+    is_marked = stat.S_ISDIR(mode) if stat.S_IFMT(mode) else record.attributes & _DOS_DIRECTORY
+    if slashed.endswith("/") or (slashed and is_marked and not record.size):
+        kind, path = Kind.DIRECTORY, path and path.removesuffix("/") + "/"
+        if record.size:
+            message = _("the zip gives this directory a content, as if it were a file")
+            problems.append(error("name-mismatch", message, _("fetch or make the zip again"), path))
+    executable = kind is Kind.FILE and bool(mode & stat.S_IXUSR)
+    return Member(path, kind, executable, tuple(problems), record)
+
+
+def up_to(pattern: str, path: str) -> str:
+    """Cut a path after the first component in which the pattern matches."""
+    found = re.search(pattern, path)
+    end = path.find("/", found.start()) if found else -1
+    return path if end < 0 else path[:end]
+
+
+def _unicode_name(record: ZipRecord) -> bytes | None:
+    if record.central.is_utf8:
+        return record.central.raw
+    return _field_name(record.central) or _field_name(record.local)
+
+
+def _field_name(name: Spelling) -> bytes | None:
+    """A checksum that differs means that a program which knew no better renamed the entry."""
+    if name.field and name.field[:5] == b"\x01" + zlib.crc32(name.raw).to_bytes(4, "little"):
+        # An empty name says that the header's own is UTF-8.
+        return name.field[5:] or name.raw
+    return None
+
+
+def _other_name(record: ZipRecord) -> bytes | None:
+    """Find a name that would lead a reader of another header, or field, to another file."""
+    central, local = record.central, record.local
+    if local.raw != central.raw:
+        return local.raw
+    fields = [name for name in map(_field_name, (central, local)) if name]
+    if len(set(fields)) > 1:
+        return fields[1]
+    if not fields:
+        return None
+    field, raw = fields[0].replace(b"\\", b"/"), central.raw.replace(b"\\", b"/")
+    if central.is_utf8:
+        return fields[0] if field != raw else None
+    # Beside a Unicode name, the header may hold any stand-in that stays within the tree.
+    is_wrong = field != raw if field.isascii() else _escapes(raw) and not _escapes(field)
+    return central.raw if is_wrong else None
+
+
+def _escapes(raw: bytes) -> bool:
+    return bool(re.match(rb"(?:[A-Za-z]:)?/", raw)) or b".." in raw.split(b"/")
+
+
+def _decoded(raw: bytes, charset: Charset) -> tuple[str, Problem | None]:
+    if raw.isascii() and codec_of(charset).extends_ascii:
+        return raw.decode(), None
+    try:
+        return charset.decode(raw), None
+    except InputError as refusal:
+        causes = [refusal.problems[0]]
+    names = []
+    for part in raw.split(b"/"):
+        try:
+            names.append(charset.decode(part))
+        except InputError as refusal:
+            causes.append(refusal.problems[0])
+            names.append(part.decode("utf-8" if charset == UTF_8 else "ascii", "surrogateescape"))
+    return "/".join(names), causes[1] if len(causes) > 1 else causes[0]
+
+
+def _undecodable(cause: Problem, path: str, *, is_guess: bool) -> Problem:
+    if is_guess:
+        hint = _("name its charset with --name-charset, such as CP437, CP866, CP932 or GBK")
+    else:
+        hint = _("check --name-charset, or make the zip again with names in UTF-8")
+    return error("undecodable-name", cause.message, hint, path, offset=cause.offset)
+
+
+def _backslash(text: str, path: str) -> Problem:
+    message = _(
+        "the zip has '\\' for '/' at this point, which only some programs take for a separator"
+    )
+    before = _BACKSLASH.split(text, 1)[0]
+    place = path[: max(0, len(before) - (len(text) - len(path)))]
+    return warning("backslash-separator", message, _("make the zip again with '/'"), place)

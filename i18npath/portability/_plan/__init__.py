@@ -1,0 +1,1 @@
+"""Choose the renames that repair them."""

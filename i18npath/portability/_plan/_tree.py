@@ -1,0 +1,117 @@
+"""The tree that a plan is worked out on: each entry with its old name and its newest."""
+
+from collections.abc import Iterable, Iterator
+
+from i18npath.charsets import UTF_8, Charset, codec_of
+from i18npath.paths import BOOKKEEPING
+from i18npath.portability._plan._names import Place
+from i18npath.portability._profiles._profile import Limit
+from i18npath.problems import InputError
+
+
+class Spelling:
+    """Reads names in a charset. With `reencode` it writes UTF-8, and reads that if it can."""
+
+    def __init__(self, charset: Charset, *, reencode: bool) -> None:
+        self._charset = charset
+        self._extends_ascii = codec_of(charset).extends_ascii
+        self.written = UTF_8 if reencode else charset
+
+    def read(self, raw: bytes) -> tuple[str, Charset | None]:
+        """Return the text and its charset, which is None if the bytes are not text."""
+        if self._extends_ascii and raw.isascii():
+            return raw.decode(), self.written
+        # ISO 2022's escape sequences are valid UTF-8, but are not meant as such.
+        is_shifted = not self._extends_ascii and raw.isascii() and b"\x1b" in raw
+        for charset in (self._charset,) if is_shifted else (self.written, self._charset):
+            try:
+                text = charset.decode(raw)
+            except InputError:
+                continue
+            return text, charset
+        return raw.decode("utf-8", "surrogateescape"), None
+
+    def reencoded(self, raw: bytes) -> bytes:
+        text, charset = self.read(raw)
+        return raw if charset in (None, self.written) else self.written.encode(text)
+
+    def can_write(self, name: str) -> bool:
+        try:
+            return self.written.decode(self.written.encode(name)) == name
+        except InputError:
+            return False
+
+
+class Node:
+    """`text` is the old name and `name` the new one. `weight` counts the entry and all below."""
+
+    __slots__ = (
+        "children",
+        "is_fixed",
+        "is_reencoded",
+        "is_tracked",
+        "location",
+        "name",
+        "parent",
+        "raw",
+        "reasons",
+        "room",
+        "text",
+        "weight",
+    )
+
+    def __init__(self, location: bytes, parent: "Node | None", spelling: Spelling) -> None:
+        self.location = location
+        self.parent = parent
+        self.raw = location.rpartition(b"/")[2]
+        self.text, charset = spelling.read(self.raw)
+        self.name = self.text
+        self.is_fixed = charset is None or self.text in BOOKKEEPING
+        self.is_reencoded = charset is not None and charset is not spelling.written
+        self.is_tracked = False
+        self.children: list[Node] | None = None
+        self.reasons: tuple[str, ...] = ()
+        self.room: tuple[Limit, ...] = ()
+        self.weight = 1
+
+    @property
+    def place(self) -> Place:
+        return Place(self.children is not None, b"/" not in self.location)
+
+    @property
+    def is_respelled(self) -> bool:
+        return self.name != self.text
+
+    def lineage(self) -> list["Node"]:
+        """Return the entries on the path, from the top down."""
+        nodes, node = [], self
+        while node.parent is not None:
+            nodes.append(node)
+            node = node.parent
+        return nodes[::-1]
+
+
+def build_nodes(paths: Iterable[bytes], spelling: Spelling) -> dict[bytes, Node]:
+    """Map locations to nodes, parents first, in an order that does not depend on the input's."""
+    root = Node(b"", None, spelling)
+    root.children = []
+    nodes = {b"": root}
+    for path in sorted(paths):
+        location = path.removesuffix(b"/")
+        for missing in reversed(list(_missing(location, nodes))):
+            parent = nodes[missing.rpartition(b"/")[0]]
+            nodes[missing] = Node(missing, parent, spelling)
+            parent.children = parent.children or []
+            parent.children.append(nodes[missing])
+        if location != path and nodes[location].children is None:
+            nodes[location].children = []
+    for node in reversed(nodes.values()):
+        if node.parent is not None:
+            node.parent.weight += node.weight
+    return nodes
+
+
+def _missing(location: bytes, nodes: dict[bytes, Node]) -> Iterator[bytes]:
+    while location not in nodes:
+        yield location
+        location = location.rpartition(b"/")[0]

@@ -1,0 +1,1 @@
+"""Write a manifest into a directory: plan, write aside, and then move into place."""

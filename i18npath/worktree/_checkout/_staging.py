@@ -1,0 +1,121 @@
+"""Write a checkout's new files aside, under their real names, before the tree is touched."""
+
+import itertools
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from i18npath._disk import CREATE_FLAGS
+from i18npath._ids import has_id
+from i18npath.contents import Conversion, quick_external
+from i18npath.paths import NameConverter
+from i18npath.pipeline import (
+    MAX_LINK_TARGET,
+    Store,
+    Verified,
+    contents,
+    damage,
+    head,
+    link_to_external,
+    stored,
+)
+from i18npath.problems import InputError, OperationError, Problem, located, os_problem
+from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
+from i18npath.worktree._scan._hashing import Workers
+
+
+class Staged(NamedTuple):
+    """One file to write. `permissions` are those of the file that it replaces, if any."""
+
+    path: str
+    target: bytes
+    id: str
+    conversion: Conversion
+    executable: bool
+    permissions: int | None
+
+
+def stage_files(files: Iterator[Staged], store: Store, workers: Workers) -> list[Problem]:
+    """The store is read here, in the caller's thread; workers get small contents with the job."""
+    problems: list[Problem] = []
+    large: list[Staged] = []
+    loaded = parcels(_small(files, store, large), lambda file: len(file[1]))
+    batches = ((sum(len(data) for _file, data in each), each) for each in loaded)
+    for size, found in run_batches(_write_batch, batches, workers.executor, PARCEL_WINDOW):
+        problems += found
+        workers.advance(size)
+    for file in large:
+        problems += _write(file, stored(store, file.id), workers)
+    return problems
+
+
+def stage_link(link: Staged, store: Store, names: NameConverter, *, is_real: bool) -> list[Problem]:
+    """Where there are no links, a plain file holds the target, as in git."""
+    try:
+        content = head(Verified(stored(store, link.id), link.id), MAX_LINK_TARGET)
+        target = link_to_external(names, content, link.path)
+    except InputError as cause:
+        return located(cause.problems, link.path)
+    try:
+        if is_real:
+            os.symlink(target, link.target)
+        else:
+            with open(link.target, "xb") as file:
+                file.write(target)
+    except OSError as cause:
+        raise OperationError(os_problem(cause, link.path)) from None
+    return []
+
+
+def with_execute(mode: int, executable: bool) -> int:
+    """Let whoever may read the file execute it, or nobody."""
+    return mode | (mode & 0o444) >> 2 | 0o100 if executable else mode & ~0o111
+
+
+def _small(
+    files: Iterator[Staged], store: Store, large: list[Staged]
+) -> Iterator[tuple[Staged, bytes]]:
+    files, ahead = itertools.tee(files)
+    for file, content in zip(files, contents(store, (each.id for each in ahead)), strict=True):
+        if isinstance(content, bytes):
+            yield file, content
+        else:
+            large.append(file)
+
+
+def _write_batch(batch: list[tuple[Staged, bytes]]) -> list[Problem]:
+    problems, silent = [], Workers()
+    for file, data in batch:
+        external = quick_external(file.conversion, data)
+        if external is not None and has_id(data, file.id):
+            _create(file, [external], silent)
+        else:
+            problems += _write(file, [data], silent)
+    return problems
+
+
+def _write(file: Staged, content: Iterable[bytes], workers: Workers) -> list[Problem]:
+    problems: list[Problem] = []
+    try:
+        chunks = file.conversion.to_external(Verified(content, file.id), problems.append)
+        _create(file, chunks, workers)
+    except InputError as cause:
+        # Damage can fail a conversion before the hash is complete, and is then the real cause.
+        return located(damage(content, file.id) or cause.problems, file.path)
+    return located(problems, file.path)
+
+
+def _create(file: Staged, chunks: Iterable[bytes], workers: Workers) -> None:
+    try:
+        descriptor = os.open(file.target, CREATE_FLAGS, 0o777 if file.executable else 0o666)
+        try:
+            if file.permissions is not None:
+                os.chmod(file.target, with_execute(file.permissions, file.executable))
+            for chunk in chunks:
+                workers.advance(len(chunk))
+                while chunk:
+                    chunk = chunk[os.write(descriptor, chunk) :]
+        finally:
+            os.close(descriptor)
+    except OSError as cause:
+        raise OperationError(os_problem(cause, file.path)) from None

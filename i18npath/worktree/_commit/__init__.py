@@ -1,0 +1,1 @@
+"""Put a scanned tree into a store."""

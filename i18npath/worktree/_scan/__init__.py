@@ -1,0 +1,1 @@
+"""From a directory to its manifest: list it, ask the cache, and hash the rest."""

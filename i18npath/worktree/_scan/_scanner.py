@@ -1,0 +1,126 @@
+"""Scan a directory: survey it, hash what the cache does not know, and add it all up."""
+
+import os
+from typing import TYPE_CHECKING
+
+from i18npath._kernel import executables
+from i18npath.charsets import UTF_8, codec_of
+from i18npath.manifest import Manifest, given_attributes
+from i18npath.paths import join
+from i18npath.pipeline import (
+    MAX_LINK_TARGET,
+    Folder,
+    ManifestBuilder,
+    Scan,
+    Settings,
+    Survey,
+    beneath,
+)
+from i18npath.problems import OperationError, _, error, located, os_problem
+from i18npath.worktree._directory import Directory
+from i18npath.worktree._scan._hashing import Hashed, Workers, hash_folders, unhashed
+from i18npath.worktree._state._probe import Behaviour
+
+if TYPE_CHECKING:
+    from i18npath.worktree._scan._cache import StatCache
+
+
+class Scanner:
+    """One scan. The base supplies what the file system cannot hold, and attributes passed in."""
+
+    def __init__(
+        self,
+        directory: Directory,
+        settings: Settings,
+        behaviour: Behaviour,
+        base: Manifest | None,
+        cache: "StatCache | None" = None,
+    ) -> None:
+        directory.require()
+        require_name_charset(settings)
+        self._directory = directory
+        self._behaviour = behaviour
+        self._base = base
+        self._cache = cache
+        self._inherits = settings.attributes is None and base is not None
+        if base is not None and self._inherits:
+            settings = settings._replace(attributes=given_attributes(base))
+        self._settings = settings
+        self.survey = Survey(cache.tree if cache else directory, settings)
+        self.builder = ManifestBuilder(settings.names)
+
+    def scan(self, workers: Workers, keep: list[Hashed] | None = None) -> Scan:
+        """`keep` gets each folder, for a caller that will read the files again."""
+        cache = self._cache
+
+        def add(hashed: Hashed) -> None:
+            folder = hashed.folder
+            self.builder.add_files(folder.path, folder.names, hashed.ids)
+            self.builder.mark_executable(self._executables(hashed))
+            for index, problems in hashed.problems.items():
+                self.builder.problems += located(problems, join(folder.path, folder.names[index]))
+            if cache:
+                cache.remember(hashed)
+            if keep is not None:
+                keep.append(hashed)
+
+        may_recall = cache and keep is None and self._behaviour.links and self._behaviour.executable
+        folders = map(self._take_links, self.survey.folders(self._recall if may_recall else None))
+        hash_folders(self._directory, map(cache.fill if cache else unhashed, folders), workers, add)
+        self.builder.problems += self.survey.problems
+        return self.builder.finish(self._settings.attributes, inherited=self._inherits)
+
+    def _recall(self, path: str, location: bytes, context: bytes) -> list[bytes] | None:
+        found = self._cache.recall(location, context) if self._cache else None
+        if found is None:
+            return None
+        self.builder.add_files(path, found.names, found.ids)
+        self.builder.mark_executable(
+            [join(path, n) for n in executables(found.names, found.stamps)]
+        )
+        return found.directories
+
+    def _executables(self, hashed: Hashed) -> list[str]:
+        folder = hashed.folder
+        if self._behaviour.executable:
+            return [join(folder.path, name) for name in executables(folder.names, hashed.stamps)]
+        paths = (join(folder.path, name) for name in folder.names)
+        return list(filter(self._base.is_executable, paths)) if self._base else []
+
+    def _take_links(self, folder: Folder) -> Folder:
+        for raw, name in folder.links:
+            self._add_link(folder, raw, name, is_real=True)
+        if self._base is not None and not self._behaviour.links:
+            for index in reversed(range(len(folder.names))):
+                if self._base.is_link(join(folder.path, folder.names[index])):
+                    del folder.conversions[index]
+                    raw, name = folder.raws.pop(index), folder.names.pop(index)
+                    self._add_link(folder, raw, name, is_real=False)
+        return folder
+
+    def _add_link(self, folder: Folder, raw: bytes, name: str, *, is_real: bool) -> None:
+        try:
+            target = link_target(self._directory, beneath(folder.location, raw), is_real=is_real)
+        except OSError as cause:
+            self.builder.problems.append(os_problem(cause, join(folder.path, name)))
+        else:
+            self.builder.add_link(folder.path, name, target)
+
+
+def link_target(directory: Directory, location: bytes, *, is_real: bool) -> bytes:
+    """Read a link, or the plain file that stands in for one where there are none."""
+    if is_real:
+        return os.readlink(directory.path(location))
+    return directory.read(location, MAX_LINK_TARGET)
+
+
+def require_name_charset(settings: Settings) -> None:
+    charset = settings.environment.name_charset
+    if os.name == "nt":  # Names are Unicode there, and Python takes their bytes for UTF-8.
+        is_usable = charset == UTF_8
+    else:
+        is_usable = codec_of(charset).extends_ascii or charset.encode("./a") == b"./a"
+    if not is_usable:
+        message = _("file names cannot be in {charset} on this system").format(charset=charset.name)
+        hint = _("add --name-charset, for example --name-charset UTF-8")
+        raise OperationError(error("unusable-name-charset", message, hint))

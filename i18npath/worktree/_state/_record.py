@@ -1,0 +1,187 @@
+"""What a work tree remembers in `.i18npath/state`: a line of JSON, then manifests."""
+
+import functools
+import os
+from typing import IO, Any, NamedTuple
+
+from i18npath._disk import read_record, write_atomically
+from i18npath._ids import SHA1, has_id
+from i18npath.charsets import Environment, LineEnd
+from i18npath.manifest import Manifest
+from i18npath.paths import STATE_DIRECTORY, Form, exact_text
+from i18npath.pipeline import Settings
+from i18npath.problems import Problem, _, error
+from i18npath.worktree._directory import Directory, own_errors
+from i18npath.worktree._state._probe import Behaviour
+
+STATE_VERSION = 1
+STATE = f"{STATE_DIRECTORY}/state".encode()
+
+
+class Version(NamedTuple):
+    """A manifest, and the settings under which it is, or will be, on disk."""
+
+    manifest: Manifest
+    settings: Settings
+
+
+class Unfinished(NamedTuple):
+    """A checkout that was begun: its manifest's text, and its settings."""
+
+    text: bytes
+    settings: Settings
+
+    @property
+    def version(self) -> Version:
+        return Version(Manifest.parse(self.text), self.settings)
+
+
+class TreeState:
+    """`unfinished` lists the checkouts that were interrupted since the base was recorded."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        behaviour: Behaviour,
+        base_text: bytes | None,
+        store: str | None,
+        unfinished: tuple[Unfinished, ...] = (),
+    ) -> None:
+        self.settings = settings
+        self.behaviour = behaviour
+        self.base_text = base_text
+        self.store = store
+        self.unfinished = unfinished
+
+    @property
+    def defaults(self) -> Settings:
+        """The settings of the next command: one that finishes a checkout needs no options."""
+        return self.unfinished[-1].settings if self.unfinished else self.settings
+
+    @property
+    def progress(self) -> object:
+        """A value that changes with every commit and checkout."""
+        return self.base_text, self.settings.names, self.unfinished
+
+    @functools.cached_property
+    def base(self) -> Manifest | None:
+        return None if self.base_text is None else Manifest.parse(self.base_text)
+
+    @property
+    def base_with_attributes(self) -> Manifest | None:
+        """Spare a scan the parsing of a base that has nothing to supply."""
+        text = self.base_text or b""
+        modes_matter = not (self.behaviour.links and self.behaviour.executable)
+        modes = text.count(b'attr "mtn:execute" "') + text.count(b'attr "i18npath:link" "')
+        return self.base if text.count(b'attr "') > (0 if modes_matter else modes) else None
+
+
+def base_text(manifest: Manifest) -> bytes:
+    return manifest.dump("basic_io" if manifest.has_metadata else "classic")
+
+
+def unfinished_checkout(state: TreeState | None) -> list[Problem]:
+    if state is None or not state.unfinished:
+        return []
+    message = _("the checkout of {id} was interrupted, so the tree is partly old, partly new")
+    message = message.format(id=SHA1.id_of(state.unfinished[-1].text))
+    return [error("unfinished-checkout", message, _("run that checkout again to finish it"))]
+
+
+def load_state(directory: Directory) -> TreeState | None:
+    with own_errors():
+        try:
+            with open(directory.path(STATE), "rb") as file:
+                return _read(file, os.path.join(directory.shown, os.fsdecode(STATE)))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+
+def save_state(directory: Directory, state: TreeState) -> None:
+    import json
+
+    fields = {
+        "version": STATE_VERSION,
+        "base": None if state.base_text is None else SHA1.id_of(state.base_text),
+        # The path's bytes, which the next command may read under another locale.
+        "store": state.store and os.fsencode(state.store).decode("utf-8", "surrogateescape"),
+        "settings": _settings_fields(state.settings),
+        "links": state.behaviour.links,
+        "executable": state.behaviour.executable,
+        "unfinished": [
+            {
+                "id": SHA1.id_of(text),
+                "size": len(text),
+                "settings": _settings_fields(settings),
+            }
+            for text, settings in state.unfinished
+        ],
+    }
+    texts = [*(each.text for each in state.unfinished), state.base_text or b""]
+    write_atomically(
+        directory.path(STATE), [f"{json.dumps(fields)}\n".encode(), *texts], durable=True
+    )
+
+
+def _read(file: IO[bytes], shown: str) -> TreeState:
+    readers = {STATE_VERSION: lambda fields: _parse(fields, file)}
+    return read_record(file.readline(), readers, _damaged, path=shown)
+
+
+def _damaged(_reason: str, _line: int | None) -> Problem:
+    message = _("the work tree's record of its base and settings is damaged")
+    hint = _("delete this file, then give the base with --base and the settings as options")
+    return error("damaged-state", message, hint)
+
+
+def _parse(fields: dict[str, Any], file: IO[bytes]) -> TreeState:
+    unfinished = tuple(
+        Unfinished(_text(file, each["id"], each["size"]), _parse_settings(each["settings"]))
+        for each in fields["unfinished"]
+    )
+    store = fields["store"]
+    return TreeState(
+        _parse_settings(fields["settings"]),
+        Behaviour(links=bool(fields["links"]), executable=bool(fields["executable"])),
+        None if fields["base"] is None else _text(file, fields["base"], -1),
+        None if store is None else exact_text(store.encode("utf-8", "surrogateescape")),
+        unfinished,
+    )
+
+
+def _text(file: IO[bytes], id: str, size: int) -> bytes:
+    # A damaged size must not decide how much memory is taken.
+    text = file.read(min(max(size, -1), os.fstat(file.fileno()).st_size))
+    if not has_id(text, id):
+        raise ValueError
+    return text
+
+
+def _settings_fields(settings: Settings) -> dict[str, object]:
+    environment = settings.environment
+    return {
+        "charset": environment.charset.name,
+        "name_charset": environment.name_charset.name,
+        "from_locale": environment.from_locale,
+        "names_from_locale": environment.names_from_locale,
+        "lineend": environment.lineend.name,
+        "form": settings.form.value,
+        "exclude": list(settings.exclude),
+        "gitignore": settings.gitignore,
+    }
+
+
+def _parse_settings(fields: dict[str, Any]) -> Settings:
+    if not all(isinstance(each, str) for each in fields["exclude"]):
+        raise TypeError
+    environment = Environment(
+        fields["charset"],
+        fields["name_charset"],
+        LineEnd[fields["lineend"]],
+        windows=os.name == "nt",
+        from_locale=bool(fields["from_locale"]),
+        names_from_locale=bool(fields["names_from_locale"]),
+    )
+    return Settings(
+        environment, Form(fields["form"]), tuple(fields["exclude"]), bool(fields["gitignore"])
+    )
