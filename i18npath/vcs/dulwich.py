@@ -20,8 +20,7 @@ from i18npath.problems import (
     has_errors,
     in_order,
 )
-from i18npath.vcs._dulwich_adapter import Adapter
-from i18npath.vcs._dulwich_hooks import PreCommit, Update
+from i18npath.vcs._dulwich import DulwichAdapter, PreCommit, Update
 from i18npath.vcs._host_files import Choice
 from i18npath.vcs._remedies import not_a_file
 
@@ -53,7 +52,7 @@ def enable(
     if adapter := vars(repo).get("_i18npath"):
         adapter.environment, adapter.targets, adapter.report = settings
     else:
-        adapter = vars(repo)["_i18npath"] = Adapter(repo, *settings)
+        adapter = vars(repo)["_i18npath"] = DulwichAdapter(repo, *settings)
         repo.hooks["pre-commit"] = PreCommit(adapter, repo.hooks.get("pre-commit"))
         repo.hooks["update"] = Update(adapter, repo.hooks.get("update"))
     if repo.has_index():
@@ -104,8 +103,8 @@ def _choose(repo: Repo, paths: _Paths, choice: Choice) -> None:
     adapter.warn(problems)
 
 
-def _adapter(repo: Repo) -> Adapter:
-    adapter: Adapter | None = vars(repo).get("_i18npath")
+def _adapter(repo: Repo) -> DulwichAdapter:
+    adapter: DulwichAdapter | None = vars(repo).get("_i18npath")
     if adapter is None:
         message = _("i18npath is not switched on for this repository object")
         hint = _("call i18npath.vcs.dulwich.enable on it first")

@@ -24,8 +24,8 @@ from mercurial import error, registrar, scmutil
 
 from i18npath.charsets import lookup_charset
 from i18npath.problems import _
-from i18npath.vcs import _hg_checks, _hg_repo, _hg_wrappers
-from i18npath.vcs._hg_state import Passed, Repo, State, Ui, aborting, host_text, install
+from i18npath.vcs import _hg
+from i18npath.vcs._hg import HgAdapter, Passed, Repo, Ui, aborting, host_text, install
 from i18npath.vcs._host_files import Choice
 from i18npath.vcs._host_rules import internal_name
 from i18npath.vcs._remedies import not_a_file
@@ -44,14 +44,13 @@ _declare(b"i18npath", b"lineend", default=None)
 
 
 def uisetup(ui: Ui) -> None:
-    _hg_wrappers.wrap_mercurial()
+    _hg.wrap_mercurial()
 
 
 def reposetup(ui: Ui, repo: Repo) -> None:
     if repo.local():
-        _hg_repo.extend(repo)
-        repo.ui.setconfig(b"hooks", b"pretxncommit.i18npath", _hg_checks.commit, b"i18npath")
-        repo.ui.setconfig(b"hooks", b"pretxnchangegroup.i18npath", _hg_checks.incoming, b"i18npath")
+        _hg.extend(repo)
+        _hg.add_hooks(repo.ui)
 
 
 def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: Passed) -> None:
@@ -67,7 +66,7 @@ def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: Passed) -> None:
     """
     if options["from"] and options["accept"]:
         raise error.InputError(host_text(_("give only one of --from and --accept")))
-    state: State = repo.i18npath
+    adapter: HgAdapter = repo.i18npath
     with repo.wlock(), aborting():
         choice: Choice | None = "accept" if options["accept"] else None
         if options["from"]:
@@ -77,14 +76,14 @@ def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: Passed) -> None:
         missing: list[bytes] = []
         match = scmutil.match(repo[None], patterns, badfn=lambda path, _why: missing.append(path))
         paths = repo[None].walk(match)
-        state.refuse(not_a_file(internal_name(path)) for path in missing)
+        adapter.refuse(not_a_file(internal_name(path)) for path in missing)
         paths = [path for path in paths if patterns or path in repo[None]]
         if choice:
-            state.forget()
+            adapter.forget()
             paths = [
-                path for path in paths if match.exact(path) or state.files.awaits(path, choice)
+                path for path in paths if match.exact(path) or adapter.files.awaits(path, choice)
             ]
-        state.require(state.settle(paths, choice), match)
+        adapter.require(adapter.settle(paths, choice), match)
 
 
 registrar.command(cmdtable)(

@@ -63,7 +63,7 @@ def content(revision: Revision, path: bytes) -> bytes | None:
     return data
 
 
-class State:
+class HgAdapter:
     def __init__(self, repo: Repo) -> None:
         self._repo = weakref.ref(repo.unfiltered())
         self._files: WorkingFiles | None = None

@@ -5,26 +5,31 @@ from collections.abc import Iterator
 
 from i18npath.portability import check_paths
 from i18npath.problems import Problem, as_warning
-from i18npath.vcs._hg_state import Repo, Revision, State, Ui, aborting, content
+from i18npath.vcs._hg._adapter import HgAdapter, Repo, Revision, Ui, aborting, content
 from i18npath.vcs._host_checks import affected, new_name_problems, unwritable, with_directories
 
 
-def commit(ui: Ui, repo: Repo, node: bytes, **_details: object) -> None:
-    state: State = repo.i18npath
+def add_hooks(ui: Ui) -> None:
+    ui.setconfig(b"hooks", b"pretxncommit.i18npath", _commit, b"i18npath")
+    ui.setconfig(b"hooks", b"pretxnchangegroup.i18npath", _incoming, b"i18npath")
+
+
+def _commit(ui: Ui, repo: Repo, node: bytes, **_details: object) -> None:
+    adapter: HgAdapter = repo.i18npath
     revision = repo.unfiltered()[node]
     with aborting():
         paths = list(revision)
-        before, after = state.rules_of(revision.p1()), state.rules_of(revision).pinned(paths)
+        before, after = adapter.rules_of(revision.p1()), adapter.rules_of(revision).pinned(paths)
         changed = affected(before, after, paths, set(revision.files()))
         problems = unwritable(after, changed, functools.partial(content, revision))
-        if (targets := state.setting(b"targets")) and _added(revision):
+        if (targets := adapter.setting(b"targets")) and _added(revision):
             problems += new_name_problems(paths, revision.parents(), targets)
-        state.refuse(problems + after.problems)
+        adapter.refuse(problems + after.problems)
 
 
-def incoming(ui: Ui, repo: Repo, node: bytes, source: bytes, **_details: object) -> None:
-    state: State = repo.i18npath
-    targets = state.setting(b"targets")
+def _incoming(ui: Ui, repo: Repo, node: bytes, source: bytes, **_details: object) -> None:
+    adapter: HgAdapter = repo.i18npath
+    targets = adapter.setting(b"targets")
     if not targets or source == b"strip":  # Stripping puts back what was already here.
         return
     repo = repo.unfiltered()
@@ -34,7 +39,7 @@ def incoming(ui: Ui, repo: Repo, node: bytes, source: bytes, **_details: object)
         if source == b"pull" and revisions[0].rev() == 0:
             # Nobody could repair a repository that cannot be cloned.
             problems = [as_warning(p) for p in problems]
-        state.refuse(problems)
+        adapter.refuse(problems)
 
 
 def _incoming_problems(revisions: list[Revision], targets: str) -> Iterator[Problem]:

@@ -1,6 +1,6 @@
 """A Mercurial repository object that converts the working files which it reads and writes."""
 
-from i18npath.vcs._hg_state import Passed, Repo, State, aborting
+from i18npath.vcs._hg._adapter import HgAdapter, Passed, Repo, aborting
 from i18npath.vcs._host_rules import is_attribute_file
 
 
@@ -41,4 +41,4 @@ def extend(repo: Repo) -> None:
             super().invalidateall()
 
     repo.__class__ = Converting
-    repo.i18npath = State(repo)
+    repo.i18npath = HgAdapter(repo)

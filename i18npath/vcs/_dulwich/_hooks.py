@@ -7,13 +7,13 @@ from dulwich.object_store import peel_sha
 from dulwich.objects import Commit, ObjectID
 
 from i18npath.problems import InputError, Problem, has_errors, in_order
-from i18npath.vcs._dulwich_adapter import Adapter, Listing, Passed, staged
+from i18npath.vcs._dulwich._adapter import DulwichAdapter, Listing, Passed, staged
 from i18npath.vcs._host_checks import new_name_problems, refuse
 
 
 @attrs.define
 class PreCommit(Hook):
-    adapter: Adapter
+    adapter: DulwichAdapter
     earlier: Hook | None
 
     def execute(self, *arguments: Passed) -> None:
@@ -30,7 +30,7 @@ class PreCommit(Hook):
 
 @attrs.define
 class Update(Hook):
-    adapter: Adapter
+    adapter: DulwichAdapter
     earlier: Hook | None
 
     def execute(self, *arguments: Passed) -> Passed:
@@ -54,7 +54,9 @@ class Update(Hook):
         return [entry.commit for entry in repo.get_walker([tips[0].id], exclude=known)]
 
 
-def _name_problems(adapter: Adapter, listing: Listing, parents: list[Listing]) -> list[Problem]:
+def _name_problems(
+    adapter: DulwichAdapter, listing: Listing, parents: list[Listing]
+) -> list[Problem]:
     if not adapter.targets or any(listing.keys() <= parent.keys() for parent in parents):
         return []
     return new_name_problems(listing, parents, adapter.targets)

@@ -29,7 +29,7 @@ Listing: TypeAlias = Mapping[bytes, tuple[int, ObjectID]]
 """The mode and the id of each path in a tree or the index."""
 
 
-class Adapter:
+class DulwichAdapter:
     def __init__(
         self, repo: Repo, environment: Environment, targets: tuple[Profile, ...], report: Report
     ) -> None:
@@ -156,7 +156,7 @@ class Adapter:
 class _Normalizer:
     """Dulwich's own normalizer still serves the paths that `.mt-attrs` says nothing about."""
 
-    adapter: Adapter
+    adapter: DulwichAdapter
     inner: Passed
     files: WorkingFiles
     listing: Listing

@@ -19,13 +19,13 @@ from mercurial import (
 )
 
 from i18npath.contents import NO_CONVERSION
-from i18npath.vcs._hg_state import (
+from i18npath.vcs._hg._adapter import (
     SWITCH,
+    HgAdapter,
     Passed,
     Refusal,
     Repo,
     Revision,
-    State,
     Ui,
     aborting,
     content,
@@ -57,35 +57,35 @@ def wrap_mercurial() -> None:
         extensions.wrapfunction(owner, name, wrapper)
 
 
-def _state(repo: Repo) -> State | None:
+def _adapter(repo: Repo) -> HgAdapter | None:
     """Wrappers are global, but a server may have the extension on for only some repositories."""
     return getattr(repo, "i18npath", None)
 
 
 @contextlib.contextmanager
-def _setting(state: State | None, name: str, value: object) -> Iterator[None]:
-    if state is None:
+def _setting(adapter: HgAdapter | None, name: str, value: object) -> Iterator[None]:
+    if adapter is None:
         yield
         return
-    earlier = getattr(state, name)
-    setattr(state, name, value)
+    earlier = getattr(adapter, name)
+    setattr(adapter, name, value)
     try:
         yield
     finally:
-        setattr(state, name, earlier)
+        setattr(adapter, name, earlier)
 
 
 def _moving(repo: Repo) -> contextlib.AbstractContextManager[None]:
-    state = _state(repo)
-    return state.moving() if state else contextlib.nullcontext()
+    adapter = _adapter(repo)
+    return adapter.moving() if adapter else contextlib.nullcontext()
 
 
 def _update(original: Original, repo: Repo, *rest: Passed, **named: Passed) -> Passed:
     if named.get("wc") is not None and named["wc"].isinmemory():
         return original(repo, *rest, **named)
-    with _moving(repo), _setting(_state(repo), "is_updating", True):
+    with _moving(repo), _setting(_adapter(repo), "is_updating", True):
         # A clone made with --config must stay on, or its files would be stored unconverted.
-        if _state(repo) and repo.ui.configsource(b"extensions", SWITCH) == b"--config":
+        if _adapter(repo) and repo.ui.configsource(b"extensions", SWITCH) == b"--config":
             install(repo)
         return original(repo, *rest, **named)
 
@@ -95,8 +95,8 @@ def _calculate_updates(
 ) -> Passed:
     """Switch to the incoming rules, and refuse now what could not be written under them."""
     plan = original(repo, local, other, *rest, **named)
-    state = _state(repo)
-    if state and state.is_updating and (before := state.files.before):
+    adapter = _adapter(repo)
+    if adapter and adapter.is_updating and (before := adapter.files.before):
         taken = set(plan.files([mergestate.ACTION_GET]))
         removed = set(plan.files([mergestate.ACTION_REMOVE]))
 
@@ -105,12 +105,12 @@ def _calculate_updates(
                 return content(other, path)
             return None if path in removed else before.read(path)
 
-        rules = state.files.rules = state.rules(read).pinned(taken)
+        rules = adapter.files.rules = adapter.rules(read).pinned(taken)
         # A merge of the rules themselves may yet make room for what does not fit now.
         if not any(map(is_attribute_file, plan.files([mergestate.ACTION_MERGE]))):
-            state.refuse(unwritable(rules, taken, functools.partial(content, other)))
+            adapter.refuse(unwritable(rules, taken, functools.partial(content, other)))
         for problem in rules.problems:
-            state.warn(problem)
+            adapter.warn(problem)
     return plan
 
 
@@ -120,8 +120,8 @@ def _revert(original: Original, ui: Ui, repo: Repo, *rest: Passed, **named: Pass
 
 
 def _amend(original: Original, ui: Ui, repo: Repo, *rest: Passed, **named: Passed) -> Passed:
-    state = _state(repo)
-    with state.storing(None) if state else contextlib.nullcontext():
+    adapter = _adapter(repo)
+    with adapter.storing(None) if adapter else contextlib.nullcontext():
         return original(ui, repo, *rest, **named)
 
 
@@ -136,15 +136,15 @@ def _copy(
     **named: Passed,
 ) -> None:
     original(ui, repo, local, source, target, dryrun=dryrun, **named)
-    state = _state(repo)
-    if state and not (dryrun or state.is_moving or local.isinmemory()):
+    adapter = _adapter(repo)
+    if adapter and not (dryrun or adapter.is_moving or local.isinmemory()):
         with aborting():
-            state.files.carry(source, target)
+            adapter.files.carry(source, target)
 
 
 def _differs(original: Original, stored: Passed, other: Passed) -> Passed:
     """Compare internal forms, not sizes. What cannot be read is modified, and can be reverted."""
-    if not (isinstance(other, context.workingfilectx) and _state(other.repo())):
+    if not (isinstance(other, context.workingfilectx) and _adapter(other.repo())):
         return original(stored, other)
     files = other.repo().i18npath.files
     path = other.path()
@@ -158,8 +158,8 @@ def _differs(original: Original, stored: Passed, other: Passed) -> Passed:
 
 def _merge_input(original: Original, side: Passed) -> Passed:
     """Mercurial merges decoded text and then decodes the result again, which would damage it."""
-    state = _state(side.fctx.repo()) if hasattr(side.fctx, "repo") else None
-    with _setting(state, "exported", lambda _path, data: data):
+    adapter = _adapter(side.fctx.repo()) if hasattr(side.fctx, "repo") else None
+    with _setting(adapter, "exported", lambda _path, data: data):
         return original(side)
 
 
@@ -174,27 +174,27 @@ def _merge_file(
     **named: Passed,
 ) -> Passed:
     """Give a merge tool all three sides in one form, though a rename changed the rule."""
-    state = _state(repo)
-    export = state and (lambda _path, data: state.as_on_disk(file.path(), data))
-    with _setting(state, "exported", export):
+    adapter = _adapter(repo)
+    export = adapter and (lambda _path, data: adapter.as_on_disk(file.path(), data))
+    with _setting(adapter, "exported", export):
         return original(repo, local, node, name, file, *rest, **named)
 
 
 def _exporting(repo: Repo, revision: Revision) -> contextlib.AbstractContextManager[None]:
-    state = _state(repo)
-    if state is None:
+    adapter = _adapter(repo)
+    if adapter is None:
         return contextlib.nullcontext()
     with aborting():
-        rules = state.rules_of(revision)
+        rules = adapter.rules_of(revision)
 
     def export(path: bytes, data: bytes) -> bytes:
         if path not in revision or b"l" in revision.flags(path):
             return data
         form = rules.conversion(path)
-        state.refuse(rules.problems)
-        return convert((form or NO_CONVERSION).to_external, path, data, state.warn)
+        adapter.refuse(rules.problems)
+        return convert((form or NO_CONVERSION).to_external, path, data, adapter.warn)
 
-    return _setting(state, "exported", export)
+    return _setting(adapter, "exported", export)
 
 
 def _archive(
@@ -217,14 +217,14 @@ def _patch(original: Original, ui: Ui, backend: Passed, *rest: Passed, **named: 
 def _patch_input(original: Original, backend: Passed, path: bytes) -> Passed:
     """Patches are made of the internal form, but Mercurial applies them to the bytes on disk."""
     data, mode = original(backend, path)
-    state = _state(backend.repo)
-    return (state.to_internal(path, data) if state and data and not mode[0] else data), mode
+    adapter = _adapter(backend.repo)
+    return (adapter.to_internal(path, data) if adapter and data and not mode[0] else data), mode
 
 
 def _patch_output(
     original: Original, backend: Passed, path: bytes, data: bytes, mode: Passed, source: Passed
 ) -> None:
-    state = _state(backend.repo)
-    if state and data is not None and not mode[0]:
-        data = state.to_external(path, data)
+    adapter = _adapter(backend.repo)
+    if adapter and data is not None and not mode[0]:
+        data = adapter.to_external(path, data)
     original(backend, path, data, mode, source)
