@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _MAGIC = b"i18npath cache\n"
-_SIZES = struct.Struct("<6I")
+_SIZES = struct.Struct("<5I")
 _KEY_SIZE = 8
 # FAT rounds times to two seconds, the coarsest in use.
 _FOREIGN_CLOCK_MARGIN = 3 * 10**9
@@ -40,14 +40,6 @@ class _Record(NamedTuple):
     conversions: bytes
     stamps: bytes
     ids: bytes
-    context: bytes
-
-
-class Recalled(NamedTuple):
-    names: list[str]
-    ids: list[str]
-    stamps: bytes
-    directories: list[bytes]
 
 
 class StatCache:
@@ -89,19 +81,6 @@ class StatCache:
         self._now = min(status.st_mtime_ns, status.st_ctime_ns) if keeps_change_time else 0
         self._device = status.st_dev
 
-    def recall(self, location: bytes, context: bytes) -> Recalled | None:
-        """Answer for a whole directory, if it was plain in this context and has not changed."""
-        record = self._old.get(location)
-        if record is None or not context or not record.context.startswith(context):
-            return None
-        below = record.context[len(context) :]
-        if self.tree.peek(location) != (record.stamps, record.raws, below, b"", b""):
-            return None
-        self.tree.drop(location)
-        self._new[location] = record
-        names, ids = record.raws.decode().split("/"), record.ids.decode().split(" ")
-        return Recalled(names, ids, record.stamps, below.split(b"/") if below else [])
-
     def fill(self, folder: Folder) -> Hashed:
         record = self._old.get(folder.location)
         if record is None:
@@ -109,7 +88,7 @@ class StatCache:
         raws, keys = b"/".join(folder.raws), _keys(folder.conversions)
         stamps, ids = self.tree.stamps(folder, raws), record.ids.decode().split(" ")
         if (raws, keys, stamps) == record[:3]:
-            self._new[folder.location] = record._replace(context=folder.context)
+            self._new[folder.location] = record
             return Hashed(folder, ids, stamps, unread=())
         known = dict(zip(_files(*record[:3]), ids, strict=False))
         ids = [known.get(file, "") for file in _files(raws, keys, stamps)]
@@ -142,7 +121,6 @@ class StatCache:
                 _keys([folder.conversions[index] for index in trusted]),
                 b"".join([stamps[index] for index in trusted]),
                 " ".join([hashed.ids[index] for index in trusted]).encode(),
-                folder.context,
             )
 
     def save(self) -> None:

@@ -36,15 +36,6 @@ class Lookahead:
         self._results = run_batches(_look, batches, executor, window=_BATCHES)
         self._expected = set(locations)
 
-    def peek(self, location: bytes) -> Seen | None:
-        """Look at a directory, and keep the answer for `children` unless it is then dropped."""
-        if not self._await(location):
-            self._seen |= _look((self._directory, [location]))
-        return self._seen.get(location)
-
-    def drop(self, location: bytes) -> None:
-        del self._seen[location]
-
     def children(self, location: bytes) -> Children:
         if not self._await(location):
             return self._directory.children(location)

@@ -64,21 +64,10 @@ class Scanner:
             if keep is not None:
                 keep.append(hashed)
 
-        may_recall = cache and keep is None and self._behaviour.links and self._behaviour.executable
-        folders = map(self._take_links, self.survey.folders(self._recall if may_recall else None))
+        folders = map(self._take_links, self.survey.folders())
         hash_folders(self._directory, map(cache.fill if cache else unhashed, folders), workers, add)
         self.builder.problems += self.survey.problems
         return self.builder.finish(self._settings.attributes, inherited=self._inherits)
-
-    def _recall(self, path: str, location: bytes, context: bytes) -> list[bytes] | None:
-        found = self._cache.recall(location, context) if self._cache else None
-        if found is None:
-            return None
-        self.builder.add_files(path, found.names, found.ids)
-        self.builder.mark_executable(
-            [join(path, n) for n in executables(found.names, found.stamps)]
-        )
-        return found.directories
 
     def _executables(self, hashed: Hashed) -> list[str]:
         folder = hashed.folder
