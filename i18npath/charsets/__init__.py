@@ -11,7 +11,7 @@ from i18npath.charsets._charset import (
 )
 from i18npath.charsets._environment import Environment, LineEnd
 from i18npath.charsets._locale import locale_charset
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets._lookup import lookup_charset, supersets
 from i18npath.charsets._streams import Lockstep
 from i18npath.charsets._text import AS_SAVED, MARKS, decode_text
 

@@ -9,6 +9,26 @@ from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.charsets._codecs import Codec
 from i18npath.problems import InputError, _, error, require_type, visible
 
+# What text that is labelled with one charset often turns out to be in, the likeliest first.
+_SUPERSETS = {
+    "US-ASCII": "UTF-8 CP1252",
+    "ISO-8859-1": "CP1252",
+    "ISO-8859-8": "CP1255",
+    "ISO-8859-9": "CP1254",
+    "ISO-8859-11": "CP874",
+    "TIS-620": "CP874",
+    "Shift_JIS": "CP932 Shift_JIS-2004",
+    "Shift_JISX0213": "Shift_JIS-2004",
+    "EUC-JP": "EUC-JIS-2004",
+    "EUC-JISX0213": "EUC-JIS-2004",
+    "ISO-2022-JP": "ISO-2022-JP-2 ISO-2022-JP-2004",
+    "EUC-KR": "CP949",
+    "GB2312": "GBK GB18030",
+    "GBK": "GB18030",
+    "Big5": "CP950 Big5-HKSCS",
+    "CP950": "Big5-HKSCS",
+}
+
 
 def lookup_charset(name: str | Charset) -> Charset:
     """Find a charset by its IANA, iconv, locale or Windows name; case and punctuation are free."""
@@ -22,6 +42,14 @@ def lookup_charset(name: str | Charset) -> Charset:
         message = _("unknown charset '{name}'").format(name=visible(name))
         raise InputError(error("unknown-charset", message, _suggestion(key)))
     return _charset(registry()["aliases"][key])
+
+
+def supersets(charset: Charset) -> tuple[Charset, ...]:
+    """Return the charsets that read the same letters from the same bytes, and more besides.
+
+    They may read a few signs otherwise, as CP932 does the wave dash of Shift_JIS.
+    """
+    return tuple(map(_charset, _SUPERSETS.get(charset.name, "").split()))
 
 
 @functools.cache
