@@ -3,10 +3,12 @@
 from i18npath.attributes._attributes import Attribute, Attributes, findings
 from i18npath.attributes._cascade import Cascade
 from i18npath.attributes._gitattributes import GITATTRIBUTES
+from i18npath.attributes._glob import escape_glob
 from i18npath.attributes._ignore import Exclusion, Ignores
 from i18npath.attributes._meaning import KEYS
-from i18npath.attributes._mt_attrs import MT_ATTRS, rename_paths
+from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._mt_rules import MtRules
+from i18npath.attributes._mt_writing import Stanza, append_stanzas, format_stanzas, rename_paths
 from i18npath.attributes._rules import MAX_FILE_BYTES, Rule
 
 __all__ = ["Attribute", "Attributes"]

@@ -39,6 +39,11 @@ def is_literal(pattern: str) -> bool:
     return not ("*" in pattern or "?" in pattern or "[" in pattern or "\\" in pattern)
 
 
+def escape_glob(name: str) -> str:
+    """Spell a name or a path so that a pattern takes it literally."""
+    return re.sub(r"[*?[\\]|\A!", r"\\\g<0>", name)
+
+
 def is_well_formed(pattern: str) -> bool:
     if "[" in pattern or "\\" in pattern:
         try:

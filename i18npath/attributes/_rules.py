@@ -31,13 +31,17 @@ class Pattern(Protocol):
 
 
 class Rule(NamedTuple):
-    """A stanza or a line. The pattern is composed; `source` is None for an embedder's rule."""
+    """One pattern, composed, with its settings. `source` is None for an embedder's rule.
+
+    `place` counts the patterns of a `.mt-attrs`, unusable ones too, since a line may hold several.
+    """
 
     pattern: str
     exact: bool
     settings: tuple[Setting, ...]
     source: str | None
     line: int | None
+    place: int = 0
 
     @property
     def effect(self) -> Hashable:

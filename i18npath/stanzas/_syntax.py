@@ -10,27 +10,34 @@ _TOKEN = r'[ \t\n]*+(?:([A-Za-z_][\w-]*+)|"((?:[^"\\]++|\\["\\])*+)"|\[([0-9a-fA
 
 
 class Item(NamedTuple):
+    """A key on `line`, and its values. Those after the first stand on `later_lines`."""
+
     key: str
     values: tuple[str, ...]
     line: int
+    later_lines: tuple[int, ...] = ()
 
 
 def parse_stanzas(text: str) -> Iterator[Item]:
     """Yield each key with the values after it. Layout means nothing; line ends must be LF."""
-    key, values, line, counted = None, list[str](), 1, 0
+    key, key_line, values, later = None, 1, list[str](), list[int]()
+    line, counted = 1, 0
     for token in re.finditer(_TOKEN, text, re.ASCII | re.DOTALL):
-        word, string, digits, end, _stray = token.groups()
+        word, string, digits, end, stray = token.groups()
+        if word is not None or values:
+            start = token.start(token.lastindex or 0)
+            line, counted = line + text.count("\n", counted, start), start
         if word is not None or end is not None:
             if key is not None:
-                yield Item(key, tuple(values), line)
+                yield Item(key, tuple(values), key_line, tuple(later))
             if word is None:
                 return
-            line += text.count("\n", counted, token.start(1))
-            key, values, counted = word, [], token.start(1)
-        elif key is not None and string is not None:
-            values.append(re.sub(r'\\(["\\])', r"\1", string) if "\\" in string else string)
-        elif key is not None and digits is not None:
-            values.append(digits)
+            key, key_line, values, later = word, line, [], []
+        elif key is not None and stray is None:
+            if values:
+                later.append(line)
+            value = digits or string or ""
+            values.append(re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value)
         else:
             raise _malformed(text, token.end() - len(token[0].lstrip(" \t\n")), key)
 

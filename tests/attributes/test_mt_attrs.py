@@ -117,3 +117,16 @@ def test_adapters_can_list_the_stanzas_and_ask_them_alone():
     assert listed == [("*.txt", False), ("doc/読 む.txt", True), ("run", True)]
     assert rules.conversion("a.txt") == Conversion("UTF-8", LF)
     assert rules.conversion("run") is None
+
+
+def test_stanza_takes_several_strings_and_reports_each_on_its_own_line():
+    text = (
+        'file "a" "b"\n# and\n  "c" "/d"\ntext "true"\ncharset "?!"\nglob "*.x"\n"*.y" text "true"'
+    )
+    attributes = tree(text)
+    names = ["a", "b", "c", "d", "e.x", "e.y"]
+    assert [name for name in names if attributes.explain(name)] == ["a", "b", "c", "e.x", "e.y"]
+    assert sorted(places(attributes)) == [
+        ("unknown-charset", ".mt-attrs", 5),
+        ("unmatchable-pattern", ".mt-attrs", 3),
+    ]

@@ -3,9 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from i18npath.attributes import Attributes
+from i18npath.attributes import Attributes, rename_paths
 from i18npath.attributes._ignore import Ignores
-from i18npath.attributes._mt_attrs import rename_paths
 from i18npath.charsets import Environment
 from i18npath.problems import InputError
 
