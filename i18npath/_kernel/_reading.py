@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from i18npath._disk import READ_FLAGS
-from i18npath._ids import SHA1
+from i18npath._ids import SHA1, Hash
 from i18npath._kernel._stamps import NO_STAMP, stamp
 from i18npath.contents import Conversion, quick_internal
 from i18npath.pipeline import CHUNK_SIZE, content_id
@@ -109,3 +109,20 @@ class _FromStart:
         os.lseek(self._descriptor, 0, os.SEEK_SET)
         while chunk := os.read(self._descriptor, CHUNK_SIZE):
             yield chunk
+
+
+def internal_forms(
+    paths: list[bytes], conversions: list[Conversion], hash: Hash
+) -> list[tuple[str, bytes] | None]:
+    """Give each file's id and internal form, or `None` if it is large or needs a closer look."""
+    found: list[tuple[str, bytes] | None] = []
+    for path, conversion in zip(paths, conversions, strict=True):
+        try:
+            with open(os.open(path, READ_FLAGS), "rb") as file:
+                data = file.read(CHUNK_SIZE)
+        except OSError:
+            found.append(None)
+            continue
+        internal = quick_internal(conversion, data) if len(data) < CHUNK_SIZE else None
+        found.append(None if internal is None else (hash.id_of(internal), internal))
+    return found
