@@ -1,0 +1,64 @@
+"""The one answer to "is this UTF-8?"."""
+
+import codecs
+import re
+
+from i18npath.charsets._charset import Charset
+from i18npath.problems import I18nPathError
+
+# About one Chinese character in five is a two-byte sequence of UTF-8 as well.
+_FEWEST_PAIRS = 4
+_LONG = re.compile("[^\0-\u07ff]")
+_IN_LATIN_WORD = re.compile("[A-Za-z]{2}[\xe0-\xff]|[\xc0-\xff][a-z]{2}")
+
+
+class Utf8Probe:
+    """Takes bytes a piece at a time, and says how far they are UTF-8.
+
+    `Utf8Probe(data)` probes a whole content. Until the last piece, a character may be cut short.
+    """
+
+    def __init__(self, data: bytes | None = None) -> None:
+        self.is_valid = self.is_ascii = True
+        self._held, self._tail, self._pairs, self._is_telling = b"", "", 0, False
+        if data is not None:
+            self.add(data, final=True)
+
+    def add(self, chunk: bytes, final: bool = False) -> None:
+        if not self.is_valid:
+            return
+        data = self._held + chunk
+        self.is_ascii &= data.isascii()
+        try:
+            text, used = codecs.utf_8_decode(data, "strict", final)
+        except UnicodeDecodeError:
+            self.is_valid = False
+            return
+        self._held, self._pairs = data[used:], self._pairs + used - len(text)
+        if not (self.is_ascii or self._is_telling):
+            self._is_telling = self._pairs >= _FEWEST_PAIRS or bool(
+                _LONG.search(text) or _IN_LATIN_WORD.search(self._tail + text)
+            )
+        self._tail = (self._tail + text[-2:])[-2:]
+
+    @property
+    def is_utf8(self) -> bool:
+        """The bytes are valid, and more than ASCII."""
+        return self.is_valid and not self.is_ascii
+
+    def rules_out(self, charset: Charset) -> bool:
+        """Say whether this is too much UTF-8 for text in `charset` to be so by chance."""
+        return self.is_utf8 and (self._is_telling or not mimics_utf8(charset))
+
+
+def is_utf8(data: bytes) -> bool:
+    """Say whether the bytes are valid UTF-8, and more than ASCII."""
+    return Utf8Probe(data).is_utf8
+
+
+def mimics_utf8(charset: Charset) -> bool:
+    """Say whether common characters of the charset are valid UTF-8, as `目录` is in GBK."""
+    try:
+        return len(charset.decode(b"\xc4\xbf")) == 1
+    except I18nPathError:
+        return False
