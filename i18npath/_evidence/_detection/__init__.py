@@ -1,0 +1,42 @@
+"""Which charset a file, a name or a whole tree is in. A guess proposes rules and words hints.
+
+`_sample` reads what the bytes prove. `_readings` lists the texts that the rest may be, `_language`
+prices each, and `_tree` adds the other files' word and decides. `_hints` puts that in words.
+"""
+
+from i18npath._evidence._detection._hints import (
+    content_hint,
+    describe,
+    excerpt,
+    git_name,
+    names_hint,
+    width,
+)
+from i18npath._evidence._detection._sample import Kind, Sample, sample_of_lines, take_sample
+from i18npath._evidence._detection._tree import (
+    Detection,
+    Reading,
+    charset_of_line,
+    detect,
+    detect_names,
+    detect_tree,
+)
+
+__all__ = [
+    "Detection",
+    "Kind",
+    "Reading",
+    "Sample",
+    "charset_of_line",
+    "content_hint",
+    "describe",
+    "detect",
+    "detect_names",
+    "detect_tree",
+    "excerpt",
+    "git_name",
+    "names_hint",
+    "sample_of_lines",
+    "take_sample",
+    "width",
+]

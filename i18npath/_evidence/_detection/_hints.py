@@ -1,0 +1,99 @@
+"""Detections in words, each with a line that lets the reader judge it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from i18npath._evidence._detection._sample import Kind, take_sample
+from i18npath._evidence._detection._tree import Detection, detect, detect_names
+from i18npath.charsets import Charset, supersets
+from i18npath.problems import InputError, _, visible
+
+_LEAD_IN = 12
+
+
+def excerpt(line: str, columns: int = 40) -> str:
+    """Escape a line, and cut it to `columns` around its first non-ASCII character."""
+    line = re.sub(r"[ \t]+", " ", line)
+    first = len(line) - len(line.lstrip("".join(map(chr, range(128)))))
+    if first > _LEAD_IN + 3 and width(visible(line)) > columns:
+        line = "..." + line[first - _LEAD_IN :]
+    if width(visible(line)) <= columns:
+        return visible(line)
+    line = line[:columns]
+    while width(visible(line)) > columns - 3:
+        line = line[:-1]
+    return visible(line) + "..."
+
+
+def width(text: str) -> int:
+    """Count a terminal's columns."""
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def describe(detection: Detection) -> str:
+    """Say what a file or name reads as, as in `it reads as CP932 ('// 設定')`."""
+    shown = [
+        f"{each.charset.name} ('{excerpt(each.line)}')" if each.line else each.charset.name
+        for each in detection.readings
+    ]
+    if not shown:
+        is_binary = detection.kind is Kind.BINARY
+        return _("it looks binary") if is_binary else _("no candidate charset reads it")
+    if detection.sure:
+        text = _("it reads as {reading}").format(reading=shown[0])
+    else:
+        text = _("it may be {readings}").format(readings=_(" or ").join(shown))
+    if detection.others:
+        names = ", ".join(each.name for each in detection.others)
+        text += _(", but some lines are {charsets}").format(charsets=names)
+    elif detection.is_damaged:
+        text += _(", but for some stray bytes")
+    return text
+
+
+def content_hint(
+    chunks: Iterable[bytes], failed: Charset | None = None, *, gitattributes: bool = False
+) -> str:
+    """Word the hint for content that is not in the charset `failed`: its reading, and the rule."""
+    sample = take_sample(chunks)
+    found = detect(sample._replace(declared=sample.declared or failed))
+    if found.charset is None:
+        rule = "-text -working-tree-encoding" if gitattributes else 'text "false"'
+    elif found.others:
+        return describe(found) + _("; i18npath convert puts all its lines in one charset")
+    elif found.is_damaged or found.charset == failed:
+        rule = "-working-tree-encoding" if gitattributes else 'charconv "false"'
+        remedy = _("; mend the bytes, or give it  {rule}  to leave them unconverted")
+        return describe(found) + remedy.format(rule=rule)
+    elif not gitattributes:
+        rule = f'text "true"  and  charset "{found.charset.name}"'
+    elif name := git_name(found.charset):
+        rule = f"working-tree-encoding={name}"
+    else:
+        return describe(found) + _("; git has no name for that, so save the file as UTF-8")
+    where = ".gitattributes" if gitattributes else ".mt-attrs"
+    return describe(found) + _("; give it  {rule}  in {file}").format(rule=rule, file=where)
+
+
+def names_hint(names: Sequence[bytes], option: str = "--name-charset") -> str | None:
+    """Word the hint for undecodable names, if some charset reads them all."""
+    found = detect_names(names)
+    if found.kind is not Kind.LEGACY or found.charset is None or found.is_damaged:
+        return None
+    for charset in (found.charset, *supersets(found.charset)):
+        try:
+            charset.decode(b"\n".join(names))
+        except InputError:
+            continue
+        return describe(found) + _("; pass {option} {charset}").format(
+            option=option, charset=charset.name
+        )
+    return None
+
+
+def git_name(charset: Charset) -> str | None:
+    """Name a charset for `working-tree-encoding`, if plain git would give the same bytes back."""
+    if charset.name in ("UTF-8-BOM", "UTF-16BE-BOM", "UTF-32LE-BOM", "UTF-32BE-BOM"):
+        return None
+    return charset.name

@@ -1,0 +1,141 @@
+"""How surprising a text is: in any language, and in the language of the tree at hand.
+
+Costs are negative natural logarithms of chances. Readings of the same bytes may be compared by
+them, since each is the chance of a different text that would have given those bytes.
+"""
+
+import collections
+import functools
+import itertools
+import math
+import re
+import unicodedata
+
+Pairs = collections.Counter[tuple[str, str]]
+
+# A class of characters, and the cost of picking one from it. The letters `a`, `A` and ` ` stand
+# for all of ASCII.
+_PICK = {
+    "latin": 3.0, "LATIN": 3.0, "small": 3.3, "CAPITAL": 3.3, "caseless": 3.6, "mark": 3.0,
+    "kana": 4.5, "half": 4.0, "han": 7.6, "hangul": 6.6, "rare": 9.0, "wide": 3.5,
+    "punctuation": 2.7, "symbol": 5.0, "junk": 5.0, "a": 0.0, "A": 0.0, " ": 0.0,
+}  # fmt: skip
+_EASTERN = {"han": 1.0, "kana": 1.0, "hangul": 1.0, "wide": 2.2, " ": 2.0, "a": 4.5, "A": 4.5}
+_EASTERN |= {"rare": 6.0, "punctuation": 5.0, "half": 7.5}
+_AFTER_ASCII = {"han": 4.5, "kana": 4.5, "hangul": 4.0, "wide": 4.5, "punctuation": 2.5}
+# The cost of each class after each other. What is not listed costs `_ODD`.
+_FOLLOW: dict[str, dict[str, float]] = {
+    " ": {"latin": 2.5, "LATIN": 3.5, "small": 2.0, "CAPITAL": 2.5, "caseless": 2.5, "han": 2.0,
+          "kana": 2.5, "hangul": 2.0, "wide": 3.5, "punctuation": 2.5, "symbol": 4.0,
+          "half": 6.5, "rare": 7.0},
+    "a": {**_AFTER_ASCII, "latin": 0.5, "LATIN": 6.5, "symbol": 6.0, "mark": 5.0},
+    "A": {**_AFTER_ASCII, "latin": 1.0, "LATIN": 2.0, "symbol": 6.0, "mark": 5.0},
+    "latin": {"a": 0.5, " ": 1.5, "latin": 3.0, "A": 5.0, "punctuation": 5.0, "mark": 4.0},
+    "LATIN": {"a": 1.0, "A": 1.0, " ": 2.0, "latin": 3.5, "LATIN": 3.5, "mark": 4.0},
+    "small": {"small": 0.2, " ": 1.8, "CAPITAL": 5.5, "punctuation": 5.0, "a": 7.0},
+    "CAPITAL": {"small": 0.5, "CAPITAL": 1.3, " ": 2.5, "punctuation": 6.0, "a": 7.0},
+    "caseless": {"caseless": 0.3, " ": 1.8, "mark": 2.0, "punctuation": 5.0, "a": 7.0},
+    "mark": {"caseless": 0.5, " ": 2.0, "mark": 2.5, "a": 3.0},
+    "han": {**_EASTERN, "han": 0.5, "hangul": 6.0},
+    "kana": {**_EASTERN, "kana": 0.5, "han": 1.5, "hangul": 9.0},
+    "hangul": {**_EASTERN, "hangul": 0.4, " ": 1.1, "han": 7.0, "kana": 9.0, "wide": 5.0},
+    "rare": {**_EASTERN, "rare": 4.0},
+    "wide": {**_EASTERN, " ": 1.0, "a": 3.0, "A": 3.0},
+    "half": {"half": 0.4, " ": 2.0, "kana": 3.5, "han": 3.5, "wide": 4.0, "a": 5.0, "A": 5.0},
+    "punctuation": {" ": 0.7, "a": 1.7, "A": 2.5, "punctuation": 4.0, "small": 3.5, "han": 3.0,
+                    "CAPITAL": 3.5, "caseless": 3.5, "latin": 5.0, "LATIN": 5.0, "kana": 4.0,
+                    "hangul": 4.0, "wide": 4.0},
+    "symbol": {" ": 0.7, "a": 3.5, "A": 3.5, "symbol": 3.0, "han": 3.5, "kana": 4.0, "hangul": 4.0},
+    "junk": {" ": 1.0, "a": 2.0, "A": 2.0},
+}  # fmt: skip
+_ODD = 9.0
+# One symbol many times over draws a line.
+_REPEAT = 2.0
+# The bytes of the commonest ideographs and syllables, by the standards' own first levels.
+_COMMON = (
+    ("gb2312", b"\xb0", b"\xd8"),
+    ("big5", b"\xa4", b"\xc7"),
+    ("euc_jp", b"\xb0", b"\xd0"),
+    ("euc_kr", b"\xb0", b"\xc9"),
+)
+_NOT_LETTERS = re.compile(r"[\x00-@\[-`{-\x7f]+")
+_RUN = re.compile(r".?[^\x00-\x7f]+(?:.[^\x00-\x7f]+)*.?")
+
+
+def pairs(text: str) -> Pairs:
+    """Count the neighbouring characters of which at least one is not ASCII."""
+    runs = _RUN.findall(_NOT_LETTERS.sub(" ", f" {text} "))
+    return collections.Counter(itertools.chain.from_iterable(map(itertools.pairwise, runs)))
+
+
+def cost(found: Pairs) -> float:
+    """Price a text knowing nothing of its language."""
+    return sum(_pair_cost(pair) * _weight(count) for pair, count in found.items())
+
+
+class Language:
+    """The pairs and characters of the texts that are known to be read rightly."""
+
+    def __init__(self) -> None:
+        self._pairs: Pairs = collections.Counter()
+        self._after: collections.Counter[str] = collections.Counter()
+        self._characters: collections.Counter[str] = collections.Counter()
+        self._classes: collections.Counter[str] = collections.Counter()
+
+    def learn(self, found: Pairs) -> None:
+        for pair in found:
+            self._pairs[pair] += 1
+            self._after[pair[0]] += 1
+            self._characters[pair[1]] += 1
+            self._classes[_class_of(pair[1])] += 1
+
+    def cost(self, found: Pairs) -> float:
+        """Price a text as one more of those learnt. An unseen pair costs a little over `cost`."""
+        total = 0.0
+        for pair, count in found.items():
+            before, char = pair
+            chance, name = math.exp(-_pair_cost(pair)), _class_of(char)
+            if not char.isascii():
+                usual = math.exp(_PICK[name])
+                share = self._characters[char] * usual + 20
+                chance *= 0.2 + 0.8 * share / (self._classes[name] + 20)
+            seen = (self._pairs[pair] + 5 * chance) / (self._after[before] + 5)
+            total -= math.log(0.3 * chance + 0.7 * seen) * _weight(count)
+        return total
+
+
+def _weight(count: int) -> float:
+    """A word that comes again is little more evidence than it was the first time."""
+    return 1.0 if count == 1 else 1 + math.log(count)
+
+
+@functools.lru_cache(1 << 16)
+def _pair_cost(pair: tuple[str, str]) -> float:
+    before, after = map(_class_of, pair)
+    if pair[0] == pair[1] and after in ("symbol", "wide", "punctuation"):
+        return _REPEAT
+    # ASCII stands for a class, whose letters cost alike in every reading.
+    letter = 3.0 if after in ("a", "A") else 0.0
+    return _FOLLOW[before].get(after, _ODD) + _PICK[after] + letter
+
+
+@functools.cache
+def _class_of(char: str) -> str:
+    if char.isascii():
+        return "a" if char.islower() else "A" if char.isupper() else " "
+    category, name = unicodedata.category(char), unicodedata.name(char, "")
+    if char in "\xa0«»‘’“”„–—…•·°©®™§€£¿¡ºª№×±":
+        return "punctuation"
+    if category[0] == "C":
+        return "junk"
+    if name.startswith(("CJK", "HANGUL")):
+        is_common = any(low <= char.encode(codec, "ignore") < high for codec, low, high in _COMMON)
+        return "rare" if not is_common else "han" if name[0] == "C" else "hangul"
+    if name.startswith(("HIRAGANA", "KATAKANA", "HALFWIDTH")):
+        return "half" if name.startswith("HALF") else "kana"
+    if "\u3000" <= char <= "\u301f" or name.startswith("FULLWIDTH"):
+        return "wide"
+    if category in ("Ll", "Lu") and name.startswith(("LATIN", "CYRILLIC", "GREEK")):
+        small, capital = ("latin", "LATIN") if name[0] == "L" else ("small", "CAPITAL")
+        return small if category == "Ll" else capital
+    return {"Lo": "caseless", "Mn": "mark"}.get(category, "symbol")

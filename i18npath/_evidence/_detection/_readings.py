@@ -1,0 +1,149 @@
+"""The ways to read one sample, each with what the sample alone says against it."""
+
+import codecs
+import functools
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from i18npath._evidence._detection._language import Pairs, cost, pairs
+from i18npath._evidence._detection._sample import CUT
+from i18npath.charsets import Charset, lookup_charset
+from i18npath.problems import InputError
+
+# The usual candidates, each with the cost of its rarity in source trees. Of two that read a file
+# alike, the earlier is named.
+_USUAL = {
+    "CP1252": 0.0, "CP932": 0.0, "GBK": 0.0, "CP1251": 0.0, "CP1250": 1.0, "CP949": 1.0,
+    "CP950": 1.0, "EUC-JP": 1.0, "CP1254": 2.0, "KOI8-R": 2.0, "ISO-8859-2": 2.0, "IBM866": 2.5,
+    "CP1253": 2.5, "CP1255": 2.5, "CP1256": 2.5, "CP874": 2.5, "CP1257": 3.0, "KOI8-U": 3.0,
+    "GB18030": 3.0, "ISO-8859-7": 3.5, "ISO-8859-5": 4.0, "CP1258": 4.0, "ISO-8859-15": 4.0,
+    "IBM850": 4.0, "IBM437": 4.0, "MACINTOSH": 4.0, "IBM852": 4.5,
+}  # fmt: skip
+# chardet has one model for each of these families.
+_FAMILIES = {
+    "gb18030": ("gbk", "gb2312"),
+    "big5hkscs": ("cp950", "big5"),
+    "euc_jis_2004": ("euc_jp",),
+    "cp932": ("shift_jis",),
+    "cp949": ("euc_kr",),
+    "cp1252": ("iso8859-1",),
+}
+STRAY = re.compile("[\udc80-\udcff]")
+_STRAY_COST = 6.0
+# A reading whose start costs this much more than the best one's is not looked at further.
+_HOPELESS = 60.0
+_START = 60
+
+
+class Candidate(NamedTuple):
+    """One text that a sample may be, and the charsets that read it so."""
+
+    charsets: tuple[Charset, ...]
+    text: str
+    pairs: Pairs
+    cost: float
+    doubt: float  # What chardet and stray bytes say against it.
+
+
+@functools.cache
+def usual_charsets() -> tuple[Charset, ...]:
+    return tuple(map(lookup_charset, _USUAL))
+
+
+def rarity(charset: Charset) -> float:
+    return _USUAL.get(charset.name, 4.0)
+
+
+def read(lines: bytes, charset: Charset) -> str | None:
+    """Decode a sample. A byte that the charset lacks becomes a surrogate escape."""
+    try:
+        return charset.decode(lines).replace("\0", "")
+    except InputError:
+        if (codec := _python_name(charset)) is None:
+            return None
+    try:
+        text = lines.decode(codec, "surrogateescape")
+    except UnicodeDecodeError:
+        return None
+    return re.sub(f"{STRAY.pattern}*\0", "", text)
+
+
+def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:
+    """Read the lines in every charset, and keep the texts that are not absurd."""
+    start = _start_of(lines)
+    starts = {charset: read(start, charset) for charset in charsets}
+    costs = {text: cost(pairs(text)) for text in set(starts.values()) if text is not None}
+    texts: dict[str, list[Charset]] = {}
+    for charset, text in starts.items():
+        if text is None or costs[text] > min(costs.values()) + _HOPELESS:
+            continue
+        if (whole := text if start == lines else read(lines, charset)) is not None:
+            texts.setdefault(whole, []).append(charset)
+    doubts = _doubts(lines, texts) if len(texts) > 1 else {}
+    found = []
+    for text, readers in texts.items():
+        counted = pairs(text)
+        doubt = doubts.get(text, 0.0) + _STRAY_COST * len(STRAY.findall(text))
+        found.append(Candidate(tuple(readers), text, counted, cost(counted), doubt))
+    return found
+
+
+def _start_of(lines: bytes) -> bytes:
+    """Take a few lines from all over: a file's first may be a border or an author's name."""
+    each = lines.split(b"\n")
+    return b"\n".join(each[:: high_bytes(lines) // _START + 1])
+
+
+def high_bytes(lines: bytes) -> int:
+    return len(lines.translate(None, bytes(range(128))))
+
+
+def _doubts(lines: bytes, texts: dict[str, list[Charset]]) -> dict[str, float]:
+    """Turn chardet's confidences into costs, which grow with the evidence behind them."""
+    models = {
+        text: [name for each in readers if (name := _model_name(each))]
+        for text, readers in texts.items()
+        if not STRAY.search(text)
+    }
+    asked = frozenset(name for names in models.values() for name in names)
+    if len(asked) < 2:
+        return {}
+    answers = ask_chardet(lines.replace(CUT, b""), asked)
+    best = max(answers.values(), default=0.0)
+    weight = 1.0 * math.sqrt(high_bytes(lines))
+    return {
+        text: -weight * math.log(0.05 + 0.95 * max(known) / best)
+        for text, names in models.items()
+        if best and (known := [answers[name] for name in names if name in answers])
+    }
+
+
+def ask_chardet(lines: bytes, names: frozenset[str]) -> dict[str, float]:
+    import chardet
+
+    # A name that looks like a declaration would end chardet's search. We weigh those ourselves.
+    plain = re.sub(rb"(?i)charset|coding", b"", lines)
+    answers = chardet.detect_all(
+        plain, ignore_threshold=True, compat_names=False, include_encodings=names,
+        no_match_encoding=min(names), empty_input_encoding=min(names),
+    )  # fmt: skip
+    return {each["encoding"]: each["confidence"] for each in answers if each["encoding"]}
+
+
+@functools.cache
+def _python_name(charset: Charset) -> str | None:
+    try:
+        return codecs.lookup(charset.name).name
+    except LookupError:
+        return None
+
+
+@functools.cache
+def _model_name(charset: Charset) -> str | None:
+    from chardet.registry import REGISTRY
+
+    name = _python_name(charset)
+    name = next((model for model, family in _FAMILIES.items() if name in family), name)
+    return name if name in REGISTRY and name != "utf-8" else None

@@ -1,0 +1,235 @@
+"""From samples to charsets. Files that speak for themselves go first, and teach the rest."""
+
+import collections
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from i18npath._evidence._detection._language import Language, cost, pairs
+from i18npath._evidence._detection._readings import (
+    STRAY,
+    Candidate,
+    candidates,
+    rarity,
+    read,
+    usual_charsets,
+)
+from i18npath._evidence._detection._sample import CUT, Kind, Sample, sample_of_lines
+from i18npath.charsets import UTF_8, Charset, supersets
+
+# How much less than every other text a reading must cost: to be sure, to be sure with no help
+# from other files, and to be the charset of one line against that of its file.
+_SURE = 6.0
+_SURE_ALONE = 25.0
+_LINE_APART = 14.0
+_DECLARED = 6.0
+_SHOWN = 3
+
+
+class Reading(NamedTuple):
+    """A charset, and a line of the file as it reads in it. The line is not yet escaped."""
+
+    charset: Charset
+    line: str
+
+
+class Detection(NamedTuple):
+    """The best readings of a file, best first; a binary file has none.
+
+    `others` are charsets that some lines are in, and `is_damaged` says that some bytes are in none.
+    """
+
+    kind: Kind
+    readings: tuple[Reading, ...] = ()
+    sure: bool = True
+    others: tuple[Charset, ...] = ()
+    is_damaged: bool = False
+
+    @property
+    def charset(self) -> Charset | None:
+        return self.readings[0].charset if self.readings else None
+
+
+class _Ranked(NamedTuple):
+    cost: float
+    charset: Charset
+    candidate: Candidate
+
+
+def detect(sample: Sample, charsets: Sequence[Charset] = ()) -> Detection:
+    """Judge one file alone. `charsets` replaces the usual legacy candidates."""
+    return detect_tree([("", sample)], charsets)[0]
+
+
+def detect_names(names: Iterable[bytes], charsets: Sequence[Charset] = ()) -> Detection:
+    """Find the legacy charset that names share. Each reading's line is one of the names."""
+    return detect(sample_of_lines(names), charsets)
+
+
+def detect_tree(
+    files: Sequence[tuple[str, Sample]],
+    charsets: Sequence[Charset] = (),
+    progress: Callable[[int], None] | None = None,
+) -> list[Detection]:
+    """Judge files together, and answer in their order. A path may come once for each version.
+
+    `progress` is told how many files have had their first look.
+    """
+    tree = _Tree(charsets)
+    answers: dict[int, Detection] = {}
+    waiting: dict[int, list[Candidate]] = {}
+    for number, (path, sample) in enumerate(files):
+        if progress:
+            progress(number)
+        if answer := tree.settle_alone(path, sample):
+            answers[number] = answer
+        else:
+            waiting[number] = tree.candidates(sample)
+    if len(answers) < len(files):
+        tree.learn_unicode(sample for _path, sample in files if sample.charset)
+    # The surest go first in each round, so that a tree of short files still finds its charset.
+    for needed in (_SURE_ALONE, 2 * _SURE, _SURE, -math.inf):
+        rankings = {each: tree.rank(*files[each], found) for each, found in waiting.items()}
+        for number, ranked in rankings.items():
+            if _lead(ranked) >= needed:
+                answers[number] = tree.settle(*files[number], ranked)
+                del waiting[number]
+    return [answers[number] for number in range(len(files))]
+
+
+def charset_of_line(line: bytes, main: Charset, charsets: Sequence[Charset] = ()) -> Charset | None:
+    """Name the charset of one line of a file that is mostly `main`, or `None` if it is damaged.
+
+    Another of `charsets`, or UTF-8, wins only if the line reads far better in it.
+    """
+    if line.isascii():
+        return main
+    costs = {}
+    for charset in dict.fromkeys([main, UTF_8, *charsets]):
+        if (text := read(line, charset)) is not None and not STRAY.search(text):
+            # Legacy text is seldom UTF-8 by chance, so UTF-8 has no handicap.
+            costs[charset] = cost(pairs(text)) + (0 if charset in (main, UTF_8) else _LINE_APART)
+    return min(costs, key=costs.__getitem__, default=None)
+
+
+class _Tree:
+    """What the files that are settled say about the others."""
+
+    def __init__(self, charsets: Sequence[Charset]) -> None:
+        self._charsets = tuple(charsets)
+        self._language = Language()
+        self._learnt: set[bytes] = set()
+        self._votes: dict[str, collections.Counter[Charset]] = {}
+        self._alone: dict[Sample, Detection] = {}
+        self._latest: tuple[Sample | None, list[Candidate]] = None, []
+
+    def candidates(self, sample: Sample) -> list[Candidate]:
+        if sample != self._latest[0]:
+            charsets = self._charsets or (*usual_charsets(), *_declared(sample)[:1])
+            self._latest = sample, candidates(sample.lines, charsets)
+        return self._latest[1]
+
+    def settle_alone(self, path: str, sample: Sample) -> Detection | None:
+        if sample.kind is Kind.BINARY:
+            return Detection(Kind.BINARY)
+        if sample.charset:
+            line = _telling_line([sample.unicode_lines.replace(CUT, b"").decode(errors="ignore")])
+            return Detection(sample.kind, (Reading(sample.charset, line[0]),))
+        if known := self._alone.get(sample):
+            self._vote(path, known.readings[0].charset)
+            return known
+        found = self.candidates(sample)
+        if not found:
+            return Detection(Kind.LEGACY, sure=False, is_damaged=True)
+        ranked = _sorted(_Ranked(each.cost + each.doubt, each.charsets[0], each) for each in found)
+        # Where two charsets read it alike, its neighbours have a say in which is named.
+        if _lead(ranked) < _SURE_ALONE or not _has_one_name(ranked[0].candidate):
+            return None
+        self._alone[sample] = self.settle(path, sample, ranked)
+        return self._alone[sample]
+
+    def learn_unicode(self, samples: Iterable[Sample]) -> None:
+        for lines in {sample.unicode_lines for sample in samples}:
+            self._language.learn(pairs(lines.decode(errors="ignore")))
+
+    def rank(self, path: str, sample: Sample, found: list[Candidate]) -> list[_Ranked]:
+        declared, ranked = _declared(sample), []
+        for each in found:
+            priors = {
+                charset: self._prior(path, charset) - _DECLARED * (charset in declared)
+                for charset in each.charsets
+            }
+            charset = min(priors, key=priors.__getitem__)
+            total = self._language.cost(each.pairs) + each.doubt + priors[charset]
+            ranked.append(_Ranked(total, charset, each))
+        return _sorted(ranked)
+
+    def settle(self, path: str, sample: Sample, ranked: list[_Ranked]) -> Detection:
+        best, sure = ranked[0], _lead(ranked) >= _SURE
+        if sure:
+            self._vote(path, best.charset)
+            if sample.lines not in self._learnt:
+                self._learnt.add(sample.lines)
+                self._language.learn(best.candidate.pairs)
+        return _detection(sample, ranked[: 1 if sure else _SHOWN], sure, self._charsets)
+
+    def _vote(self, path: str, charset: Charset) -> None:
+        for place in _places(path):
+            self._votes.setdefault(place, collections.Counter())[charset] += 1
+
+    def _prior(self, path: str, charset: Charset) -> float:
+        """Price a charset by its share of the votes, with each place refining the one above."""
+        chance = math.exp(-rarity(charset)) / 6
+        above = None
+        for place in _places(path):
+            # A directory that holds all its parent's votes says nothing new.
+            if (votes := self._votes.get(place)) and votes != above:
+                chance = (votes[charset] + 2 * chance) / (votes.total() + 2)
+                above = votes
+        return -math.log(chance + 0.002 * math.exp(-rarity(charset)))
+
+
+def _places(path: str) -> list[str]:
+    """The root, each directory down to the file, and the file itself."""
+    parts = path.split("/")
+    return ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]
+
+
+def _declared(sample: Sample) -> tuple[Charset, ...]:
+    """A declaration often names a smaller table than the file needs."""
+    named = sample.declared
+    return () if named is None or named.name.startswith("UTF") else (named, *supersets(named))
+
+
+def _has_one_name(candidate: Candidate) -> bool:
+    first, *rest = candidate.charsets
+    return all(each in supersets(first) or first in supersets(each) for each in rest)
+
+
+def _sorted(ranked: Iterable[_Ranked]) -> list[_Ranked]:
+    return sorted(ranked, key=lambda each: each.cost)
+
+
+def _lead(ranked: list[_Ranked]) -> float:
+    return ranked[1].cost - ranked[0].cost if len(ranked) > 1 else math.inf
+
+
+def _detection(
+    sample: Sample, ranked: list[_Ranked], sure: bool, charsets: Sequence[Charset]
+) -> Detection:
+    main = ranked[0].charset
+    lines = _telling_line([each.candidate.text for each in ranked])
+    readings = tuple(Reading(each.charset, line) for each, line in zip(ranked, lines, strict=True))
+    unicode = sample.unicode_lines.split(b"\n") if sample.unicode_lines else []
+    others = (UTF_8,) if any(charset_of_line(line, main) == UTF_8 for line in unicode) else ()
+    is_damaged = bool(STRAY.search(ranked[0].candidate.text))
+    return Detection(Kind.LEGACY, readings, sure, others, is_damaged)
+
+
+def _telling_line(texts: list[str]) -> tuple[str, ...]:
+    """Choose the line that sets the readings furthest apart, and give it in each."""
+
+    def worth(line: tuple[str, ...]) -> tuple[int, int]:
+        return len(set(line)), min(len({char for char in line[0] if not char.isascii()}), 12)
+
+    return max(zip(*(text.split("\n") for text in texts), strict=False), key=worth)
