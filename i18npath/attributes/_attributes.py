@@ -13,12 +13,12 @@ from i18npath.attributes._gitattributes import (
     parse_gitattributes,
 )
 from i18npath.attributes._matcher import Matches
-from i18npath.attributes._meaning import KEYS, git_conversion
+from i18npath.attributes._meaning import KEYS, git_conversion, git_line_rule
 from i18npath.attributes._mt_attrs import MT_ATTRS
-from i18npath.attributes._mt_rules import MtRules
+from i18npath.attributes._mt_rules import MtRules, RuleFile
 from i18npath.attributes._rules import InForce, Rule, check_size
 from i18npath.charsets import Environment
-from i18npath.contents import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
+from i18npath.contents import ATTRIBUTES_FILE, Conversion
 from i18npath.problems import InputError, Problem, _, discard, error, in_order, located, warning
 
 
@@ -40,7 +40,11 @@ class Attributes:
 
     `read(path)` returns the bytes of `.mt-attrs` or of a `.gitattributes`, or None if there is
     no such file; it is called when needed, once a file. The bytes are as on disk, or with
-    `internal` as stored. `given` maps paths to attributes that win over those of `.mt-attrs`.
+    `internal` as stored.
+
+    The rules of `outside` win over those of `.mt-attrs`, key by key. `given` maps paths and
+    `Glob`s to attributes that win over both. With `text_auto`, a file whose line ends no rule
+    covers is treated as under git's `text=auto`.
     """
 
     def __init__(
@@ -50,11 +54,15 @@ class Attributes:
         *,
         given: Mapping[str, Mapping[str, str]] | None = None,
         internal: bool = False,
+        outside: RuleFile | None = None,
+        text_auto: bool = False,
     ) -> None:
         self._read = read
         self._environment = environment
         self._given = given
         self._internal = internal
+        self._outside = outside
+        self._text_auto = text_auto
         self._files: list[str] = []
         self._problems: list[Problem] = []
         self._git = Cascade(self._load, by_byte=True)
@@ -101,16 +109,23 @@ class Attributes:
             return ()
         directory, _slash, name = path.rpartition("/")
         found = self._mt.in_force(directory, name)
-        if found.keys().isdisjoint(KEYS) and (matches := self._git.matches(directory, [name])):
+        if found.keys().isdisjoint(KEYS):
+            matches = self._git.matches(directory, [name]) or [()]
             found = self._in_force(matches[0]) | found
         return tuple(
             Attribute(key, _shown(value), source, line)
             for key, (value, source, line) in sorted(found.items())
         )
 
+    def passed_in(self, path: str) -> dict[str, str]:
+        """Return what `outside` and `given` say of a file, which the tree itself cannot tell."""
+        directory, _slash, name = path.rpartition("/")
+        found = self._mt.in_force(directory, name, outside_only=True)
+        return {key: _shown(value) for key, (value, _source, _line) in found.items()}
+
     @functools.cached_property
     def _mt(self) -> MtRules:
-        return MtRules(self._bytes(MT_ATTRS), self._environment, self._given)
+        return MtRules(self._bytes(MT_ATTRS), self._environment, self._given, self._outside)
 
     def _bytes(self, path: str) -> bytes | None:
         data = self._read(path)
@@ -123,12 +138,15 @@ class Attributes:
         while self._unchecked:
             self._check_stable(*self._unchecked.pop())
         if matches is None:
-            return [NO_CONVERSION] * len(names)
+            return [self._resolved[()]] * len(names)
         return self._resolved.each(matches)
 
     def _in_force(self, numbers: Matches) -> InForce:
         rules = (self._git.rules[number] for number in sorted(numbers, reverse=True))
-        return git_attributes(rules, self._macros)
+        found = git_attributes(rules, self._macros)
+        if self._text_auto and git_line_rule(found) == (None, None):
+            found["text"] = ("auto", None, None)
+        return found
 
     def _resolve(self, numbers: Matches) -> Conversion:
         found = self._in_force(numbers)
@@ -179,6 +197,11 @@ class Attributes:
 def findings(attributes: Attributes) -> int:
     """Return a number that grows whenever `problems` may have changed, without sorting them."""
     return len(attributes._mt.problems) + len(attributes._problems) + len(attributes._filters)
+
+
+def written_rules(attributes: Attributes) -> tuple[list[Rule], list[Rule]]:
+    """Return the rules in `.mt-attrs` syntax, and those of each `.gitattributes` read so far."""
+    return attributes._mt.stanzas, attributes._git.rules
 
 
 def _shown(value: str | bool) -> str:

@@ -27,7 +27,7 @@ _LINE_SETTINGS: dict[str, tuple[str | bool | None, ...]] = {
     "crlf": (None, True, False, "auto", "input"),
     "eol": (None, False, "lf", "crlf"),
 }
-_CONVERTING = {*_LINE_SETTINGS, "binary", "working-tree-encoding"}
+CONVERTING = {*_LINE_SETTINGS, "binary", "working-tree-encoding"}
 
 
 def parse_gitattributes(data: bytes, source: str, report: Report) -> tuple[list[Rule], Macros]:
@@ -78,7 +78,7 @@ def _rules(data: bytes, source: str, macros: Macros, report: Report) -> Iterator
             report(_ignored_line(hint, number))
         elif head.endswith(b"/"):
             # `vendor/ export-ignore` is sound, and no concern of ours.
-            if any(setting[0] in _CONVERTING for setting in settings):
+            if any(setting[0] in CONVERTING for setting in settings):
                 report(directory_pattern(head.decode("utf-8", "surrogateescape"), number))
         elif settings:
             yield Rule(git_pattern(head, number, report), False, settings, source, number)
@@ -108,7 +108,7 @@ def _settings(words: list[bytes], line: int, report: Report) -> tuple[Setting, .
         if not _is_name(name, line, report):
             return None
         key = name.decode()
-        miscased = key not in _CONVERTING and key.lower() in _CONVERTING
+        miscased = key not in CONVERTING and key.lower() in CONVERTING
         if miscased or value not in _LINE_SETTINGS.get(key, (value,)):
             message = _("git gives '{attribute}' no meaning").format(attribute=visible(word))
             hint = _("write text, -text, text=auto, eol=lf or eol=crlf, all in lower case")

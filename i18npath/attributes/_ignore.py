@@ -1,13 +1,13 @@
 """Which names `--exclude` and the tree's own `.gitignore` files leave out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from i18npath.attributes._cascade import Cascade
 from i18npath.attributes._git_lines import git_lines, git_pattern
-from i18npath.attributes._rules import component_problem, usable
-from i18npath.paths import composed
-from i18npath.problems import InputError, Problem, Report, in_order, located
+from i18npath.attributes._rules import collected, component_problem
+from i18npath.paths import composed, join
+from i18npath.problems import Problem, Report, in_order, located
 
 GITIGNORE = ".gitignore"
 
@@ -33,7 +33,11 @@ class Exclusion(NamedTuple):
 
 
 class Ignores:
-    """`read(path)` returns a `.gitignore` file's bytes, or None. `exclude` wins over the files."""
+    """`read(path)` returns a `.gitignore` file's bytes, or None. `exclude` wins over the files.
+
+    The `tracked` paths are kept whatever matches them, as in git. So are the directories above
+    them, but nothing else in such a directory if a pattern drops it.
+    """
 
     def __init__(
         self,
@@ -41,6 +45,7 @@ class Ignores:
         *,
         exclude: Sequence[str] = (),
         gitignore: bool = False,
+        tracked: Iterable[str] = (),
     ) -> None:
         self._read = read
         self._problems: list[Problem] = []
@@ -49,9 +54,16 @@ class Ignores:
             self._cascades.append(Cascade(self._load, by_byte=True))
         if exclude:
             given = (Exclusion(composed(text), None, None) for text in exclude)
-            rules = _collected(given, self._problems)
+            rules = collected(given, self._problems)
             self._problems += filter(None, (component_problem(r.pattern, None) for r in rules))
             self._cascades.append(Cascade(lambda path: () if path else rules, by_byte=False))
+        self._tracked = set(map(composed, tracked)) if self._cascades else set()
+        self._above_tracked: set[str] = set()
+        for path in self._tracked:
+            while (path := path.rpartition("/")[0]) and path not in self._above_tracked:
+                self._above_tracked.add(path)
+        # The directories that stay only for what is tracked in them, and what would drop each.
+        self._spared: dict[str, Exclusion] = {}
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -70,14 +82,27 @@ class Ignores:
         for parent in parents:
             if rule := self._dropping(directory, [parent], True)[0]:
                 return rule
-            directory = f"{directory}/{parent}" if directory else parent
+            directory = join(directory, parent)
         return self._dropping(directory, [name], is_directory)[0]
 
     def _dropping(
         self, directory: str, names: Sequence[str], is_directory: bool
     ) -> list[Exclusion | None]:
-        verdicts: list[Exclusion | None] = [None] * len(names)
-        for cascade in self._cascades:
+        verdicts = self._matching(directory, names, is_directory)
+        if spared := self._above_tracked if is_directory else self._tracked:
+            for index, (name, rule) in enumerate(zip(names, verdicts, strict=True)):
+                if rule and composed(path := join(directory, name)) in spared:
+                    verdicts[index] = None
+                    if is_directory:
+                        self._spared[path] = rule
+        return verdicts
+
+    def _matching(
+        self, directory: str, names: Sequence[str], is_directory: bool
+    ) -> list[Exclusion | None]:
+        inherited = self._spared.get(directory)
+        verdicts = [inherited] * len(names)
+        for cascade in () if inherited else self._cascades:
             for index, numbers in enumerate(cascade.matches(directory, names) or ()):
                 for number in sorted(numbers, reverse=True) if numbers else ():
                     rule = cascade.rules[number]
@@ -87,22 +112,14 @@ class Ignores:
         return verdicts
 
     def _load(self, directory: str) -> list[Exclusion]:
-        source = f"{directory}/{GITIGNORE}" if directory else GITIGNORE
+        source = join(directory, GITIGNORE)
         data = self._read(source)
         if data is None:
             return []
         found: list[Problem] = []
-        rules = _collected(_parse(data, source, found.append), found)
+        rules = collected(_parse(data, source, found.append), found)
         self._problems += located(found, source)
         return rules
-
-
-def _collected(rules: Iterator[Exclusion], problems: list[Problem]) -> list[Exclusion]:
-    try:
-        return list(usable(rules, problems.append))
-    except InputError as refusal:
-        problems += refusal.problems
-        return []
 
 
 def _parse(data: bytes, source: str, report: Report) -> Iterator[Exclusion]:

@@ -57,13 +57,18 @@ def specified_conversion(
     )
 
 
-def git_conversion(found: InForce, environment: Environment, report: Report) -> Conversion:
-    """Reduce attributes as a git with no configuration does."""
+def git_line_rule(found: InForce) -> tuple[str | bool | None, LineEnd | None]:
+    """Return the value of `text` or `crlf` that git heeds, and the line end that is named."""
     text, crlf, eol = (found[key][0] if key in found else None for key in ("text", "crlf", "eol"))
     mode = text if text in _GIT_MODES else crlf if crlf in _GIT_MODES else None
-    named = LineEnd[str(eol).upper()] if eol in ("lf", "crlf") else None
-    if named is None and mode == "input":
-        named = LineEnd.LF
+    if eol in ("lf", "crlf"):
+        return mode, LineEnd[str(eol).upper()]
+    return mode, LineEnd.LF if mode == "input" else None
+
+
+def git_conversion(found: InForce, environment: Environment, report: Report) -> Conversion:
+    """Reduce attributes as a git with no configuration does."""
+    mode, named = git_line_rule(found)
     charset = _git_charset(found, report)
     if mode is False or (mode is None and named is None):
         return Conversion(charset)

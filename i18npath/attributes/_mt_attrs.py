@@ -11,7 +11,6 @@ from i18npath.attributes._rules import (
     component_problem,
     directory_pattern,
     unmatchable,
-    usable,
 )
 from i18npath.charsets import decode_text
 from i18npath.paths import composed, path_problems
@@ -32,15 +31,15 @@ OLD_LINE = r"[ \t]*+(\w++)[ \t]++([^ \t\r\n]++)[ \t]++([^\r\n]*[^ \t\r\n])"
 _Parsed = tuple[Item, list[Setting]]
 
 
-def parse_mt_attrs(data: bytes, report: Report, source: str = MT_ATTRS) -> list[Rule]:
-    """Return a rule for each path and pattern, in order. Bad values go to `report` instead.
+def parse_mt_attrs(data: bytes, report: Report, source: str) -> Iterator[Rule]:
+    """Yield a rule for each path and pattern, in order. Bad values go to `report` instead.
 
     Raises `InputError` where the rest of the file cannot be read.
     """
     check_size(data)
     text = decode_text(data)
     stanzas = _stanzas(text) if has_stanzas(text) else _old_lines(text)
-    return list(usable(_rules(_checked(stanzas, report), source, report), report))
+    yield from _rules(_checked(stanzas, report), source, report)
 
 
 def old_kind(path: str) -> str:
@@ -121,13 +120,13 @@ def _rules(stanzas: Iterable[_Parsed], source: str, report: Report) -> Iterator[
         exact, shared = head.key == "file", tuple(settings)
         for pattern, line in zip(head.values, (head.line, *head.later_lines), strict=True):
             place += 1
-            if flaw := _pattern_problem(pattern, exact, line):
+            if flaw := pattern_problem(pattern, exact, line):
                 report(flaw)
             else:
                 yield Rule(composed(pattern), exact, shared, source, line, place)
 
 
-def _pattern_problem(pattern: str, exact: bool, line: int | None) -> Problem | None:
+def pattern_problem(pattern: str, exact: bool, line: int | None) -> Problem | None:
     if exact:
         if not path_problems(pattern):
             return None

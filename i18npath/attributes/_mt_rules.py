@@ -1,37 +1,52 @@
-"""The rules of `.mt-attrs`, and an embedder's after them, applied to paths."""
+"""The rules of `.mt-attrs`, and after them those from outside the tree, applied to paths."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from i18npath.attributes._cascade import Cascade, Resolved
 from i18npath.attributes._matcher import Matches
 from i18npath.attributes._meaning import setting_problems, specified_conversion
-from i18npath.attributes._mt_attrs import MT_ATTRS, parse_mt_attrs
-from i18npath.attributes._rules import InForce, Rule, Setting
+from i18npath.attributes._mt_attrs import MT_ATTRS, parse_mt_attrs, pattern_problem
+from i18npath.attributes._rules import InForce, Rule, Setting, collected
 from i18npath.charsets import Environment
 from i18npath.contents import NO_CONVERSION, Conversion
 from i18npath.paths import composed
-from i18npath.problems import InputError, Problem, located
+from i18npath.problems import Problem, located
+
+
+class Glob(str):
+    """A key of passed-in attributes that is a pattern, as after `glob`. A plain key is a path."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"Glob({super().__repr__()})"
+
+
+class RuleFile(NamedTuple):
+    """Rules in `.mt-attrs` syntax from outside the tree. `name` stands for them in problems."""
+
+    name: str
+    data: bytes
 
 
 class MtRules:
-    """`stanzas` lists the file's own rules. Nothing raises: `problems` grows instead."""
+    """`stanzas` lists the rules of the two files. Nothing raises: `problems` grows instead."""
 
     def __init__(
         self,
         data: bytes | None,
         environment: Environment,
         given: Mapping[str, Mapping[str, str]] | None = None,
+        outside: RuleFile | None = None,
     ) -> None:
         self._environment = environment
-        self.stanzas: list[Rule] = []
-        found: list[Problem] = []
-        try:
-            if data:
-                self.stanzas = parse_mt_attrs(data, found.append)
-        except InputError as refusal:
-            found += refusal.problems
-        self.problems = located(found, MT_ATTRS)
-        self._rules = rules = [*self.stanzas, *self._given(given or {})]
+        self.problems: list[Problem] = []
+        self.stanzas = self._parsed(MT_ATTRS, data)
+        self._own = len(self.stanzas)
+        self.stanzas += self._parsed(*outside) if outside else ()
+        passed = collected(self._given(given or {}), self.problems)
+        self._rules = rules = [*self.stanzas, *passed]
         self._cascade = Cascade(lambda directory: () if directory else rules, by_byte=False)
         self._resolved = Resolved(self._resolve)
         self._distinct: dict[Conversion, Conversion] = {NO_CONVERSION: NO_CONVERSION}
@@ -49,9 +64,10 @@ class MtRules:
             return None
         return self._resolved.each(matches)
 
-    def in_force(self, directory: str, name: str) -> InForce:
-        matches = self._cascade.matches(directory, [name])
-        return self._combined(matches[0]) if matches else {}
+    def in_force(self, directory: str, name: str, *, outside_only: bool = False) -> InForce:
+        matches = self._cascade.matches(directory, [name]) or [()]
+        first = self._own if outside_only else 0
+        return self._combined(tuple(number for number in matches[0] if number >= first))
 
     def shared(self, conversion: Conversion) -> Conversion:
         """Return the one object that stands for all equal conversions."""
@@ -73,6 +89,12 @@ class MtRules:
             if value is not None
         }
 
+    def _parsed(self, source: str, data: bytes | None) -> list[Rule]:
+        found: list[Problem] = []
+        rules = collected(parse_mt_attrs(data, found.append, source), found) if data else []
+        self.problems += located(found, source)
+        return rules
+
     def _given(self, given: Mapping[str, Mapping[str, str]]) -> Iterator[Rule]:
         for path, attributes in given.items():
             settings: list[Setting] = []
@@ -81,4 +103,8 @@ class MtRules:
                     self.problems += located(problems, path)
                 else:
                     settings.append((key, value, None))
-            yield Rule(composed(path), True, (*settings,), None, None)
+            exact = not isinstance(path, Glob)
+            if not exact and (flaw := pattern_problem(path, exact, None)):
+                self.problems.append(flaw)
+            else:
+                yield Rule(composed(str(path)), exact, (*settings,), None, None)

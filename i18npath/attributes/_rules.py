@@ -76,6 +76,15 @@ def usable(rules: Iterable[P], report: Report) -> Iterator[P]:
             report(unmatchable(rule.pattern, hint, rule.line))
 
 
+def collected(rules: Iterable[P], problems: list[Problem]) -> list[P]:
+    """Return the usable rules, or none if reading them fails. Either way `problems` says why."""
+    try:
+        return list(usable(rules, problems.append))
+    except InputError as refusal:
+        problems += refusal.problems
+        return []
+
+
 def unmatchable(pattern: str, hint: str, line: int | None) -> Problem:
     message = _("'{pattern}' can match no file").format(pattern=visible(pattern))
     return warning("unmatchable-pattern", message, hint, line=line)

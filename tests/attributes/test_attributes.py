@@ -1,6 +1,6 @@
 import pytest
 
-from i18npath.attributes import Attribute, Attributes
+from i18npath.attributes import Attribute, Attributes, Glob, RuleFile
 from i18npath.charsets import Environment, LineEnd
 from i18npath.contents import Conversion, LineRule
 from i18npath.contents._conversion import ATTRIBUTES_FILE
@@ -106,3 +106,30 @@ def test_copy_of_one_file_in_every_directory_gives_the_nearest_as_the_source():
 def test_each_name_in_a_directory_is_judged_by_its_own_extension(names):
     found = tree(git="*.c eol=crlf").conversions("", names)
     assert [each == GIT_CRLF for each in found] == [name.endswith(".c") for name in names]
+
+
+def test_outside_rules_win_over_the_trees_and_given_ones_over_both():
+    outside = RuleFile("my.rules", b'glob "*.txt"\ncharset "CP1251"\nlineend "CR"\ncolour "red"')
+    own = 'glob "*"\ntext "true"\ncharset "KOI8-R"'
+    attributes = tree(own, outside=outside, given={Glob("a.*"): {"lineend": "CRLF"}})
+    assert attributes.conversion("d/a.txt") == Conversion("CP1251", LineEnd.CRLF, pinned=True)
+    assert attributes.conversion("b.c") == Conversion("KOI8-R", LineEnd.LF)
+    assert [each.source for each in attributes.explain("a.txt")[2:]] == [None, ".mt-attrs"]
+    assert attributes.passed_in("b.txt") == {"charset": "CP1251", "lineend": "CR", "colour": "red"}
+    assert places(attributes) == [("unknown-attribute", "my.rules", 4)]
+    assert attributes.files == (".mt-attrs",)
+
+
+def test_given_key_is_a_pattern_only_as_a_glob():
+    names, text = ["a[1].txt", "a1.txt"], {"text": "true"}
+    for key, expected in [("a[1].txt", "a[1].txt"), (Glob("a[1].txt"), "a1.txt")]:
+        assert list(filter(tree(given={key: text}).explain, names)) == [expected]
+    for pattern in ("a[", "doc/", "!a"):
+        assert places(tree(given={Glob(pattern): text})) == [("unmatchable-pattern", None)]
+
+
+@pytest.mark.parametrize("line", ["", "a -text", "a binary", "a eol=crlf", "a text", "a diff"])
+def test_text_auto_is_a_first_line_for_files_whose_line_ends_no_rule_covers(line):
+    written = tree(git=line if "eol" in line else f"* text=auto\n{line}")
+    assert tree(git=line, text_auto=True).conversion("a") == written.conversion("a")
+    assert tree('file "a" text "false"', line, text_auto=True).conversion("a") == Conversion()

@@ -46,3 +46,15 @@ def test_pattern_beyond_the_limit_is_an_error_not_an_exception():
     ignores = Ignores({".gitignore": b"?" * 5000}.get, gitignore=True)
     assert ignores.keep("", ["a"], False) == [True]
     assert places(ignores) == [("limit-exceeded", ".gitignore", 1)]
+
+
+def test_tracked_paths_are_spared_and_their_ignored_neighbours_are_not():
+    files = {".gitignore": b"*.o\nbuild/\n", "build/.gitignore": b"!new\n"}
+    ignores = Ignores(files.get, gitignore=True, tracked=["a.o", "build/x/kept"])
+    assert ignores.keep("", ["a.o", "b.o", "c"], False) == [True, False, True]
+    assert ignores.keep("", ["build"], True) == [True]
+    assert ignores.keep("build", ["new"], False) == [False]
+    assert ignores.keep("build", ["x", "y"], True) == [True, False]
+    assert ignores.keep("build/x", ["kept", "new"], False) == [True, False]
+    assert ignores.explain("build/x/kept", False) is None
+    assert ignores.explain("build/x/new", False).line == 2
