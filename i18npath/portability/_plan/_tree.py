@@ -1,6 +1,6 @@
 """The tree that a plan is worked out on: each entry with its old name and its newest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.paths import BOOKKEEPING
@@ -15,6 +15,7 @@ class Spelling:
     def __init__(self, charset: Charset, *, reencode: bool) -> None:
         self._charset = charset
         self._extends_ascii = codec_of(charset).extends_ascii
+        self.reencodes = reencode
         self.written = UTF_8 if reencode else charset
 
     def read(self, raw: bytes) -> tuple[str, Charset | None]:
@@ -44,21 +45,6 @@ class Spelling:
 
 class Node:
     """`text` is the old name and `name` the new one. `weight` counts the entry and all below."""
-
-    __slots__ = (
-        "children",
-        "is_fixed",
-        "is_reencoded",
-        "is_tracked",
-        "location",
-        "name",
-        "parent",
-        "raw",
-        "reasons",
-        "room",
-        "text",
-        "weight",
-    )
 
     def __init__(self, location: bytes, parent: "Node | None", spelling: Spelling) -> None:
         self.location = location
@@ -98,20 +84,19 @@ def build_nodes(paths: Iterable[bytes], spelling: Spelling) -> dict[bytes, Node]
     nodes = {b"": root}
     for path in sorted(paths):
         location = path.removesuffix(b"/")
-        for missing in reversed(list(_missing(location, nodes))):
-            parent = nodes[missing.rpartition(b"/")[0]]
-            nodes[missing] = Node(missing, parent, spelling)
+        missing, above = [], location
+        while above not in nodes:
+            missing.append(above)
+            above = above.rpartition(b"/")[0]
+        parent = nodes[above]
+        for each in reversed(missing):
+            nodes[each] = Node(each, parent, spelling)
             parent.children = parent.children or []
-            parent.children.append(nodes[missing])
+            parent.children.append(nodes[each])
+            parent = nodes[each]
         if location != path and nodes[location].children is None:
             nodes[location].children = []
     for node in reversed(nodes.values()):
         if node.parent is not None:
             node.parent.weight += node.weight
     return nodes
-
-
-def _missing(location: bytes, nodes: dict[bytes, Node]) -> Iterator[bytes]:
-    while location not in nodes:
-        yield location
-        location = location.rpartition(b"/")[0]

@@ -1,131 +1,70 @@
-"""Plan the repair of a real directory: the renames, and all that has to follow them."""
+"""What has to follow renames in a real directory: links, rules and the remembered charset."""
 
 import contextlib
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-import attrs
-
-from i18npath.attributes import MT_ATTRS, rename_paths
+from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attributes, MtRules, rename_paths
 from i18npath.charsets import UTF_8, Environment
-from i18npath.paths import NameConverter, composed, warn_of_legacy_name
-from i18npath.pipeline import Settings, beneath
-from i18npath.portability import (
-    Moves,
-    Profile,
-    Rename,
-    RenamePlan,
-    Spelling,
-    moves_of,
-    plan_renames,
-)
-from i18npath.problems import InputError, OperationError, Problem, Severity, in_order, located
+from i18npath.manifest import Manifest
+from i18npath.paths import basename, composed
+from i18npath.pipeline import beneath
+from i18npath.portability import Moves, Spelling
+from i18npath.problems import InputError, OperationError, Problem, _, located, visible, warning
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._edits._journal import Edit, Journal, NameCharset
-from i18npath.worktree._edits._renaming import read_plain_file
-from i18npath.worktree._edits._rule_changes import Paths, attribute_changes
-from i18npath.worktree._scan._listing import TreeListing, list_tree
-from i18npath.worktree._scan._scanner import require_name_charset
-from i18npath.worktree._state._record import TreeState, load_state
+from i18npath.worktree._edits._steps import read_plain_file
+from i18npath.worktree._state._record import load_state
 
 
-class Request(NamedTuple):
-    """With `reencode`, names go from the settings' name charset to UTF-8."""
+class _Paths(NamedTuple):
+    """One entry's internal path before and after the renames."""
 
-    settings: Settings
-    profiles: Sequence[Profile]
-    reencode: bool = False
-    root_length: int = 0
-    strict: bool = False
+    old: str
+    new: str
 
 
-class Claims(NamedTuple):
-    """What a version-control tool knows: the names in each directory, and paths that must stay."""
-
-    names: Mapping[bytes, Collection[bytes]]
-    fixed: Collection[bytes]
-
-
-class Fix(NamedTuple):
-    """`side_effects` warn of what the renames will change besides names."""
-
-    plan: RenamePlan
-    journal: Journal
-    side_effects: tuple[Problem, ...]
-
-
-def list_for_fix(directory: Directory, request: Request) -> TreeListing:
-    settings = request.settings
-    require_name_charset(settings)
-    listing = list_tree(directory.root, settings)
-    if not (request.reencode and (settings.exclude or settings.gitignore)):
-        return listing
-    # Some names are UTF-8 already, and patterns match those only when they are read as such.
-    unicode = settings._replace(environment=Environment(settings.environment.charset, UTF_8))
-    kept = set(list_tree(directory.root, unicode).paths)
-    return listing._replace(paths=[path for path in listing.paths if path in kept])
-
-
-def plan_fix(directory: Directory, paths: list[bytes], request: Request, claims: Claims) -> Fix:
-    environment = request.settings.environment
-    plan = plan_renames(
-        paths,
-        request.profiles,
-        name_charset=environment.name_charset,
-        reencode=request.reencode,
-        root_length=request.root_length,
-        strict=request.strict,
-        fixed=claims.fixed,
-        tracked=(beneath(at, name) for at, names in claims.names.items() for name in names),
-        neighbours=lambda at: [*os.listdir(directory.path(at)), *claims.names.get(at, ())],
-    )
-    if not plan.renames:
-        return Fix(plan, Journal({}), ())
-    _refuse_misread(plan.renames, request.settings.names)
-    moves, state = moves_of(plan.renames), load_state(directory)
-    spelling = Spelling(environment.name_charset, reencode=request.reencode)
+def journal_of_renames(
+    directory: Directory,
+    paths: list[bytes],
+    moves: Moves,
+    spelling: Spelling,
+    environment: Environment,
+) -> tuple[Journal, list[Problem]]:
+    """Return the journal, and a warning for each file that will gain or lose an attribute."""
+    state = load_state(directory)
     internal = _internal_paths(paths, moves, spelling)
     staying = {old for old, new in internal.values() if old == new}
     # A stanza for two spellings of one name stays with the file that keeps it.
     followed = dict(internal[at] for at in moves.names if internal[at].old not in staying)
     targets = _link_targets(directory, paths)
-    journal = Journal(
-        moves.names,
-        dict(_link_edits(directory, targets, moves, spelling)),
-        followed,
-        _attributes_edit(directory, followed),
-        _charsets(state) if request.reencode else None,
-    )
+    links = dict(_link_edits(directory, targets, moves, spelling))
+    mt_attrs, charsets = _attributes_edit(directory, followed), None
+    if state and spelling.reencodes and (known := state.settings.environment).name_charset != UTF_8:
+        before = NameCharset(known.name_charset.name, known.names_from_locale)
+        charsets = before, NameCharset(UTF_8.name, from_locale=False)
+    journal = Journal(moves.names, links, followed, mt_attrs, charsets)
+
     files = {at: internal[at] for at in paths if not at.endswith(b"/") and at not in targets}
-    base = state.base_with_attributes if state else None
-    mt_attrs = journal.attributes
     if not (mt_attrs or state) and (outer := _attributes_above(directory, spelling)):
         prefix, mt_attrs = outer
-        files = {at: Paths(prefix + old, prefix + new) for at, (old, new) in files.items()}
-    changes = attribute_changes(directory, files, mt_attrs, environment, base)
-    return Fix(plan, journal, in_order(changes))
+        files = {at: _Paths(prefix + old, prefix + new) for at, (old, new) in files.items()}
+    base = state.base_with_attributes if state else None
+    return journal, list(_attribute_changes(directory, files, mt_attrs, environment, base))
 
 
-def _refuse_misread(renames: Iterable[Rename], names: NameConverter) -> None:
-    """Under the wrong locale, a repair would cut or replace single bytes of a UTF-8 character."""
-    doubts: list[Problem] = []
-    for rename in renames:
-        raw, text = rename.old.rpartition(b"/")[2], rename.old_text.rpartition("/")[2]
-        warn_of_legacy_name(names, raw, text, doubts.append, rename.old_text)
-    if misread := [doubt for doubt in doubts if doubt.code == "looks-like-utf8"]:
-        raise OperationError(*(attrs.evolve(each, severity=Severity.ERROR) for each in misread))
-
-
-def _internal_paths(paths: Iterable[bytes], moves: Moves, spelling: Spelling) -> dict[bytes, Paths]:
-    found = {b"": Paths("", "")}
+def _internal_paths(
+    paths: Iterable[bytes], moves: Moves, spelling: Spelling
+) -> dict[bytes, _Paths]:
+    found = {b"": _Paths("", "")}
     for location in sorted(path.removesuffix(b"/") for path in paths):
         head, slash, raw = location.rpartition(b"/")
-        old, new = (
-            slash.decode() + composed(spelling.read(name)[0])
-            for name in (raw, moves.names.get(location, raw))
-        )
-        found[location] = Paths(found[head].old + old, found[head].new + new)
+        old = new = spelling.read(raw)[0]
+        if location in moves.names:
+            new = spelling.written.decode(moves.names[location])
+        old, new = (slash.decode() + composed(name) for name in (old, new))
+        found[location] = _Paths(found[head].old + old, found[head].new + new)
     return found
 
 
@@ -173,8 +112,39 @@ def _attributes_above(directory: Directory, spelling: Spelling) -> tuple[str, Ed
     return None
 
 
-def _charsets(state: TreeState | None) -> tuple[NameCharset, NameCharset] | None:
-    if state is None or (environment := state.settings.environment).name_charset == UTF_8:
-        return None
-    before = NameCharset(environment.name_charset.name, environment.names_from_locale)
-    return before, NameCharset(UTF_8.name, from_locale=False)
+def _attribute_changes(
+    directory: Directory,
+    files: Mapping[bytes, _Paths],
+    mt_attrs: Edit | None,
+    environment: Environment,
+    base: Manifest | None,
+) -> Iterator[Problem]:
+    """`base` supplies some attributes by path too."""
+    before, after = mt_attrs or (None, None)
+    sources = [(at, paths) for at, paths in files.items() if basename(paths.old) == GITATTRIBUTES]
+    if not (sources or mt_attrs or base):
+        return
+    contents = [(paths, read_plain_file(directory, at)) for at, paths in sources]
+    old_files = {MT_ATTRS: before} | {paths.old: data for paths, data in contents}
+    new_files = {MT_ATTRS: after} | {paths.new: data for paths, data in contents}
+    old_rules, new_rules = (Attributes(each.get, environment) for each in (old_files, new_files))
+    # A stanza that only a forbidden name kept from applying was meant to, so it is no change.
+    usable = {rule.place for rule in MtRules(before, environment).stanzas}
+    revived = {
+        rule.pattern: {key: str(value) for key, value, _line in rule.settings}
+        for rule in MtRules(after, environment).stanzas
+        if rule.exact and rule.place not in usable
+    }
+    hint = _("adjust the patterns in .mt-attrs or .gitattributes to the new name")
+    for old, new in (paths for paths in files.values() if paths.old != paths.new):
+        had = {each.key: each.value for each in old_rules.explain(old)} | revived.get(new, {})
+        has = {each.key: each.value for each in new_rules.explain(new)}
+        if base is not None:
+            had, has = had | dict(base.attributes(old)), has | dict(base.attributes(new))
+        for message, settings in (
+            (_("as {path}, the file loses {attributes}"), had.items() - has.items()),
+            (_("as {path}, the file gains {attributes}"), has.items() - had.items()),
+        ):
+            if listed := ", ".join(f"{key}={value}" for key, value in sorted(settings)):
+                message = message.format(path=visible(new), attributes=visible(listed))
+                yield warning("attributes-change", message, hint, old)

@@ -18,7 +18,7 @@ from i18npath.worktree._edits._journal import (
     format_journal,
     parse_journal,
 )
-from i18npath.worktree._edits._renaming import carry_out, pending_renames
+from i18npath.worktree._edits._steps import carry_out, pending_renames
 from i18npath.worktree._state._workspace import HOME
 
 
@@ -72,6 +72,8 @@ class History:
         self._report = report
 
     def apply(self, journal: Journal) -> None:
+        if half_done := unfinished_fix(self._directory):
+            raise OperationError(*half_done)
         pending_renames(self._directory, journal.moves)  # A refusal now leaves nothing to finish.
         newest = newest_record(self._directory)
         record = JournalFile(newest.number + 1 if newest else 1, Phase.APPLYING)

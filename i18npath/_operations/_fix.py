@@ -1,0 +1,146 @@
+"""`fix`: plan the renames after which a directory can be checked out everywhere, and make them."""
+
+import os
+from collections.abc import Iterable
+
+import attrs
+
+from i18npath._operations._fix_history import indexes, open_history
+from i18npath.charsets import UTF_8, Environment, is_legacy, is_utf8
+from i18npath.paths import AnyPath
+from i18npath.pipeline import Settings, beneath
+from i18npath.portability import Rename, Spelling, Targets, moves_of, plan_renames
+from i18npath.problems import OperationError, Problem, Report, _, error, has_errors, in_order
+from i18npath.worktree import Directory, list_tree, own_errors, require_name_charset
+from i18npath.worktree._edits._fixing import journal_of_renames
+from i18npath.worktree._edits._journal import Journal
+
+
+@attrs.frozen
+class FixPlan:
+    """`renames` has parents first. `side_effects` warn of what they will change besides names,
+    and `remaining` is what `check` will still find afterwards.
+    """
+
+    renames: tuple[Rename, ...]
+    side_effects: tuple[Problem, ...]
+    remaining: tuple[Problem, ...]
+    _directory: Directory = attrs.field(repr=False)
+    _journal: Journal = attrs.field(repr=False)
+
+    def apply(self, report: Report | None = None) -> None:
+        """Make the renames. Links, `.mt-attrs` and git's index follow them."""
+        if self.renames:
+            with open_history(self._directory, report) as history:
+                history.apply(self._journal)
+
+
+def plan_fix(
+    root: AnyPath,
+    settings: Settings,
+    targets: Targets = "portable",
+    *,
+    reencode: bool = False,
+    root_length: int = 0,
+    strict: bool = False,
+) -> FixPlan:
+    """Work out the repair of a directory's names. Nothing is written.
+
+    With `reencode`, names go from the settings' name charset to UTF-8. With `strict`, what
+    `check` only warns of is repaired too.
+    """
+    directory, environment = Directory(root), settings.environment
+    with own_errors():
+        paths, problems = _listing(directory, settings, reencode)
+        tracked, fixed = _claims_of_git(directory, paths)
+        plan = plan_renames(
+            paths,
+            targets,
+            name_charset=environment.name_charset,
+            reencode=reencode,
+            root_length=root_length,
+            strict=strict,
+            fixed=fixed,
+            tracked=(beneath(at, name) for at, names in tracked.items() for name in names),
+            neighbours=lambda at: [*os.listdir(directory.path(at)), *tracked.get(at, ())],
+        )
+        journal, side_effects = Journal({}), list[Problem]()
+        if plan.renames:
+            _refuse_misread(plan.renames, environment)
+            spelling = Spelling(environment.name_charset, reencode=reencode)
+            moves = moves_of(plan.renames)
+            journal, side_effects = journal_of_renames(
+                directory, paths, moves, spelling, environment
+            )
+    remaining = (*problems, *plan.problems)
+    return FixPlan(plan.renames, in_order(side_effects), remaining, directory, journal)
+
+
+def journal_of(plan: FixPlan) -> Journal:
+    return plan._journal
+
+
+def finish_fix(root: AnyPath, report: Report | None = None) -> Journal | None:
+    """Complete an interrupted fix or undo, if there is one, and return what that did."""
+    with open_history(Directory(root), report) as history:
+        return history.finish()
+
+
+def undo_fix(root: AnyPath, report: Report | None = None) -> Journal:
+    """Take back the newest fix, finished or not, and return what that did."""
+    with open_history(Directory(root), report) as history:
+        return history.undo()
+
+
+def _listing(
+    directory: Directory, settings: Settings, reencode: bool
+) -> tuple[list[bytes], list[Problem]]:
+    require_name_charset(settings)
+    paths, problems = list_tree(directory.root, settings)
+    if has_errors(problems):
+        # What is unseen might have a claim to a name, or lead to one.
+        raise OperationError(*problems)
+    if reencode and (settings.exclude or settings.gitignore):
+        # Some names are UTF-8 already, and patterns match those only when they are read as such.
+        unicode = settings._replace(environment=Environment(settings.environment.charset, UTF_8))
+        kept = set(list_tree(directory.root, unicode).paths)
+        paths = [path for path in paths if path in kept]
+    return paths, problems
+
+
+def _claims_of_git(
+    directory: Directory, paths: Iterable[bytes]
+) -> tuple[dict[bytes, set[bytes]], set[bytes]]:
+    """Return the tracked names in each directory, and the paths that must stay.
+
+    Git's own files record where a submodule or a linked work tree is.
+    """
+    directories = [path[:-1] for path in paths if path.endswith(b"/")]
+    fixed = {at for at in directories if os.path.isfile(directory.path(at + b"/.git"))}
+    names: dict[bytes, set[bytes]] = {}
+    for top, index in indexes(directory, directories):
+        for path, is_submodule in index.paths():
+            location = beneath(top, path)
+            if is_submodule:
+                fixed.add(location)
+            while location:
+                location, _slash, name = location.rpartition(b"/")
+                if name in names.setdefault(location, set()):
+                    break
+                names[location].add(name)
+    return names, fixed
+
+
+def _refuse_misread(renames: Iterable[Rename], environment: Environment) -> None:
+    """Under the wrong locale, a repair would cut or replace single bytes of a UTF-8 character."""
+    if not (environment.names_from_locale and is_legacy(environment.name_charset)):
+        return
+    message = _("the name was read as {charset}, which came from a locale, but looks like UTF-8")
+    message = message.format(charset=environment.name_charset.name)
+    hint, misread = _("say which it is with --name-charset"), []
+    for rename in renames:
+        raw = rename.old.rpartition(b"/")[2]
+        if is_utf8(raw):
+            misread.append(error("looks-like-utf8", message, hint, rename.old_text))
+    if misread:
+        raise OperationError(*misread)
