@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import attrs
 
 from i18npath._operations._fix_history import indexes, open_history
-from i18npath.charsets import UTF_8, Environment, is_legacy, is_utf8
+from i18npath.charsets import UTF_8, Environment, is_legacy
+from i18npath.charsets._utf8 import is_utf8
 from i18npath.paths import AnyPath
 from i18npath.pipeline import Settings, beneath
 from i18npath.portability import Rename, Spelling, Targets, moves_of, plan_renames
