@@ -5,10 +5,10 @@ public interface; modules that start with an underscore are private.
 """
 
 import importlib
-from typing import TYPE_CHECKING
 
 from i18npath._version import __version__ as __version__
 
+TYPE_CHECKING = False  # Under `python -m`, even `typing` might come from the current directory.
 if TYPE_CHECKING:
     from i18npath.charsets import Environment, LineEnd
     from i18npath.manifest import Manifest, diff

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from i18npath.problems import codes
+from scripts.make_docs import pages
 from tests.programs import i18npath, run
 
 ROOT = Path(__file__).parent.parent
@@ -58,9 +60,16 @@ def codes_in_the_source():
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("error", "warning"):
                 assert isinstance(node.args[0], ast.Constant), f"{file}:{node.lineno}"
-                yield node.args[0].value
+                yield node.args[0].value, node.func.id
 
 
-def test_the_list_of_problem_codes_is_complete_and_current():
-    listed = re.findall(r"(?m)^\| `([a-z0-9-]+)` \|", text_of(ROOT / "docs/problem-codes.md"))
-    assert sorted(listed) == sorted(set(codes_in_the_source()))
+def test_the_table_of_problem_codes_is_complete_and_current():
+    used = set(codes_in_the_source())
+    assert {code for code, _severity in used} == set(codes())
+    fixed = {code.name: code.severity for code in codes().values() if not code.exception}
+    assert {(code, found) for code, found in used if fixed.get(code, found) != found} == set()
+
+
+def test_the_pages_that_are_made_from_the_code_are_current():
+    for page, text in pages().items():
+        assert text_of(page) == text, "run scripts/make_docs.py"

@@ -2,11 +2,17 @@
 
 import argparse
 
+from i18npath._operations._local_tree import LocalTree
+from i18npath._operations._snapshots import checkout
 from i18npath.cli._console import Console
-from i18npath.cli._options import add_conversion_options, add_jobs_option, add_store_option
+from i18npath.cli._options import (
+    add_conversion_options,
+    add_jobs_option,
+    add_store_option,
+    options_from,
+)
 from i18npath.cli._parser import examples
-from i18npath.cli._trees import load_manifest, open_store, open_worktree
-from i18npath.problems import InputError, _, error
+from i18npath.problems import _
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,18 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    manifest = load_manifest(args, args.id, console, args.tree)
-    if not (manifest.files or manifest.has_metadata or args.force):
-        message = _("the manifest is empty, as a failed command's output would be")
-        hint = _("pass --force if you mean to delete every tracked file")
-        raise InputError(error("empty-manifest", message, hint, args.id))
-    base = load_manifest(args, args.base, console, args.tree) if args.base else None
-    with (
-        open_store(args, args.tree) as store,
-        open_worktree(args, args.tree, console, remember=True) as tree,
-    ):
-        plan = tree.plan_checkout(manifest, store, base=base, force=args.force)
-        console.report(*plan.problems)
-        if not console.has_failed:
-            plan.apply(console.report)
+    tree, report = LocalTree(args.tree, options_from(args)), console.report
+    checkout(
+        args.id, tree, report, console.advance, base=args.base, force=args.force, strict=args.strict
+    )
     return 0

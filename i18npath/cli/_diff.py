@@ -5,11 +5,11 @@ import json
 
 import attrs
 
+from i18npath._operations._compare import compare
 from i18npath.cli._console import Console
-from i18npath.cli._options import add_scan_options, add_store_option
+from i18npath.cli._options import add_scan_options, add_store_option, options_from
 from i18npath.cli._parser import examples
-from i18npath.cli._trees import is_tree, load_manifest, scan_tree
-from i18npath.manifest import ManifestDiff, diff
+from i18npath.manifest import ManifestDiff
 from i18npath.problems import _, visible
 
 _COLOURS = {"added": "32", "removed": "31", "changed": "33", "renamed": "36"}
@@ -33,18 +33,14 @@ def add_comparison_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    names = (args.old, args.new)
-    root = next(filter(is_tree, names), None)
-    saved = {name: load_manifest(args, name, console, root) for name in names if not is_tree(name)}
-    base = next((each for each in saved.values() if each.has_metadata), None)
-    old, new = (saved.get(name) or scan_tree(args, name, console, base) for name in names)
-    if old is None or new is None:
-        return 1
-    return show(diff(old, new), console, as_json=args.json)
+    changes = compare(args.old, args.new, options_from(args), console.report, console.advance)
+    return show(changes, console, as_json=args.json)
 
 
-def show(changes: ManifestDiff, console: Console, *, as_json: bool) -> int:
+def show(changes: ManifestDiff | None, console: Console, *, as_json: bool) -> int:
     """Print the differences and return the exit status. Scripts read the words: keep them."""
+    if changes is None or console.has_failed:
+        return 1
     if as_json:
         console.write(json.dumps(attrs.asdict(changes), ensure_ascii=False).encode() + b"\n")
         return int(bool(changes))

@@ -2,10 +2,11 @@
 
 import argparse
 
+from i18npath._operations._local_tree import LocalTree
+from i18npath._operations._settings import Options
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_store_option
 from i18npath.cli._parser import examples
-from i18npath.cli._trees import open_store
 from i18npath.problems import _
 
 
@@ -17,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    with open_store(args, args.tree) as store:
+    with LocalTree(args.tree, Options(charset="UTF-8", store=args.store)).open_store() as store:
         for each in store.snapshots():
             line = f"{each.snapshot_id}  {each.manifest_id}  {each.committed:%Y-%m-%dT%H:%M:%SZ}\n"
             console.write(line.encode())

@@ -3,11 +3,8 @@
 import argparse
 
 from i18npath.cli._console import Console
-from i18npath.cli._options import add_scan_options, settings_from
+from i18npath.cli._options import add_scan_options, open_named
 from i18npath.cli._parser import examples
-from i18npath.cli._trees import reported, root_or_default, scan_tree
-from i18npath.manifest import Manifest
-from i18npath.pipeline import scan_source
 from i18npath.problems import _
 
 
@@ -34,22 +31,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    if args.git is None:
-        manifest = scan_tree(args, root_or_default(args.tree), console)
-    else:
-        manifest = _revision(args, console)
-    if manifest is None:
+    with open_named(args) as source:
+        scan = source.scan(console.advance)
+    console.report(*scan.problems)
+    if console.has_failed:
         return 1
+    manifest = scan.manifest
     if args.id:
         id = manifest.snapshot_id if args.format == "basic_io" else manifest.id
         console.write(f"{id}\n".encode())
     else:
         console.write(manifest.dump(args.format))
     return 0
-
-
-def _revision(args: argparse.Namespace, console: Console) -> Manifest | None:
-    from i18npath.vcs import GitRevision
-
-    with GitRevision(args.git) as source:
-        return reported(scan_source(source, settings_from(args), internal=True), console)

@@ -1,18 +1,21 @@
-"""Options that several commands share, and the settings that they add up to."""
+"""The options that several commands share."""
 
 import argparse
-import contextlib
-import sys
-from collections.abc import Iterator
-from typing import IO
+from typing import TYPE_CHECKING
 
 import attrs
 
-from i18npath.charsets import Charset, Environment, LineEnd, lookup_charset
+from i18npath._operations._inputs import prerequisite as prerequisite
+from i18npath._operations._inputs import read_file as read_file
+from i18npath._operations._inputs import read_paths
+from i18npath._operations._settings import Options
+from i18npath.charsets import Charset, LineEnd, lookup_charset
 from i18npath.cli._arguments import text_argument
-from i18npath.paths import Form, NameConverter, decode_name
-from i18npath.pipeline import CHUNK_SIZE, Settings, head
-from i18npath.problems import InputError, OperationError, Problem, _, located
+from i18npath.paths import Form
+from i18npath.problems import InputError, OperationError, _
+
+if TYPE_CHECKING:
+    from i18npath._operations._sources import OpenSource
 
 
 def add_name_options(parser: argparse.ArgumentParser) -> None:
@@ -79,78 +82,28 @@ def charset(name: str) -> Charset:
         raise OperationError(*cause.problems) from None
 
 
-def settings_from(args: argparse.Namespace, remembered: Settings | None = None) -> Settings:
-    """An option wins over what the work tree remembers, and that over the locale and platform."""
-    given = vars(args)
-    environment = _environment(args, remembered.environment if remembered else None)
-    known = remembered or Settings(environment)
-    exclude = known.exclude
-    with prerequisite():
-        if given.get("exclude") is not None:
-            exclude = [text_argument(pattern, args.charset) for pattern in args.exclude if pattern]
-    gitignore = known.gitignore if given.get("gitignore") is None else args.gitignore
-    settings = Settings(environment, Form(given.get("form") or known.form), exclude, gitignore)
-    if given.get("files_from") is None:
-        return settings
-    return settings._replace(only=_listed(args.files_from, args.z, settings.names))
+def options_from(args: argparse.Namespace) -> Options:
+    given = {
+        name: value for name, value in vars(args).items() if name in attrs.fields_dict(Options)
+    }
+    if given.get("lineend"):
+        given["lineend"] = LineEnd[args.lineend]
+    if given.get("exclude") is not None:
+        with prerequisite():
+            given["exclude"] = [text_argument(each, args.charset) for each in args.exclude if each]
+    if vars(args).get("files_from") is not None:
+        given["only"] = read_paths(args.files_from, nul=args.z)
+    return Options(**given)
 
 
-def read_file(name: str, limit: int) -> bytes:
-    """Read up to `limit` bytes of a file that an argument names, or for `-` of standard input."""
-    if name == "-":
-        return _start_of(sys.stdin.buffer, limit) if sys.stdin else b""
-    with open(name, "rb") as file:
-        return _start_of(file, limit)
+def open_named(args: argparse.Namespace) -> "OpenSource":
+    """Open the SOURCE, or the revision of `--git`."""
+    from i18npath._operations._sources import RevisionSource, open_source
 
-
-@contextlib.contextmanager
-def prerequisite(path: str | None = None) -> Iterator[None]:
-    """Bad input that is no finding about the tree means that the command could not run."""
-    try:
-        yield
-    except InputError as cause:
-        raise OperationError(*(located(cause.problems, path) if path else cause.problems)) from None
-
-
-def _start_of(file: IO[bytes], limit: int) -> bytes:
-    # Asking for `limit` bytes at once would reserve them all.
-    return head(iter(lambda: file.read(min(limit, CHUNK_SIZE)), b""), limit - 1)[:limit]
-
-
-def _environment(args: argparse.Namespace, remembered: Environment | None) -> Environment:
-    lineend = LineEnd[args.lineend] if vars(args).get("lineend") else None
-    if remembered is None:
-        return Environment.current(
-            charset=args.charset, name_charset=args.name_charset, lineend=lineend
-        )
-    result = attrs.evolve(remembered, lineend=lineend or remembered.lineend)
-    if args.charset:
-        result = attrs.evolve(result, charset=args.charset, from_locale=False)
-    names = args.name_charset
-    # A charset for names that was once given by itself is not undone by --charset.
-    if args.charset and not names and remembered.name_charset == remembered.charset:
-        names = Environment.current(charset=args.charset).name_charset
-    return attrs.evolve(result, name_charset=names, names_from_locale=False) if names else result
-
-
-def _listed(name: str, nul: bool, names: NameConverter) -> set[str]:
-    from i18npath.paths import MAX_LIST_BYTES, parse_path_list
-
-    with prerequisite(name):
-        listed = parse_path_list(read_file(name, MAX_LIST_BYTES + 1), nul=nul)
-    paths, problems = set[str](), list[Problem]()
-    for path in listed:
-        try:
-            if names.environment.windows:
-                text = path if isinstance(path, str) else decode_name(names, path)
-                path = text.replace("\\", "/").removeprefix("./")
-            path = path.rstrip("/") if isinstance(path, str) else path.rstrip(b"/")
-            paths.add("" if path in (".", b".") else names.to_internal(path))
-        except InputError as cause:
-            problems += cause.problems
-    if problems:
-        raise InputError(*problems)
-    return paths
+    options = options_from(args)
+    return (
+        open_source(args.tree, options) if args.git is None else RevisionSource(args.git, options)
+    )
 
 
 def _count(text: str) -> int:

@@ -11,19 +11,13 @@ from i18npath.pipeline._content import (
     link_to_internal,
 )
 from i18npath.pipeline._folders import Children, Folder, beneath
-from i18npath.pipeline._path_lists import legacy_doubts, not_ignored
+from i18npath.pipeline._listing import PathList, legacy_doubts, list_entries, list_names, list_tree
 from i18npath.pipeline._plan import Changes, Write, plan_changes
 from i18npath.pipeline._scan import ManifestBuilder, Scan
 from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._sides import Found, Side
-from i18npath.pipeline._source import (
-    Entry,
-    Kind,
-    Source,
-    build_manifest,
-    duplicate_entry,
-    scan_source,
-)
+from i18npath.pipeline._source import Entry, Kind, Member, Source
+from i18npath.pipeline._source_scan import SourceFile, SourceScanner, build_manifest, files_in
 from i18npath.pipeline._spelling import bookkeeping_problems, locations
 from i18npath.pipeline._store import (
     Catalog,

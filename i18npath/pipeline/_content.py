@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import IO, TYPE_CHECKING, cast
 
-from i18npath._ids import SHA1
+from i18npath._ids import SHA1, Hash
 from i18npath.charsets import UTF_8
 from i18npath.contents import Conversion
 from i18npath.paths import NameConverter, decode_name, encode_name, in_form, warn_of_legacy_name
@@ -70,9 +70,11 @@ def head(chunks: Iterable[bytes], limit: int) -> bytes:
     return b"".join(taken)
 
 
-def content_id(chunks: Iterable[bytes], conversion: Conversion) -> tuple[str | None, list[Problem]]:
+def content_id(
+    chunks: Iterable[bytes], conversion: Conversion, hash: Hash = SHA1
+) -> tuple[str | None, list[Problem]]:
     """Hash the internal form. There is no id if the content has an error."""
-    digest = SHA1.start()
+    digest = hash.start()
     problems: list[Problem] = []
     try:
         for chunk in conversion.to_internal(chunks, problems.append):
@@ -84,13 +86,11 @@ def content_id(chunks: Iterable[bytes], conversion: Conversion) -> tuple[str | N
 
 def link_to_internal(names: NameConverter, target: bytes, path: str, report: Report) -> bytes:
     """Convert a link's target as a name is, but without the restrictions."""
+    _checked(target, path)
     try:
-        text = decode_name(names, _checked(target, path))
+        text = decode_name(names, target)
     except InputError as cause:
-        found = cause.problems[0]
-        if found.code != "undecodable-name":
-            raise
-        message = _("in the link's target, {problem}").format(problem=found.message)
+        message = _("in the link's target, {problem}").format(problem=cause.problems[0].message)
         hint = _("name its charset with --name-charset, or make the link again")
         raise InputError(error("undecodable-link", message, hint, path)) from None
     text = in_form(names, text)

@@ -23,11 +23,7 @@ class Tree(Protocol):
 
 
 class Folder(NamedTuple):
-    """One directory's files, as parallel lists, and its links as `(external, internal)` names.
-
-    Only a *plain* directory has a `context`: the survey's, and then its subdirectories' names,
-    joined. It has no links, rule files or problems, and keeps all its entries under their names.
-    """
+    """One directory's files, as parallel lists, and its links as `(external, internal)` names."""
 
     path: str
     location: bytes
@@ -35,7 +31,6 @@ class Folder(NamedTuple):
     names: list[str]
     conversions: list[Conversion]
     links: list[tuple[bytes, str]]
-    context: bytes = b""
 
 
 def beneath(location: bytes, raw: bytes) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from i18npath._ids import SHA1
+from i18npath._ids import SHA1, Hash
 from i18npath.manifest import EXECUTE, LINK, Entries, Manifest, from_entries
 from i18npath.paths import NameConverter, join
 from i18npath.pipeline._content import link_to_internal
@@ -33,7 +33,8 @@ class Scan:
 class ManifestBuilder:
     """Gathers what a survey and the hashing found."""
 
-    def __init__(self, names: NameConverter) -> None:
+    def __init__(self, names: NameConverter, hash: Hash = SHA1) -> None:
+        self._hash = hash
         self._names = names
         self._entries = Entries()
         self.problems: list[Problem] = []
@@ -44,6 +45,10 @@ class ManifestBuilder:
         self._entries.directories.add(directory)
         self._entries.files.update(zip([prefix + name for name in names], ids, strict=True))
 
+    def add_file(self, path: str, id: str, *, executable: bool) -> None:
+        self._entries.files[path] = id
+        self.mark_executable([path] if executable else [])
+
     def add_link(self, directory: str, name: str, target: bytes) -> None:
         path = join(directory, name)
         try:
@@ -52,7 +57,7 @@ class ManifestBuilder:
             self.problems += cause.problems
             return
         self.link_contents[path] = content
-        self._entries.files[path] = SHA1.id_of(content)
+        self._entries.files[path] = self._hash.id_of(content)
         self._entries.attributes[path] = {LINK: "true"}
 
     def mark_executable(self, paths: Iterable[str]) -> None:

@@ -1,10 +1,9 @@
 """Walk a tree and settle, a directory at a time, each entry's internal name and conversion."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from i18npath._ids import fingerprint
-from i18npath.attributes import MAX_FILE_BYTES, Attributes, Ignores, findings
+from i18npath.attributes import MAX_FILE_BYTES, Attributes, Ignores
 from i18npath.paths import (
     BOOKKEEPING,
     MAX_DEPTH,
@@ -32,13 +31,11 @@ _NOTABLE = RULE_FILES | BOOKKEEPING
 _Named = tuple[list[bytes], list[str]]
 
 
-Recall = Callable[[str, bytes, bytes], list[bytes] | None]
-"""Given a path, its location and the survey's context, takes over a directory that was plain in
-that context and has not changed, and returns its subdirectories."""
-
-
 class Survey:
-    """Entries with bad names are yielded too, so that one run finds every problem."""
+    """Entries with bad names are yielded too, so that one run finds every problem.
+
+    Without `rules`, no attribute file is read and no file is converted.
+    """
 
     def __init__(
         self,
@@ -47,6 +44,7 @@ class Survey:
         *,
         names: NameConverter | None = None,
         internal: bool = False,
+        rules: bool = True,
     ) -> None:
         self._tree = tree
         self._names = names or settings.names
@@ -54,32 +52,40 @@ class Survey:
         self._filters = bool(settings.exclude or settings.gitignore or self._selection)
         self._rule_files: dict[str, bytes] = {}
         self._problems: list[Problem] = []
-        # A digest of all that decides a directory's fate, besides its own entries.
-        self._context, self._found = b"", 0
-        if settings.only is None and not settings.attributes:
-            self._context = fingerprint(repr(settings._replace(attributes=None)).encode())
+        self._gaps: list[Problem] = []
         self.ignores = Ignores(self._read, exclude=settings.exclude, gitignore=settings.gitignore)
         self.attributes = Attributes(
-            self._read, settings.environment, given=settings.attributes, internal=internal
+            self._read if rules else lambda _path: None,
+            settings.environment,
+            given=settings.attributes,
+            internal=internal,
         )
 
     @property
     def problems(self) -> list[Problem]:
-        listed = self._selection.problems() if self._selection else []
-        return [*self._problems, *self.attributes.problems, *self.ignores.problems, *listed]
+        return [*self._problems, *self.attributes.problems, *self.gaps]
 
-    def folders(self, recall: Recall | None = None) -> Iterator[Folder]:
+    @property
+    def gaps(self) -> list[Problem]:
+        """The problems that make the walk incomplete, or its choice of entries doubtful."""
+        listed = self._selection.problems() if self._selection else []
+        return [*self._gaps, *self.ignores.problems, *listed]
+
+    def leaves_out(self, path: str, *, is_directory: bool) -> bool:
+        """After the walk, judge a path that it could not meet, such as a malformed one."""
+        if path.startswith("/") or limit_problem(path):
+            return False
+        is_bookkeeping = not BOOKKEEPING.isdisjoint(path.split("/"))
+        return is_bookkeeping or self.ignores.explain(path, is_directory) is not None
+
+    def folders(self) -> Iterator[Folder]:
         pending = [("", b"")]
         while pending:
             path, location = pending.pop()
-            if recall and (below := recall(path, location, self._context)) is not None:
-                for raw in reversed(below):
-                    pending.append((join(path, raw.decode()), beneath(location, raw)))
-                continue
             try:
                 children = self._tree.children(location)
             except OSError as cause:
-                self._problems.append(os_problem(cause, path))
+                self._gaps.append(os_problem(cause, path))
                 continue
             folder, directories = self._folder(path, location, children)
             for raw, name in reversed(_pairs(directories)):
@@ -88,24 +94,13 @@ class Survey:
             yield folder
 
     def _folder(self, path: str, location: bytes, children: Children) -> tuple[Folder, _Named]:
-        context = self._context
         files, directories, links, others = self._entries(path, location, children)
         for name in others[1]:
             message = _("sockets, pipes and devices cannot be stored, so this is skipped")
             hint = _("leave it out with --exclude to silence this")
             self._problems.append(warning("special-file", message, hint, join(path, name)))
         conversions = self.attributes.conversions(path, files[1])
-        if (found := len(self._problems) + findings(self.attributes)) > self._found:
-            # A rule draws its warning only where it is first met, and later directories rely on it.
-            self._found = found
-            self._add_to_context(b"found", b"%b//%b" % (location, b"/".join(children.files)))
-        kept = "/".join(files[1] + directories[1]).encode("utf-8", "replace")
-        is_plain = kept == b"/".join(itertools.chain(*children)) and self._context == context
-        context = context + b"/".join(directories[0]) if path and context and is_plain else b""
-        return Folder(path, location, *files, conversions, _pairs(links), context), directories
-
-    def _add_to_context(self, kind: bytes, data: bytes) -> None:
-        self._context = self._context and fingerprint(self._context + kind + data)
+        return Folder(path, location, *files, conversions, _pairs(links)), directories
 
     def _entries(self, path: str, location: bytes, children: Children) -> list[_Named]:
         """Name the entries of each kind, less those that are skipped or excluded."""
@@ -150,7 +145,7 @@ class Survey:
 
     def _within_limits(self, path: str, kind: _Named) -> _Named:
         refusals = [limit_problem(join(path, name)) for name in kind[1]]
-        self._problems += filter(None, refusals)
+        self._gaps += filter(None, refusals)
         return _chosen(kind, [refusal is None for refusal in refusals])
 
     def _twins(self, directory: str, names: dict[bytes, str]) -> Iterator[Problem]:
@@ -165,7 +160,6 @@ class Survey:
         for raw, name in _pairs(files):
             if name in RULE_FILES:
                 self._rule_files[join(path, name)] = beneath(location, raw)
-                self._add_to_context(b"name", beneath(location, raw))
         for name in links[1]:
             if name == ".gitattributes" or join(path, name) == ".mt-attrs":
                 message = _("links are never followed, so these attributes do not apply")
@@ -176,14 +170,11 @@ class Survey:
         if path not in self._rule_files:
             return None
         try:
-            data = self._tree.read(self._rule_files[path], MAX_FILE_BYTES)
+            return self._tree.read(self._rule_files[path], MAX_FILE_BYTES)
         except OSError as cause:
-            self._problems.append(os_problem(cause, path))
+            self._gaps.append(os_problem(cause, path))
         except InputError as cause:
-            self._problems += cause.problems
-        else:
-            self._add_to_context(b"data", data)
-            return data
+            self._gaps += cause.problems
         return None
 
     def _is_monotone(self, location: bytes) -> bool:

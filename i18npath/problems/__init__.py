@@ -1,6 +1,7 @@
 """Problems as values, and the exceptions that carry them."""
 
 from i18npath.problems._arguments import require_type, strings
+from i18npath.problems._codes import Code, codes
 from i18npath.problems._errors import (
     I18nPathError,
     InputError,

@@ -3,6 +3,7 @@
 import enum
 import re
 from collections.abc import Callable, Iterable
+from typing import TypedDict, Unpack
 
 import attrs
 
@@ -19,8 +20,9 @@ class Severity(enum.StrEnum):
 class Problem:
     """One finding. `code` is stable and never translated; `message` and `hint` are for people.
 
-    `paths` are exact, with undecodable bytes as surrogate escapes. `line` counts from 1 and
-    `offset` from 0. `targets` names the file systems concerned, where only some are.
+    `paths` are exact, with undecodable bytes as surrogate escapes. `line` and `column`, in
+    characters, count from 1, and `offset`, in bytes, from 0. `targets` names the file systems
+    concerned, where only some are.
     """
 
     code: str
@@ -31,19 +33,21 @@ class Problem:
     line: int | None = None
     offset: int | None = None
     targets: tuple[str, ...] = ()
+    column: int | None = attrs.field(default=None, kw_only=True)
 
     def __str__(self) -> str:
         label = _("error") if self.severity is Severity.ERROR else _("warning")
         place = ", ".join(visible(path) or "." for path in self.paths)
         if self.line is not None:
             place = f"{place}:{self.line}" if place else _("line {line}").format(line=self.line)
+            place += "" if self.column is None else f":{self.column}"
         parts = (f"{label}[{self.code}]", place, printable(self.message))
         hint = _("hint: {hint}").format(hint=printable(self.hint))
         return f"{': '.join(part for part in parts if part)}\n  {hint}"
 
     def to_json(self) -> dict[str, object]:
-        """Return the problem as JSON data; `line` and `offset` appear only where known."""
-        position = {"line": self.line, "offset": self.offset}
+        """Return the problem as JSON data; its position appears only where known."""
+        position = {"line": self.line, "column": self.column, "offset": self.offset}
         return {
             "code": self.code,
             "severity": self.severity.value,
@@ -58,28 +62,19 @@ Report = Callable[[Problem], object]
 """Where a converter sends its warnings; `list.append` will do."""
 
 
-def error(
-    code: str,
-    message: str,
-    hint: str,
-    *paths: str,
-    line: int | None = None,
-    offset: int | None = None,
-    targets: tuple[str, ...] = (),
-) -> Problem:
-    return Problem(code, Severity.ERROR, message, hint, paths, line, offset, targets)
+class _Place(TypedDict, total=False):
+    line: int | None
+    column: int | None
+    offset: int | None
+    targets: tuple[str, ...]
 
 
-def warning(
-    code: str,
-    message: str,
-    hint: str,
-    *paths: str,
-    line: int | None = None,
-    offset: int | None = None,
-    targets: tuple[str, ...] = (),
-) -> Problem:
-    return Problem(code, Severity.WARNING, message, hint, paths, line, offset, targets)
+def error(code: str, message: str, hint: str, *paths: str, **place: Unpack[_Place]) -> Problem:
+    return Problem(code, Severity.ERROR, message, hint, paths, **place)
+
+
+def warning(code: str, message: str, hint: str, *paths: str, **place: Unpack[_Place]) -> Problem:
+    return Problem(code, Severity.WARNING, message, hint, paths, **place)
 
 
 def discard(_problem: Problem) -> None:
@@ -107,7 +102,10 @@ def has_errors(problems: Iterable[Problem]) -> bool:
 def in_order(problems: Iterable[Problem]) -> tuple[Problem, ...]:
     """Sort by place and drop repeats, so that a report never depends on the order of work."""
     return tuple(
-        sorted(set(problems), key=lambda p: (p.paths, p.line or 0, p.code, p.message, p.targets))
+        sorted(
+            set(problems),
+            key=lambda p: (p.paths, p.line or 0, p.column or 0, p.code, p.message, p.targets),
+        )
     )
 
 

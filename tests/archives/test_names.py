@@ -2,11 +2,12 @@ import stat
 
 import pytest
 
+from i18npath._operations._check import check_names, from_source
+from i18npath._operations._settings import Options
+from i18npath._operations._sources import open_source
 from i18npath.archives import ZipSource
-from i18npath.archives._zip._check import check_zip
 from i18npath.charsets import Environment
-from i18npath.pipeline._settings import Settings
-from i18npath.pipeline._source import Kind, build_manifest
+from i18npath.pipeline import Kind, build_manifest
 from i18npath.portability._profiles._targets import resolve_targets
 from i18npath.problems import InputError
 from tests.archives.zips import UNIX, UTF8, assemble, item, unicode_path
@@ -27,9 +28,9 @@ def names(saved):
 @pytest.fixture
 def findings(saved):
     def check(*items, target="portable", charset=None, **settings):
-        with ZipSource(saved(assemble(*items)), charset) as source:
-            profiles = resolve_targets(target)
-            _paths, found = check_zip(source, Settings(Environment(), **settings), profiles)
+        options, profiles = Options(name_charset=charset, **settings), resolve_targets(target)
+        with open_source(saved(assemble(*items)), options) as source:
+            found = check_names(from_source(source, profiles), profiles)
         return sorted({(problem.code, *problem.paths) for problem in found})
 
     return check

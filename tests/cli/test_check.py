@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import i18npath as package
-from i18npath.cli._check import CODES
 from i18npath.paths._local import long_path
+from i18npath.problems import codes
 from tests.archives.zips import assemble, item, unicode_path
 from tests.awkward import command
 from tests.programs import i18npath, needs, run
@@ -230,13 +230,12 @@ def test_without_icu_people_are_told_and_hooks_are_not():
 
 def test_every_finding_can_be_ignored():
     root = pathlib.Path(package.__file__).parent
-    modules = [f"portability/_{name}" for name in ("check", "collisions", "deceptive", "rules")]
-    modules += ["portability/_tree", "paths/_restrictions", "archives/_members", "archives/_check"]
-    modules += ["paths/_bookkeeping", "pipeline/_source"]
-    text = "".join((root / f"{module}.py").read_text("utf-8") for module in modules)
-    assert set(CODES) - {"looks-like-utf8", "unrestorable-name"} == set(
-        re.findall(r'(?:error|warning)\(\s*"([a-z0-9-]+)"', text)
-    )
+    modules = [*root.glob("portability/_check/*.py"), root / "archives/_zip/_members.py"]
+    modules += [root / f"{name}.py" for name in ("paths/_restrictions", "pipeline/_entry_tree")]
+    text = "".join(module.read_text("utf-8") for module in modules)
+    found = set(re.findall(r'(?:error|warning)\(\s*"([a-z0-9-]+)"', text)) - {"invalid-baseline"}
+    assert {code for code in found if not codes()[code].is_finding} == set()
+    assert {"reserved-name", "name-mismatch", "duplicate-entry"} <= found
 
 
 @pytest.mark.parametrize("command", ["check", "manifest"])

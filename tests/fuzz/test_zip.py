@@ -6,17 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from i18npath.archives import ZipSource
-from i18npath.archives._zip._check import check_zip
-from i18npath.archives._zip._scanning import scan_zip
-from i18npath.charsets import Environment
-from i18npath.pipeline._settings import Settings
+from i18npath._operations._check import check_names, from_source
+from i18npath._operations._settings import Options
+from i18npath._operations._sources import open_source
 from i18npath.portability._profiles._targets import resolve_targets
-from i18npath.problems import InputError
+from i18npath.problems import I18nPathError
 from i18npath.problems._problem import has_errors
 from tests.archives.zips import UTF8, assemble, item, unicode_path
 
-SETTINGS = Settings(Environment())
 PROFILES = resolve_targets("portable,widget")
 PIECES = [*(bytes([b]) for b in b"/\\.:aA \0\x83\xe9\x1b"), b"..", b"./", b"C:", "é".encode()]
 NAMES = st.lists(st.sampled_from(PIECES), max_size=6).map(b"".join)
@@ -36,9 +33,9 @@ def sample():
 
 def manifest(path, data):
     path.write_bytes(data)
-    with ZipSource(path) as source:
-        check_zip(source, SETTINGS, PROFILES)
-        return scan_zip(source, SETTINGS).manifest
+    with open_source(path) as source:
+        check_names(from_source(source, PROFILES), PROFILES)
+        return source.scan().manifest
 
 
 @pytest.mark.parametrize("mask", [0x01, 0x80, 0xFF])
@@ -49,7 +46,7 @@ def test_no_changed_byte_gives_another_manifest(path, mask):
         try:
             changed = data[:place] + bytes([data[place] ^ mask]) + data[place + 1 :]
             assert manifest(path, changed).id == expected, place
-        except InputError:
+        except I18nPathError:
             refused += 1
     assert refused > len(data) / 2
 
@@ -59,7 +56,7 @@ def test_only_our_errors_come_out_of_a_spliced_zip(path, splices):
     data = bytearray(sample())
     for place, size, inserted in splices:
         data[place : place + size] = inserted
-    with contextlib.suppress(InputError):
+    with contextlib.suppress(I18nPathError):
         assert len(manifest(path, data).id) == 40
 
 
@@ -74,8 +71,7 @@ def test_a_zip_that_passes_the_check_has_a_manifest(path, entries, charset, excl
         for raw, flags, field in entries
     ]
     path.write_bytes(assemble(*items))
-    settings = SETTINGS._replace(exclude=exclude)
-    with ZipSource(path, charset) as source:
-        _paths, problems = check_zip(source, settings, PROFILES)
-        assert scan_zip(source, settings).ok or has_errors(problems)
+    with open_source(path, Options(name_charset=charset, exclude=exclude)) as source:
+        problems = check_names(from_source(source, PROFILES), PROFILES)
+        assert source.scan().ok or has_errors(problems)
     assert all(str(problem).encode() for problem in problems)

@@ -7,7 +7,7 @@ from typing import IO, Protocol
 
 from i18npath.archives._zip._records import ZipRecord, damaged, unsupported
 from i18npath.pipeline import CHUNK_SIZE, as_file
-from i18npath.problems import InputError, _
+from i18npath.problems import InputError, Problem, _
 
 MAX_LZMA_DICTIONARY = 256 << 20
 
@@ -16,9 +16,19 @@ _OTHER_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 93: "Zstandard", 95
 _ENCRYPTED = 1
 
 
-def open_content(file: IO[bytes], record: ZipRecord, path: str) -> IO[bytes]:
-    """Several may be open on one file, though not in several threads."""
-    return as_file(_verified(file, record, path))
+def open_content(
+    file: IO[bytes], failures: list[Problem], record: ZipRecord, path: str
+) -> IO[bytes]:
+    """Several may be open on one file, though not in several threads. `failures` gets its error."""
+
+    def pieces() -> Iterator[bytes]:
+        try:
+            yield from _verified(file, record, path)
+        except InputError as cause:
+            failures.extend(cause.problems)
+            raise
+
+    return as_file(pieces())
 
 
 def _verified(file: IO[bytes], record: ZipRecord, path: str) -> Iterator[bytes]:

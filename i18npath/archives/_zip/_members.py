@@ -1,15 +1,19 @@
 """What each record of a zip stands for: its path, its kind, and what is wrong with its name."""
 
+import functools
 import re
 import stat
 import zlib
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import IO
+
+import attrs
 
 from i18npath.archives._zip._records import Spelling, ZipRecord
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.paths import absolute_path
-from i18npath.pipeline import Kind
-from i18npath.problems import InputError, Problem, _, error, visible, warning
+from i18npath.pipeline import Kind, Member
+from i18npath.problems import InputError, Problem, Severity, _, error, visible, warning
 
 _UNIX_HOSTS = (3, 19)
 _DOS_DIRECTORY = 0x10
@@ -19,20 +23,34 @@ _UNDECODED = "[\udc80-\udcff]"
 _BACKSLASH = re.compile(rf"\\(?<!{_UNDECODED}.)")
 
 
-class Member(NamedTuple):
-    """`path` uses `/`, also at a directory's end; undecodable bytes are surrogate escapes.
+@attrs.frozen(kw_only=True)
+class ZipMember(Member):
+    """`name` uses `/`, also at a directory's end; undecodable bytes are surrogate escapes.
 
-    A problem names the first component that has it, so a directory's entries all give the same.
+    A note names the first component that has it, so a directory's entries all give the same.
     """
 
-    path: str
-    kind: Kind
-    executable: bool
-    problems: tuple[Problem, ...]
-    record: ZipRecord
+    backslash: Problem | None
+    guess: Problem | None
+    is_fit_for_widget: bool
+
+    def findings(self, *, for_widget: bool) -> Iterator[Problem]:
+        is_refused = for_widget and not self.is_fit_for_widget
+        if is_refused:
+            message = _("a widget's names must be ASCII, or UTF-8 with bit 11 set")
+            hint = _("make the zip again with a program that marks names as UTF-8")
+            place = up_to("[^\0-\x7f]", str(self.name))
+            yield error("unmarked-name", message, hint, place, targets=("widget",))
+        for note in self.notes:
+            if note is self.backslash:  # We can read such a zip, but not everyone can.
+                yield attrs.evolve(note, severity=Severity.ERROR)
+            elif not (is_refused and note is self.guess):
+                yield note
 
 
-def member(record: ZipRecord, charset: Charset | None) -> Member:
+def member(
+    record: ZipRecord, charset: Charset | None, open: Callable[[ZipRecord, str], IO[bytes]]
+) -> ZipMember:
     """`charset` is that of the names which the zip does not mark as UTF-8."""
     mode = record.attributes >> 16 if record.host in _UNIX_HOSTS else 0
     raw, used = _unicode_name(record), UTF_8
@@ -43,15 +61,15 @@ def member(record: ZipRecord, charset: Charset | None) -> Member:
     # A file type shows that the name came from a Unix directory, where `\` separates nothing.
     slashed = text if stat.S_IFMT(mode) else _BACKSLASH.sub("/", text)
     path = re.sub(r"\A(?:\./)+", "", slashed) if slashed.startswith("./") else slashed
-    problems = []
+    problems, guess = [], None
     if cause:
         problems.append(_undecodable(cause, up_to(_UNDECODED, path), is_guess=is_guess))
     elif is_guess and not raw.isascii():
         message = _("the zip does not say what charset this name has; it was read as UTF-8")
         hint = _("say which it is with --name-charset")
-        problems.append(warning("unmarked-name", message, hint, up_to("[^\0-\x7f]", path)))
-    if slashed != text:
-        problems.append(_backslash(text, path))
+        problems.append(guess := warning("unmarked-name", message, hint, up_to("[^\0-\x7f]", path)))
+    if backslash := _backslash(text, path) if slashed != text else None:
+        problems.append(backslash)
     if root := _ROOT.match(path):
         problems.append(absolute_path(root[0]))
     if (other := _other_name(record)) is not None:
@@ -66,8 +84,19 @@ def member(record: ZipRecord, charset: Charset | None) -> Member:
         if record.size:
             message = _("the zip gives this directory a content, as if it were a file")
             problems.append(error("name-mismatch", message, _("fetch or make the zip again"), path))
-    executable = kind is Kind.FILE and bool(mode & stat.S_IXUSR)
-    return Member(path, kind, executable, tuple(problems), record)
+    local = record.local
+    return ZipMember(
+        path,
+        functools.partial(open, record, path),
+        kind=kind,
+        executable=kind is Kind.FILE and bool(mode & stat.S_IXUSR),
+        notes=tuple(problems),
+        has_path=not (cause or root),
+        backslash=backslash,
+        guess=guess,
+        # The widget draft reads the local header alone, and knows no legacy charset, nor 0x7075.
+        is_fit_for_widget=local.is_utf8 or (local.raw.isascii() and path.isascii()),
+    )
 
 
 def up_to(pattern: str, path: str) -> str:

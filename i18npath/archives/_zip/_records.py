@@ -87,6 +87,14 @@ def read_records(file: IO[bytes]) -> list[ZipRecord]:
     return records
 
 
+def has_end(file: IO[bytes]) -> bool:
+    """A zip is known by its end, since a program may come before it."""
+    try:
+        return bool(_find_end(file, file.seek(0, os.SEEK_END)))
+    except InputError:
+        return False
+
+
 def _find_directory(file: IO[bytes], length: int) -> tuple[int, int, int, int]:
     """Return its count, start and size, and the length of any program before the archive."""
     end, (disk, first_disk, _here, count, size, offset) = _find_end(file, length)

@@ -3,15 +3,15 @@
 import contextlib
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 from i18npath.archives._zip._content import open_content
-from i18npath.archives._zip._members import Member, member
-from i18npath.archives._zip._records import read_records
+from i18npath.archives._zip._members import member
+from i18npath.archives._zip._records import has_end, read_records
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.paths import AnyPath
-from i18npath.pipeline import Entry, Kind
+from i18npath.pipeline import Entry, Kind, Member
 from i18npath.problems import (
     InputError,
     OperationError,
@@ -40,9 +40,11 @@ class ZipSource:
                 raise OperationError(os_problem(cause, os.fsdecode(path))) from cause
             except InputError as cause:
                 raise InputError(*located(cause.problems, os.fsdecode(path))) from None
-            members = (member(record, charset) for record in records)
+            self._failures: list[Problem] = []
+            opener = functools.partial(open_content, self._file, self._failures)
+            members = (member(record, charset, opener) for record in records)
             # Some producers list the root, as `./`.
-            self._members = [m for m in members if m.path or m.kind is Kind.FILE or m.problems]
+            self._members = [m for m in members if m.name or m.kind is Kind.FILE or m.notes]
             stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -57,19 +59,20 @@ class ZipSource:
     @property
     def problems(self) -> tuple[Problem, ...]:
         """What is wrong or doubtful in the way that the zip spells its names."""
-        return in_order(problem for each in self._members for problem in each.problems)
+        return in_order(problem for each in self._members for problem in each.notes)
 
     def entries(self) -> Iterator[Entry]:
         """List the entries, or raise `InputError` with all of `problems` if one is an error."""
         if has_errors(problems := self.problems):
             raise InputError(*problems)
-        return (entry_of(self, each) for each in self._members)
+        return iter(self._members)
 
 
-def members_of(source: ZipSource) -> list[Member]:
-    return source._members
+def members_of(source: ZipSource) -> tuple[Sequence[Member], list[Problem]]:
+    """Return every member, and a list that gets the error of each content which cannot be read."""
+    return source._members, source._failures
 
 
-def entry_of(source: ZipSource, found: Member) -> Entry:
-    opener = functools.partial(open_content, source._file, found.record, found.path)
-    return Entry(found.path, opener, kind=found.kind, executable=found.executable)
+def is_archive(path: str) -> bool:
+    with open(path, "rb") as file:
+        return file.read(2) == b"PK" or has_end(file)

@@ -1,1 +1,0 @@
-from i18npath._kernel import pool as pool
