@@ -12,20 +12,16 @@ from i18npath.worktree._state._workspace import STORE, make_home, workspace
 from i18npath.worktree._worktree import Worktree
 
 if TYPE_CHECKING:
-    from i18npath.worktree._edits._fixing import Claims, Fix, Request, list_for_fix, plan_fix
     from i18npath.worktree._edits._history import History, unfinished_fix
     from i18npath.worktree._edits._journal import Journal
-    from i18npath.worktree._edits._renaming import RealDirectories
     from i18npath.worktree._explain import Change, Explanation, explain
     from i18npath.worktree._scan._listing import list_tree
 else:
     __getattr__ = lazily(
         __name__,
         {
-            "_edits._fixing": "Claims Fix Request list_for_fix plan_fix",
             "_edits._history": "History unfinished_fix",
             "_edits._journal": "Journal",
-            "_edits._renaming": "RealDirectories",
             "_explain": "Change Explanation explain",
             "_scan._listing": "list_tree",
         },
