@@ -14,5 +14,6 @@ from i18npath.charsets._locale import locale_charset
 from i18npath.charsets._lookup import lookup_charset, supersets
 from i18npath.charsets._streams import Lockstep
 from i18npath.charsets._text import AS_SAVED, MARKS, decode_text
+from i18npath.charsets._utf8 import Utf8Probe, is_utf8, mimics_utf8
 
 __all__ = ["Charset", "Environment", "LineEnd", "lookup_charset"]

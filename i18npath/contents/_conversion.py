@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from i18npath.charsets import AS_SAVED, Charset, LineEnd, codec_of, lookup_charset
-from i18npath.contents import _line_ends, _recoding
+from i18npath.charsets import AS_SAVED, UTF_8, Charset, LineEnd, codec_of, lookup_charset
+from i18npath.contents import _hints, _line_ends, _recoding
 from i18npath.contents._line_ends import LineRule
-from i18npath.problems import InputError, Problem, Report, _, discard
+from i18npath.problems import InputError, Report, discard
+
+_Chunks = Iterable[bytes]
 
 
 def _optional_charset(name: str | Charset | None) -> Charset | None:
@@ -19,7 +21,8 @@ class Conversion:
     """A file's external charset and line end; `None` turns that half of the conversion off.
 
     `pinned` says that an attribute named the line end, so that any other draws a warning.
-    `from_locale` says that nobody chose the charset.
+    `from_locale` says that nobody chose the charset. `from_git` says that `.gitattributes` gave
+    the rule, so that hints speak of that file.
 
     Both directions stream, give the same bytes however the input is cut, raise `InputError`
     rather than lose anything, and send warnings to `report`.
@@ -32,69 +35,74 @@ class Conversion:
     rule: LineRule = attrs.field(default=LineRule.ALL, converter=LineRule)
     pinned: bool = attrs.field(default=False, kw_only=True)
     from_locale: bool = attrs.field(default=False, kw_only=True)
+    from_git: bool = attrs.field(default=False, kw_only=True, eq=False, repr=False)
 
     def to_internal(self, chunks: Iterable[bytes], report: Report | None = None) -> Iterator[bytes]:
         """Yield the internal form. `GIT_AUTO` reads twice, and so holds an iterator in memory."""
         if report is None or self == ATTRIBUTES_FILE:
             report = discard
-        lineend = self._lineend()
-        if lineend is not None and self.rule is LineRule.GIT_AUTO:
-            chunks = _repeatable(chunks)
-            if _line_ends.looks_binary(self._decoded(chunks, discard)):
-                lineend = None
-        if lineend is None:
-            yield from self._decoded(chunks, report)
-            return
+        chunks, lineend = self._line_end_for(chunks, stored=False)
         head = bytearray()
-        text = self._decoded(_noting_head(chunks, head), report)
-        try:
-            yield from _line_ends.read_line_ends(
-                text, lineend, self.rule, pinned=self.pinned, report=report
-            )
-        except InputError as cause:
-            raise InputError(self._with_remedy(cause.problems[0], bytes(head))) from None
+        chunks = _noting_head(chunks, head)
+        chunks = self._read_charset(chunks, report)
+        chunks = self._read_line_ends(chunks, lineend, head, report)
+        yield from chunks
 
     def to_external(self, chunks: Iterable[bytes], report: Report | None = None) -> Iterator[bytes]:
         """Yield the external form of content that is in the internal form."""
-        lineend = self._lineend()
-        if lineend is not None and self.rule is LineRule.GIT_AUTO:
-            chunks = _repeatable(chunks)
-            if lineend is LineEnd.LF or _line_ends.looks_binary(chunks, stored=True):
-                lineend = None
-        if lineend is LineEnd.NEL:
-            chunks = _recoding.whole_characters(chunks)
-        if lineend is not None:
-            chunks = _line_ends.write_line_ends(
-                chunks, lineend, self.rule, report=report or discard
-            )
-        if self.charset is not None:
-            chunks = _recoding.write_charset(chunks, self.charset)
+        chunks, lineend = self._line_end_for(chunks, stored=True)
+        chunks = self._write_line_ends(chunks, lineend, report or discard)
+        chunks = self._write_charset(chunks)
         yield from chunks
 
-    def _lineend(self) -> LineEnd | None:
+    def _line_end_for(self, chunks: _Chunks, *, stored: bool) -> tuple[_Chunks, LineEnd | None]:
+        """Return the content again, and its line end, or None if its lines are left alone."""
+        if self.lineend is None or self.rule is LineRule.ALL:
+            return chunks, self.lineend
         # Git's rule would not read CR or NEL back as a line end.
-        if self.rule is not LineRule.ALL and self.lineend in (LineEnd.CR, LineEnd.NEL):
-            return LineEnd.LF
-        return self.lineend
+        lineend = LineEnd.CRLF if self.lineend is LineEnd.CRLF else LineEnd.LF
+        if self.rule is LineRule.GIT:
+            return chunks, lineend
+        if stored and lineend is LineEnd.LF:
+            return chunks, None
+        chunks = list(chunks) if isinstance(chunks, Iterator) else chunks
+        text = chunks if stored else self._read_charset(chunks, discard)
+        return chunks, None if _line_ends.looks_binary(text, stored=stored) else lineend
 
-    def _decoded(self, chunks: Iterable[bytes], report: Report) -> Iterable[bytes]:
+    def _read_charset(self, chunks: _Chunks, report: Report) -> _Chunks:
         if self.charset is None:
             return chunks
         return _recoding.read_charset(
-            chunks, self.charset, from_locale=self.from_locale, report=report
+            chunks, self.charset, report, from_locale=self.from_locale, from_git=self.from_git
         )
 
-    def _with_remedy(self, problem: Problem, head: bytes) -> Problem:
-        if problem.code != "nul-in-text":
-            return problem
-        guess = _recoding.likely_charset(head) or ""
-        if guess.startswith(("UTF-16", "UTF-32")) and self != ATTRIBUTES_FILE:
-            problem = attrs.evolve(problem, hint=_recoding.suggest_charset(guess))
-        elif self.rule is not LineRule.ALL:
-            hint = _("if the file is binary, give it  -text  in .gitattributes")
-            problem = attrs.evolve(problem, hint=hint)
-        # After decoding, the offset no longer counts the file's own bytes.
-        return problem if self.charset is None else attrs.evolve(problem, offset=None)
+    def _write_charset(self, chunks: _Chunks) -> _Chunks:
+        return chunks if self.charset is None else _recoding.write_charset(chunks, self.charset)
+
+    def _read_line_ends(
+        self, chunks: _Chunks, lineend: LineEnd | None, head: bytearray, report: Report
+    ) -> _Chunks:
+        if lineend is None:
+            return chunks
+
+        def refusal(line: int, offset: int) -> InputError:
+            hint = _hints.for_nul(
+                b"" if self == ATTRIBUTES_FILE else bytes(head),
+                from_git=self.from_git or self.rule is not LineRule.ALL,
+            )
+            # After decoding, the offset no longer counts the file's own bytes.
+            return _line_ends.nul_in_text(hint, line, None if self.charset else offset)
+
+        return _line_ends.read_line_ends(
+            chunks, lineend, self.rule, refusal, pinned=self.pinned, report=report
+        )
+
+    def _write_line_ends(self, chunks: _Chunks, lineend: LineEnd | None, report: Report) -> _Chunks:
+        if lineend is None:
+            return chunks
+        if lineend is LineEnd.NEL:
+            chunks = _recoding.whole_characters(chunks)
+        return _line_ends.write_line_ends(chunks, lineend, self.rule, report=report)
 
 
 NO_CONVERSION = Conversion()
@@ -109,9 +117,12 @@ def quick_internal(conversion: Conversion, data: bytes) -> bytes | None:
     if lineend is None:
         return data
     result, seen = _line_ends.unify(data)
+    is_auto = conversion.rule is LineRule.GIT_AUTO
+    if is_auto and seen & (_line_ends.NUL | _line_ends.CR):
+        return data  # Git takes it for binary.
     if seen == _line_ends.LF:
         return result if lineend is LineEnd.LF or not conversion.pinned else None
-    if seen == _line_ends.CRLF and conversion.rule is not LineRule.GIT_AUTO:
+    if seen == _line_ends.CRLF and not (is_auto and _line_ends.count_unprintable(data)):
         return result if lineend is LineEnd.CRLF or not conversion.pinned else None
     return None if seen else result
 
@@ -139,8 +150,13 @@ def same_external_form(one: Conversion, other: Conversion) -> bool:
     return external_form(one) == external_form(other)
 
 
-def _repeatable(chunks: Iterable[bytes]) -> Iterable[bytes]:
-    return list(chunks) if isinstance(chunks, Iterator) else chunks
+def charset_of(conversion: Conversion) -> Charset:
+    """A text that is not converted is on disk as it is stored, in UTF-8."""
+    return conversion.charset or UTF_8
+
+
+def is_recoded(conversion: Conversion) -> bool:
+    return charset_of(conversion) != UTF_8
 
 
 def _noting_head(chunks: Iterable[bytes], head: bytearray) -> Iterator[bytes]:

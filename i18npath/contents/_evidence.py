@@ -4,21 +4,11 @@ import codecs
 import re
 from collections.abc import Iterable
 
-from i18npath.charsets import UTF_8, Charset
 from i18npath.contents._conversion import Conversion
 
 _SAMPLE = 64 << 10
 # A shorter word turns up in unrelated texts by chance.
 _TELLING_LENGTH = 4
-
-
-def charset_of(form: Conversion) -> Charset:
-    """A text that is not converted is on disk as it is stored, in UTF-8."""
-    return form.charset or UTF_8
-
-
-def is_recoded(form: Conversion) -> bool:
-    return charset_of(form) != UTF_8
 
 
 def looks_internal(chunks: Iterable[bytes], form: Conversion) -> bool:

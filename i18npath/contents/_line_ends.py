@@ -3,10 +3,11 @@
 import collections
 import enum
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from i18npath.charsets import LineEnd
-from i18npath.problems import InputError, Report, _, error, warning
+from i18npath.contents._hints import for_nul
+from i18npath.problems import InputError, Problem, Report, _, error, warning
 
 # What `unify` saw, as bits.
 LF, CRLF, CR, NUL, NEL = 1, 2, 4, 8, 16
@@ -46,9 +47,18 @@ except ImportError:  # It is built only where there is a compiler.
 
 
 def read_line_ends(
-    chunks: Iterable[bytes], lineend: LineEnd, rule: LineRule, *, pinned: bool, report: Report
+    chunks: Iterable[bytes],
+    lineend: LineEnd,
+    rule: LineRule,
+    refusal: Callable[[int, int], InputError],
+    *,
+    pinned: bool,
+    report: Report,
 ) -> Iterator[bytes]:
-    """Yield the chunks with LF line ends, and warn if checkout would write other ones."""
+    """Yield the chunks with LF line ends, and warn if checkout would write other ones.
+
+    `refusal` makes the error for a NUL from its line and offset.
+    """
     ends = (LF | CRLF) if rule is not LineRule.ALL else (LF | CRLF | CR | NEL)
     seen = lines = offset = 0
     first_odd_line = first_kind = None
@@ -56,7 +66,7 @@ def read_line_ends(
     for chunk in _whole_line_ends(chunks):
         result, found = unify(chunk)
         if found & NUL:
-            raise _nul(chunk, offset, lines)
+            raise refusal(*_place_of_nul(chunk, offset, lines))
         if found & CR and rule is LineRule.ALL:
             result = result.replace(b"\r", b"\n")
         if lineend is LineEnd.NEL and lineend.value in result:
@@ -87,7 +97,7 @@ def write_line_ends(
     for chunk in _whole_line_ends(chunks):
         lines += previous.count(b"\n")
         if b"\0" in chunk:
-            raise _nul(chunk, offset, lines)
+            raise nul_in_text(for_nul(b""), *_place_of_nul(chunk, offset, lines))
         offset += len(chunk)
         previous = chunk
         if lineend is LineEnd.NEL and lineend.value in chunk:
@@ -99,8 +109,12 @@ def write_line_ends(
             chunk = chunk.replace(b"\r\n", b"\r\r\n")
         yield chunk if lineend is LineEnd.LF else chunk.replace(b"\n", lineend.value)
     if has_stray:
-        message = _("the stored text has line ends other than LF, so the file will look modified")
-        report(warning("stored-line-ends", message, _("commit the file again")))
+        report(stored_line_ends())
+
+
+def stored_line_ends() -> Problem:
+    message = _("the stored text has line ends other than LF, so the file will look modified")
+    return warning("stored-line-ends", message, _("commit the file again"))
 
 
 def count_line_ends(chunks: Iterable[bytes], *, nel: bool) -> collections.Counter[LineEnd]:
@@ -120,12 +134,16 @@ def looks_binary(chunks: Iterable[bytes], *, stored: bool = False) -> bool:
     for chunk in _whole_line_ends(chunks):
         if unify(chunk)[1] & (NUL | CR | (CRLF if stored else 0)):
             return True
-        odd = len(chunk) - len(chunk.translate(None, _UNPRINTABLE))
+        odd = count_unprintable(chunk)
         unprintable += odd
         printable += len(chunk.translate(None, b"\r\n")) - odd
         last_byte = chunk[-1:]
     # DOS editors end a text with Ctrl-Z.
     return printable >> 7 < unprintable - (last_byte == b"\x1a")
+
+
+def count_unprintable(data: bytes) -> int:
+    return len(data) - len(data.translate(None, _UNPRINTABLE))
 
 
 _UNPRINTABLE = bytes({*range(32), 127} - set(b"\b\t\n\f\r\x1b"))
@@ -150,12 +168,14 @@ def _line_ends(chunk: bytes, ends: int, lineend: LineEnd) -> Iterator[bytes]:
     return (found[0] for found in re.finditer(pattern, chunk))
 
 
-def _nul(chunk: bytes, offset: int, lines: int) -> InputError:
-    at = chunk.index(b"\0")
+def nul_in_text(hint: str, line: int, offset: int | None) -> InputError:
     message = _("a NUL byte shows that this is not text whose line ends can be converted")
-    hint = _('if the file is binary, give it  text "false"  in .mt-attrs')
-    line = lines + len(re.findall(rb"\r\n?|\n", chunk[:at])) + 1
-    return InputError(error("nul-in-text", message, hint, line=line, offset=offset + at))
+    return InputError(error("nul-in-text", message, hint, line=line, offset=offset))
+
+
+def _place_of_nul(chunk: bytes, offset: int, lines: int) -> tuple[int, int]:
+    at = chunk.index(b"\0")
+    return lines + len(re.findall(rb"\r\n?|\n", chunk[:at])) + 1, offset + at
 
 
 def _warn(

@@ -1,6 +1,5 @@
 """Charset conversion of a content in both directions, with the checks that make it lossless."""
 
-import codecs
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -10,34 +9,34 @@ from i18npath.charsets import (
     UTF_8,
     Charset,
     Lockstep,
+    Utf8Probe,
     decoder,
     encoder,
     is_legacy,
     unchecked_encoder,
 )
+from i18npath.contents import _hints
 from i18npath.problems import InputError, Problem, Report, _, error, warning
 
 
 def read_charset(
-    chunks: Iterable[bytes], charset: Charset, *, from_locale: bool, report: Report
+    chunks: Iterable[bytes], charset: Charset, report: Report, *, from_locale: bool, from_git: bool
 ) -> Iterator[bytes]:
     """Yield the chunks as UTF-8, each cut between characters."""
     decode = decoder(charset).decode
-    restoration = _Restoration(charset) if charset not in (UTF_8, AS_SAVED) else None
-    lookalike = _Utf8Lookalike() if from_locale and is_legacy(charset) else None
+    restoration = _Restoration(charset, from_git) if charset not in (UTF_8, AS_SAVED) else None
+    lookalike = Utf8Probe() if from_locale and is_legacy(charset) else None
     may_start_with_mark = re.fullmatch("UTF-(16|32)[LB]E", charset.name) is not None
     for chunk, final in _with_end(chunks):
         try:
             text = decode(chunk, final)
         except InputError as cause:
-            raise _undecodable(cause, charset, chunk) from None
+            raise _undecodable(cause, _hints.for_undecodable(chunk, charset, from_git)) from None
         if may_start_with_mark and text:
             may_start_with_mark = False
             if text[0] in "\ufeff\ufffe":
                 message = _("{charset} has no byte order mark, so the file's is stored as text")
-                hint = _(
-                    "name the file's byte order and mark exactly, as in UTF-16BE-BOM or UTF-16LE"
-                )
+                hint = _hints.for_byte_order(from_git)
                 report(warning("mark-as-text", message.format(charset=charset.name), hint))
         if restoration and (problem := restoration.check(chunk, text, final)):
             restoration = None
@@ -73,30 +72,6 @@ def whole_characters(chunks: Iterable[bytes]) -> Iterator[bytes]:
     return (text.encode() for text, _final in _internal_text(chunks))
 
 
-def likely_charset(sample: bytes) -> str | None:
-    """Guess from the first bytes, for a hint only."""
-    if sample.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "UTF-32"
-    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "UTF-16" if sample.startswith(codecs.BOM_UTF16_LE) else "UTF-16BE-BOM"
-    if b"\0" in sample:
-        if re.match(rb"(?:[\t\n\r -~]\0){2}", sample):
-            return "UTF-16LE"
-        return "UTF-16BE" if re.match(rb"(?:\0[\t\n\r -~]){2}", sample) else None
-    lookalike = _Utf8Lookalike()
-    lookalike.add(sample, final=False)
-    if lookalike.is_utf8:
-        return "UTF-8"
-    # Western text has its accented letters singly or in pairs; other scripts come in runs.
-    is_western = not re.search(rb"[\x81\x8d\x8f\x90\x9d]|[\x80-\xff]{3}", sample)
-    return "CP1252" if is_western and not sample.isascii() else None
-
-
-def suggest_charset(name: str) -> str:
-    hint = _('it reads as {charset}; give it  text "true"  and  charset "{charset}"  in .mt-attrs')
-    return hint.format(charset=name)
-
-
 def _with_end(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
     return itertools.chain(((chunk, False) for chunk in chunks), [(b"", True)])
 
@@ -114,17 +89,10 @@ def _internal_text(chunks: Iterable[bytes]) -> Iterator[tuple[str, bool]]:
             ) from None
 
 
-def _undecodable(cause: InputError, charset: Charset, chunk: bytes) -> InputError:
+def _undecodable(cause: InputError, hint: str) -> InputError:
     found = cause.problems[0]
     if found.code != "undecodable-text":
         return cause
-    guess = likely_charset(chunk)
-    if charset == AS_SAVED:
-        hint = _("save the file as UTF-8")
-    elif guess is not None and guess != charset.name:
-        hint = suggest_charset(guess)
-    else:
-        hint = _('name the file\'s charset in .mt-attrs, or give it  text "false"  if it is binary')
     return InputError(
         error("undecodable-content", found.message, hint, line=found.line, offset=found.offset)
     )
@@ -133,8 +101,8 @@ def _undecodable(cause: InputError, charset: Charset, chunk: bytes) -> InputErro
 class _Restoration:
     """Encodes the decoded text again, to see whether checkout would give the same bytes."""
 
-    def __init__(self, charset: Charset) -> None:
-        self._charset = charset
+    def __init__(self, charset: Charset, from_git: bool) -> None:
+        self._charset, self._from_git = charset, from_git
         self._encode = unchecked_encoder(charset)
         self._bytes = Lockstep(b"")
 
@@ -152,7 +120,7 @@ class _Restoration:
         if is_legacy(self._charset):
             hint = _("the text is the same; to keep the bytes too, turn charset conversion off")
         else:
-            hint = _("name the file's byte order and mark exactly, as in UTF-16BE-BOM or UTF-16LE")
+            hint = _hints.for_byte_order(self._from_git)
         offset = self._bytes.position
         message = message.format(wanted=wanted, found=found, offset=offset)
         return warning("unrestorable-content", message, hint, offset=offset)
@@ -160,23 +128,3 @@ class _Restoration:
 
 def _hex(data: bytes) -> str:
     return data[:2].hex(" ").upper() or _("nothing")
-
-
-class _Utf8Lookalike:
-    """Finds out whether bytes are valid UTF-8, and more than ASCII."""
-
-    def __init__(self) -> None:
-        self._decoder = codecs.getincrementaldecoder("utf-8")()
-        self._is_valid = True
-        self._is_ascii = True
-
-    def add(self, chunk: bytes, final: bool) -> None:
-        if self._is_valid:
-            try:
-                self._is_ascii &= self._decoder.decode(chunk, final).isascii()
-            except UnicodeDecodeError:
-                self._is_valid = False
-
-    @property
-    def is_utf8(self) -> bool:
-        return self._is_valid and not self._is_ascii
