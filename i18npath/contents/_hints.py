@@ -71,7 +71,7 @@ def for_undecodable(sample: bytes, charset: Charset, from_git: bool) -> str:
     if is_legacy(charset) and guess in (None, "CP1252"):
         # Whoever named a legacy charset knew the script, so only a near relative is likely.
         larger = reading_superset(sample, charset)
-        guess = larger and larger.name
+        guess = larger.name if larger else None
     if guess and guess != charset.name:
         return suggest_charset(guess, from_git)
     if from_git:

@@ -1,0 +1,107 @@
+"""What one pass over a file's bytes shows about a charset, however they are cut."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from i18npath.charsets import Charset, Utf8Probe, codec_of, is_legacy, is_utf8, mimics_utf8
+from i18npath.contents import marked_charset
+
+_LONGEST_LINE = 4096
+_SHORTEST_PLAIN = 16
+_NOT_PLAIN = re.compile(rb"[\0-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+_NOT_CONTROLS = bytes([*range(0x80), *range(0xA0, 0x100)])
+# Each byte as its part in UTF-8: a letter, a continuation, or the lead of é, a pair or a triple.
+_PARTS = (
+    bytes(b"."[0] if not chr(byte).isalpha() else b"l"[0] for byte in range(0x80))
+    + b"c" * 64
+    + b"..2e"
+    + b"2" * 28
+    + b"3" * 16
+    + b"." * 16
+)
+# A file has many lines, so one of them needs more UTF-8 than a whole file does to rule out chance.
+_TWO_TRIPLES, _FOUR_PAIRS, _ACCENT_IN_WORD = b"3cc3cc", b"2c2c2c2c", b"llec"
+
+
+class Signs:
+    """Gathers only what could speak against `charset`, so that a UTF-8 tree pays nothing."""
+
+    def __init__(self, charset: Charset) -> None:
+        self.charset, self.utf8 = charset, Utf8Probe()
+        self.has_controls = False
+        self.utf8_line: tuple[int, bytes] | None = None
+        """The number and the bytes of the first line that is UTF-8 beyond doubt."""
+        self._head = self._last = self._open_line = b""
+        self._size = self._lines = 0
+        self._is_plain = not reads_ascii_lines(charset)
+
+    @classmethod
+    def of(cls, chunks: Iterable[bytes], charset: Charset) -> Self:
+        signs = cls(charset)
+        for _chunk in signs.watch(chunks):
+            pass
+        return signs
+
+    def watch(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        """Pass the chunks on. The signs are complete when the last has been taken."""
+        name, needles = self.charset.name, _needles(self.charset)
+        for chunk in chunks:
+            self._head += chunk[: 4 - len(self._head)]
+            self._last, self._size = chunk[-1:] or self._last, self._size + len(chunk)
+            if not name.startswith("UTF-8"):
+                self.utf8.add(chunk)
+            self._is_plain = self._is_plain and not _NOT_PLAIN.search(chunk)
+            if name.startswith("ISO-8859-") and chunk.translate(None, _NOT_CONTROLS):
+                self.has_controls = True
+            if needles and self.utf8_line is None:
+                self._take_lines(chunk, needles)
+            yield chunk
+        self.utf8.add(b"", final=True)
+        if self._open_line and self.utf8_line is None:
+            self._take_lines(b"\n", needles)
+
+    @property
+    def mark(self) -> str | None:
+        return marked_charset(self._head)
+
+    @property
+    def is_plain_text(self) -> bool:
+        """The bytes are lines of ASCII or UTF-8, and the charset writes lines otherwise."""
+        is_enough = self._last == b"\n" or self._size >= _SHORTEST_PLAIN
+        return self._is_plain and self.utf8.is_valid and is_enough
+
+    def _take_lines(self, chunk: bytes, needles: tuple[bytes, ...]) -> None:
+        data = self._open_line + chunk
+        end = data.rfind(b"\n") + 1
+        self._open_line = data[end : end + _LONGEST_LINE + 1]
+        if not data.isascii() and (found := _first_utf8_line(data, end, needles)):
+            start, line = found
+            self.utf8_line = self._lines + data.count(b"\n", 0, start) + 1, line
+        self._lines += chunk.count(b"\n")
+
+
+@functools.cache
+def reads_ascii_lines(charset: Charset) -> bool:
+    """False for UTF-16, UTF-32 and EBCDIC."""
+    return not (charset.is_ebcdic or charset.name.startswith(("UTF-16", "UTF-32")))
+
+
+@functools.cache
+def _needles(charset: Charset) -> tuple[bytes, ...]:
+    if not (is_legacy(charset) and codec_of(charset).extends_ascii):
+        return ()
+    return (_TWO_TRIPLES,) if mimics_utf8(charset) else (_TWO_TRIPLES, _FOUR_PAIRS, _ACCENT_IN_WORD)
+
+
+def _first_utf8_line(data: bytes, end: int, needles: Iterable[bytes]) -> tuple[int, bytes] | None:
+    parts, found = data.translate(_PARTS), []
+    for needle in needles:
+        stop = 0
+        while (at := parts.find(needle, stop, end)) >= 0:
+            start, stop = data.rfind(b"\n", 0, at) + 1, data.index(b"\n", at)
+            if stop - start <= _LONGEST_LINE and is_utf8(data[start:stop]):
+                found.append((start, data[start:stop].rstrip(b"\r")))
+                break
+    return min(found, default=None)

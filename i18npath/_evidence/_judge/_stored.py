@@ -1,0 +1,83 @@
+"""What a host has stored, seen against its rule. Nothing here fails for a text.
+
+A blob from before its rule, or from a clone without our filter, need not be in the internal form.
+"""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from i18npath._evidence._judge._history import Keep
+from i18npath.charsets import LineEnd, Utf8Probe, codec_of
+from i18npath.contents import Conversion, LineRule, count_line_ends, looks_binary
+from i18npath.problems import InputError, Problem
+
+
+def was_converted(stored: Iterable[bytes], rule: Conversion) -> bool:
+    """Say whether a blob is UTF-8 text, and not the bytes that its file had on disk."""
+    if rule.charset is None:
+        return True
+    name, probe, head, sign = rule.charset.name, Utf8Probe(), b"", None
+    # These external forms are valid UTF-8, and show only by their NULs or their escapes.
+    if name.startswith(("UTF-16", "UTF-32")):
+        sign = b"\0"
+    elif not codec_of(rule.charset).extends_ascii and re.search("2022|5022", name):
+        sign = b"\x1b"
+    for chunk in stored:
+        probe.add(chunk)
+        head += chunk[: 3 - len(head)]
+        if not probe.is_valid or (sign and sign in chunk):
+            return False
+    probe.add(b"", final=True)
+    return probe.is_valid and not (name == "UTF-8-BOM" and head == codecs.BOM_UTF8)
+
+
+def has_other_line_ends(stored: Iterable[bytes], rule: Conversion) -> bool:
+    """Say whether a blob has line ends that its rule would have made LF."""
+    nel = rule.lineend is LineEnd.NEL
+    if rule.lineend is None or not (nel or any(b"\r" in chunk for chunk in stored)):
+        return False
+    ends = count_line_ends(stored, nel=nel).keys() - {LineEnd.LF}
+    if rule.rule is LineRule.ALL:
+        return bool(ends)
+    return LineEnd.CRLF in ends and not (rule.rule is LineRule.GIT_AUTO and looks_binary(stored))
+
+
+def partial_conversions(rule: Conversion) -> Iterator[Conversion]:
+    """Yield the rule, and then the parts of it that `written` falls back on."""
+    yield rule
+    yield Conversion(rule.charset)
+    yield as_utf8(rule)
+    yield Conversion()
+
+
+def as_utf8(rule: Conversion) -> Conversion:
+    lineend = LineEnd.LF if rule.lineend is LineEnd.NEL else rule.lineend
+    return attrs.evolve(rule, charset=None, lineend=lineend, from_locale=False)
+
+
+def written(
+    stored: Iterable[bytes], rule: Conversion, keep: Keep = list
+) -> tuple[Iterable[bytes], Problem | None]:
+    """Return the bytes for the disk: as much of the rule as reads back as the same blob.
+
+    With them comes the reason, if the charset could not hold the text and it stayed UTF-8.
+    """
+    if not was_converted(stored, rule):
+        return stored, None
+    if rule.lineend and (any(b"\0" in c for c in stored) or has_other_line_ends(stored, rule)):
+        rule = Conversion(rule.charset)
+    try:
+        return keep(rule.to_external(stored)), None
+    except InputError as refusal:
+        return keep(as_utf8(rule).to_external(stored)), refusal.problems[0]
+
+
+def normalized(stored: Iterable[bytes], rule: Conversion, keep: Keep = list) -> Iterable[bytes]:
+    """Return the blob that there would be if its file had been stored under the rule."""
+    try:
+        return keep((as_utf8(rule) if was_converted(stored, rule) else rule).to_internal(stored))
+    except InputError:
+        return stored
