@@ -7,6 +7,7 @@ from i18npath.vcs._git_revision import GitRevision, revision_paths, staged_paths
 
 if TYPE_CHECKING:
     from i18npath.vcs._git import _hooks
+    from i18npath.vcs._git._commits import Change, Commit, commits_in, is_range
     from i18npath.vcs._git._filter import serve
     from i18npath.vcs._git._install import install, uninstall, work_tree
     from i18npath.vcs._git._repository import Repository
@@ -18,6 +19,7 @@ else:
         __name__,
         {
             "_git": "_hooks",
+            "_git._commits": "Change Commit commits_in is_range",
             "_git._filter": "serve",
             "_git._install": "install uninstall work_tree",
             "_git._repository": "Repository",
