@@ -67,7 +67,7 @@ def _hg_server():
     return server
 
 
-def _hg_command(arguments, typed):
+def hg_command(arguments, typed):
     server, heard = _hg_server(), {b"o": b"", b"e": b"", b"r": b""}
 
     def send(prefix, data):
@@ -100,7 +100,7 @@ class Mercurial(Host):
         return run(HG, *arguments, cwd=self.root, env=HG_SETTINGS).stdout
 
     def run(self, *arguments, input=b""):
-        status, output, said = _hg_command(["--cwd", self.root, *arguments], io.BytesIO(input))
+        status, output, said = hg_command(["--cwd", self.root, *arguments], io.BytesIO(input))
         self.said = said.decode(errors="backslashreplace")
         assert "Traceback" not in self.said, self.said
         assert "failed to import" not in self.said, self.said

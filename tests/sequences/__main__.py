@@ -1,0 +1,68 @@
+"""The long form: run the sequences of a range of seeds, or replay one."""
+
+# ruff: noqa: T201
+
+import argparse
+import collections
+import contextlib
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.sequences.drivers import DRIVERS, Git
+from tests.sequences.resident import resident_python
+from tests.sequences.steps import Trials, described, too_many_refusals
+
+
+def seeds(text):
+    first, _dots, end = text.partition("..")
+    return range(int(first), int(end or int(first) + 1))
+
+
+def parse():
+    parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)
+    parser.add_argument("host", choices=DRIVERS)
+    parser.add_argument("--seeds", type=seeds, default="0..2000", help="N, or A..B without B")
+    parser.add_argument("--steps", help="take these, separated by `;`, after the seed's history")
+    parser.add_argument("--git", type=Path, help="the git to run, if not the one on PATH")
+    parser.add_argument("--real-python", action="store_true", help="start Python anew each time")
+    return parser.parse_args()
+
+
+def main():
+    args = parse()
+    for name in [name for name in os.environ if name.startswith(("GIT_", "LC_", "PYTHONUNBUF"))]:
+        del os.environ[name]
+    os.environ.update(LANG="C.UTF-8", GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+    if args.git:
+        os.environ["PATH"] = f"{args.git.absolute().parent}{os.pathsep}{os.environ['PATH']}"
+    steps = args.steps and [step.strip() for step in args.steps.split(";")]
+    failures = collections.defaultdict(list)
+    with contextlib.ExitStack() as stack:
+        memory = "/dev/shm" if os.path.isdir("/dev/shm") else None
+        trials = Trials(DRIVERS[args.host], Path(stack.enter_context(_directory(memory))))
+        if args.host == "git" and not args.real_python:
+            Git.python = stack.enter_context(
+                resident_python(Path(stack.enter_context(_directory())))
+            )
+        for seed in args.seeds:
+            taken, broken = trials.run(seed, steps)
+            if broken and (kind := broken.args[0]) not in failures:
+                found = (taken, broken) if steps else trials.shortened(seed, taken, broken)
+                print(described(args.host, seed, *found), flush=True)
+            if broken:
+                failures[kind].append(seed)
+    for promise, failed in failures.items():
+        print(f"FAILED, {promise}: seeds", *failed)
+    print(*(f"{name}: {count}" for name, count in sorted(trials.counts.items())), sep="\n")
+    print(f"processor time: {sum(os.times()[:4]):.1f} s")
+    return bool(failures) or (not steps and too_many_refusals(trials.counts))
+
+
+def _directory(parent=None):
+    return tempfile.TemporaryDirectory(prefix="sequences-", dir=parent)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

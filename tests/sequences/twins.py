@@ -1,0 +1,303 @@
+"""Two repositories that take the same steps, and what must hold after each."""
+
+import collections
+import copy
+import os
+import random
+import re
+import subprocess
+from typing import NamedTuple
+
+from tests.sequences import texts
+from tests.sequences.texts import FOREIGN, INTERNAL, Rule
+
+RULES = ".mt-attrs"
+_REFUSAL = re.compile(r"error\[([\w-]+)\]: ([^\s:]*)")
+_SYNCING = ("commit", "switch", "sync")
+
+
+class BrokenError(Exception):
+    """The first argument names the promise that was broken, and the second gives the details."""
+
+
+class PartedError(Exception):
+    """The host itself refused in our repository alone, for a good reason and with nothing lost."""
+
+
+class View(NamedTuple):
+    files: dict
+    stored: list
+    underway: str | None
+
+    @classmethod
+    def of(cls, driver):
+        return cls(driver.files(), driver.stored(), driver.underway())
+
+
+class Twins:
+    """A step is a line of words. One that does not apply, as in a shortened sequence, is skipped.
+
+    `suspects` are the files that the user gave us reason to ask about, and `unconverted` the
+    contents that came about where there were no rules.
+    """
+
+    def __init__(self, kind, root):
+        self.ours, self.twin = kind(root / "ours"), kind(root / "twin")
+        for driver in (self.ours, self.twin):
+            driver.root.mkdir(parents=True)
+            driver.create()
+        self.seen = self.expected = View({}, [{}], None)
+        self.rules, self.habits, self.forms = {}, {}, {}
+        self.suspects, self.unconverted = set(), set()
+        self.is_installed, self.clock, self.counts = False, 1_000_000_000, collections.Counter()
+
+    def copy(self, root):
+        subprocess.run(["cp", "-a", self.ours.root.parent, root], check=True)
+        other = copy.deepcopy(self)
+        other.ours.root, other.twin.root = root / "ours", root / "twin"
+        other.counts.clear()
+        return other
+
+    @property
+    def texts(self):
+        return {path: data.decode() for path, data in self.expected.files.items()}
+
+    @property
+    def changed(self):
+        files, head = self.expected.files, self.expected.stored[0]
+        return {path for path in {*files, *head} if files.get(path) != head.get(path)}
+
+    def step(self, line):
+        verb, *arguments = line.split()
+        had_rules = self.rules
+        if by_hand := getattr(self, f"_{verb}", None):
+            by_hand(*arguments)
+            self.seen = self.seen._replace(files=self.ours.files())
+            self.expected = self.expected._replace(files=self.twin.files())
+            self._compare(had_rules)
+        elif self._applies(verb, arguments):
+            self._command(verb, arguments, had_rules)
+
+    # What the user does by hand.
+
+    def _language(self, name, *habits):
+        """Name the language, and the charset and line end that each directory began with."""
+        self.words, charsets = texts.LANGUAGES[name]
+        self.charsets = ["UTF-8", *charsets, *texts.UNICODE]
+        self.habits = {"a": Rule(*habits[:2]), "b": Rule(*habits[2:])}
+
+    def _adopt(self):
+        """Before `install`, this stands for an adoption in another clone."""
+        self._write(RULES, *[texts.rules_text(self.habits).encode()] * 2)
+        for path, (text, _form) in self.forms.items() if not self.is_installed else ():
+            self._write(path, text.encode(), text.encode())
+
+    def _install(self, *how):
+        if how:
+            self._write(RULES, *[texts.rules_text(self.habits).encode()] * 2)
+        before, self.is_installed = self.ours.files(), True
+        is_done, said = self.ours.install()
+        _require(is_done, "install fails", said)
+        _require(not how or self.ours.files() == before, "adoption changes bytes", said)
+
+    def _rule(self, directory, *rule):
+        if self.rules:
+            self._write(RULES, *[texts.rules_text(self.rules | {directory: rule}).encode()] * 2)
+
+    def _new(self, path, how, number):
+        if path not in self.forms:
+            # Mostly ASCII, as source code is, so that git can still tell a rename.
+            lines = [self._line(int(number) + at * 1000) for at in range(4)]
+            code = "".join(f"call({number}, {{0}}, argument_{at});\n" for at in range(3))
+            text = "".join(line + code.format(at) for at, line in enumerate(lines))
+            form = self._rule_of(path) or self.habits[path[0]]
+            self._save(path, how, form, text, text)
+
+    def _edit(self, path, place, how, number):
+        def edited(text):
+            lines = text.splitlines(keepends=True)
+            at = {"top": 0, "middle": len(lines) // 2, "end": len(lines)}[place]
+            return "".join([*lines[:at], self._line(int(number)), *lines[at:]])
+
+        if path in self.forms:
+            text, form = self.forms[path]
+            self._save(path, how, form, edited(text), edited(self.texts[path]))
+
+    def _resolve(self, keep, how):
+        for path, text in self.texts.items():
+            if texts.has_markers(text) and path == RULES:
+                self._write(
+                    path, *[texts.resolved(text, keep.replace("both", "first")).encode()] * 2
+                )
+            elif texts.has_markers(text):
+                own, form = self.forms[path]
+                self._save(path, how, form, texts.resolved(own, keep), texts.resolved(text, keep))
+
+    def _touch(self):
+        for path, data in self.seen.files.items():
+            self._write(path, data, self.expected.files[path])
+
+    def _line(self, number):
+        return f"// {number}: {' '.join(random.Random(number).sample(self.words, 3))}\n"
+
+    def _save(self, path, how, form, text, plain):
+        """Save in the `same` charset, the `rule`'s or `utf8`; or add or drop foreign text."""
+        rule = self._rule_of(path)
+        if how == "foreign" and rule:
+            text, plain = (
+                re.sub(r"(// \d+):", rf"\1{FOREIGN}:", t, count=1) for t in (text, plain)
+            )
+        elif how == "native":
+            text, plain = (re.sub(rf"(\d){FOREIGN}:", r"\1:", each) for each in (text, plain))
+        chosen = {"rule": rule, "utf8": rule and form._replace(charset="UTF-8")}.get(how) or form
+        if texts.saved(text, chosen) is None:
+            chosen = form._replace(charset="UTF-8")
+        if chosen != form and chosen != rule:
+            self.suspects.add(path)
+        self._write(path, texts.saved(text, chosen), plain.encode())
+
+    def _write(self, path, ours, twins):
+        """Each save has a time of its own, so that no host's cache depends on the clock."""
+        self.clock += 2
+        for driver, data in ((self.ours, ours), (self.twin, twins)):
+            (place := driver.root / path).parent.mkdir(exist_ok=True)
+            place.write_bytes(data)
+            os.utime(place, (self.clock, self.clock))
+
+    def _rule_of(self, path):
+        return self.rules.get(path[0]) if self.is_installed or not self.rules else INTERNAL
+
+    # What the host does.
+
+    def _applies(self, verb, arguments):
+        if verb == "move":  # Without rules, the file would be stranded in the wrong charset.
+            return arguments[0] in self.forms and (self.rules or arguments[0][0] == arguments[1][0])
+        if verb in ("continue", "abort"):
+            return self.expected.underway is not None
+        return verb != "sync" or self.rules
+
+    def _command(self, verb, arguments, had_rules):
+        self.counts["commands"] += 1
+        before, had_changes = self.expected, self.changed
+        is_done, said = self._insist(verb, arguments)
+        twin_is_done, twin_said = (
+            (is_done, "") if verb == "sync" else self.twin.do(verb, *arguments)
+        )
+        seen, self.seen, self.expected = self.seen, View.of(self.ours), View.of(self.twin)
+        said += f"\nThe twin said: {twin_said}"
+        if twin_is_done or self.expected != before:
+            # A file from before adoption is another blob in ours alone, so an edit is in its way.
+            is_in_the_way = had_changes and self.unconverted and _is_about_edits(said)
+            if not is_done and self.seen == seen and is_in_the_way:
+                self.counts["refused by the host"] += 1
+                raise PartedError
+        _require(is_done == twin_is_done, f"{verb} ends otherwise than in the twin", said)
+        if verb == "move":
+            self.suspects.add(arguments[1])
+        self._compare(had_rules, said)
+        self.counts["conflicts"] += self.expected != before and not is_done
+        if is_done and verb in _SYNCING and self.is_installed and not self.seen.underway:
+            self._check_forms(said)
+
+    def _insist(self, verb, arguments):
+        """Run our command. Check each refusal, answer it as the user would, and try again."""
+        answered = set()
+        while True:
+            is_done, said = self.ours.do(verb, *arguments)
+            _require("Traceback" not in said, "traceback", said)
+            refusals = {path: code for code, path in _REFUSAL.findall(said)}
+            if is_done or not refusals:
+                self.counts["refused"] += bool(answered)
+                return is_done, said
+            before, self.seen = self.seen, View.of(self.ours)
+            is_intact = (before.stored, before.underway) == (self.seen.stored, self.seen.underway)
+            _require(is_intact, "a refusal leaves the command half done", said)
+            self._compare(self.rules, said)
+            for path, code in refusals.items():
+                _require(self._is_in_doubt(path), f"{code} has no good reason", said)
+                _require((path, code) not in answered, f"{code} outlasts its remedy", said)
+                answered.add((path, code))
+                self.counts[code] += 1
+                self._answer(path, code)
+
+    def _is_in_doubt(self, path):
+        if path not in self.forms or not self.rules:
+            return False
+        usual = (self._rule_of(path).charset, "UTF-8")
+        return path in self.suspects or self.forms[path][1].charset not in usual
+
+    def _answer(self, path, code):
+        charset = self.forms[path][1].charset
+        if code == "rules-not-applied":
+            said = self.ours.do("sync")[1]
+        else:
+            said = self.ours.answer(path, charset != self._rule_of(path).charset and charset)[1]
+        self.seen = View.of(self.ours)
+        self._compare(self.rules, said)
+
+    # What must hold.
+
+    def _compare(self, had_rules, said=""):
+        seen, expected = self.seen, self.expected
+        self.rules = texts.parse_rules(expected.files.get(RULES, b"").decode())
+        _require(seen.underway == expected.underway, "only one is half way", said)
+        self.forms = self._read(seen.files, expected.files, "on disk", said)
+        if not (had_rules and self.rules):
+            for files in (seen.files, *seen.stored):
+                self.unconverted.update(files[p] for p in files if not _is_internal(files[p]))
+        for ours, twins in zip(seen.stored, expected.stored, strict=True):
+            for path, (_text, form) in self._read(ours, twins, "stored", said).items():
+                is_right = form == INTERNAL or ours[path] in self.unconverted
+                _require(is_right, "stored in the external form", f"{path}: {form}\n{said}")
+        changed = self.changed
+        for path, (_text, form) in self.forms.items():
+            if had_rules.get(path[0]) != self.rules.get(path[0]):
+                self.suspects.add(path)
+            if path not in changed and form == self._rule_of(path):
+                self.suspects.discard(path)
+
+    def _read(self, ours, twins, where, said):
+        _require(
+            ours.keys() == twins.keys(),
+            f"other files {where}",
+            f"{[*ours]}, not {[*twins]}\n{said}",
+        )
+        forms = {}
+        for path, data in ours.items():
+            first = [rule.charset] if (rule := self.rules.get(path[0])) else []
+            forms[path] = texts.opened(data, twins[path].decode(), first + self.charsets)
+            details = f"{path}: {_shown(data)}\nThe twin has: {_shown(twins[path])}\n{said}"
+            _require(forms[path], f"other text {where}", details)
+        forms.pop(RULES, None)
+        return forms
+
+    def _check_forms(self, said):
+        """An unchanged file is as its rule says, or is UTF-8 if it does not fit, or as stored."""
+        for path in self.forms.keys() - self.changed if RULES not in self.changed else ():
+            (text, form), data = self.forms[path], self.seen.files[path]
+            stored, rule = self.seen.stored[0][path], self._rule_of(path)
+            if rule is None or not _is_internal(stored):
+                is_right = data == stored or form == rule
+            else:
+                is_right = form == rule if texts.saved(text, rule) else form.charset == "UTF-8"
+            _require(is_right, "not in the form of its rule", f"{path}: {form}, not {rule}\n{said}")
+            self.counts["files left as UTF-8"] += form.charset == "UTF-8" and bool(rule)
+
+
+def _require(condition, promise, details):
+    if not condition:
+        raise BrokenError(promise, details)
+
+
+def _is_internal(data):
+    text = data.decode(errors="replace")
+    return not set(text) & set("\r\0\ufeff\ufffd")
+
+
+def _is_about_edits(said):
+    return bool(re.search("would be overwritten|conflicting changes|local changes", said))
+
+
+def _shown(data):
+    lines = data.split(b"\n")
+    return b"\n".join(line for line in lines if b"call(" not in line.replace(b"\0", b""))
