@@ -58,6 +58,18 @@ _COMMON = (
     ("euc_jp", b"\xb0", b"\xd0"),
     ("euc_kr", b"\xb0", b"\xc9"),
 )
+# The letters beyond ASCII that one language writes. A wrong reading mixes several languages'.
+_ALPHABETS = (
+    "äöüßé", "àâæçéèêëîïôœùûü", "áéíñóúü", "áàâãçéêíóôõúü", "àèéìíîòóù", "àçèéíïòóúü", "åäöé",
+    "æøåé", "áðéíóúýþæö", "äöõüšž", "áéèëíïóöü", "ąćęłńóśźż", "áčďéěíňóřšťúůýž",
+    "áäčďéíĺľňóôŕšťúýž", "áéíóöőúüű", "čćđšž", "ăâîşţ", "âçğıîöşûü", "ąčęėįšųūž", "āčēģīķļņšūž",
+    "àáâăđéèêíóôơùúư", "абвгдеёжзийклмнопрстуфхцчшщъыьэюя", "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя",
+    "абвгдеёжзійклмнопрстуўфхцчшыьэюя", "абвгдђѓежзѕијклљмнњопрстћќуфхцчџш",
+    "αάβγδεέζηήθιίϊΐκλμνξοόπρσςτυύϋφχψωώ",
+)  # fmt: skip
+_FOREIGN_LETTER = 4.0
+# The cost of a file's being in another language than the rest of its tree.
+_FOREIGN_FILE = 2.0
 _NOT_LETTERS = re.compile(r"[\x00-@\[-`{-\x7f]+")
 _RUN = re.compile(r".?[^\x00-\x7f]+(?:.[^\x00-\x7f]+)*.?")
 
@@ -70,7 +82,21 @@ def pairs(text: str) -> Pairs:
 
 def cost(found: Pairs) -> float:
     """Price a text knowing nothing of its language."""
-    return sum(_pair_cost(pair) * _weight(count) for pair, count in found.items())
+    total = sum(_pair_cost(pair) * _weight(count) for pair, count in found.items())
+    letters = collections.Counter(char.lower()[0] for _before, char in found if _has_case(char))
+    if not letters:
+        return total
+    return total + _FOREIGN_LETTER * min(
+        sum(_weight(count) for letter, count in letters.items() if letter not in alphabet)
+        for alphabet in _ALPHABETS
+    )
+
+
+def is_odd(found: Pairs) -> bool:
+    """Say whether a line has so many strange neighbours that it may be in another charset."""
+    classes = ((_class_of(before), _class_of(after)) for before, after in found)
+    odd = sum(_FOLLOW[before].get(after, _ODD) > 5 for before, after in classes)
+    return odd >= max(2, len(found) / 6)
 
 
 class Language:
@@ -89,8 +115,8 @@ class Language:
             self._characters[pair[1]] += 1
             self._classes[_class_of(pair[1])] += 1
 
-    def cost(self, found: Pairs) -> float:
-        """Price a text as one more of those learnt. An unseen pair costs a little over `cost`."""
+    def cost(self, found: Pairs, alone: float) -> float:
+        """Price a text as one more of those learnt, or else by its cost `alone`."""
         total = 0.0
         for pair, count in found.items():
             before, char = pair
@@ -101,7 +127,11 @@ class Language:
                 chance *= 0.2 + 0.8 * share / (self._classes[name] + 20)
             seen = (self._pairs[pair] + 5 * chance) / (self._after[before] + 5)
             total -= math.log(0.3 * chance + 0.7 * seen) * _weight(count)
-        return total
+        return min(total, alone + _FOREIGN_FILE) if self._pairs else alone
+
+
+def _has_case(char: str) -> bool:
+    return _class_of(char) in ("latin", "LATIN", "small", "CAPITAL") and char != "İ"
 
 
 def _weight(count: int) -> float:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from i18npath._evidence._detection._language import Pairs, cost, pairs
-from i18npath._evidence._detection._sample import CUT
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.problems import InputError
 
@@ -31,6 +30,7 @@ _FAMILIES = {
     "cp1252": ("iso8859-1",),
 }
 STRAY = re.compile("[\udc80-\udcff]")
+_WORD = re.compile(rb"(?:[\x80-\xff][0-~]?|[A-Za-z])+")
 _STRAY_COST = 6.0
 # A reading whose start costs this much more than the best one's is not looked at further.
 _HOPELESS = 60.0
@@ -110,7 +110,9 @@ def _doubts(lines: bytes, texts: dict[str, list[Charset]]) -> dict[str, float]:
     asked = frozenset(name for names in models.values() for name in names)
     if len(asked) < 2:
         return {}
-    answers = ask_chardet(lines.replace(CUT, b""), asked)
+    # The ASCII around the words is code or markup, and would make every language look English.
+    words = (word for word in _WORD.findall(lines) if not word.isascii())
+    answers = ask_chardet(b" ".join(words), asked)
     best = max(answers.values(), default=0.0)
     weight = 1.0 * math.sqrt(high_bytes(lines))
     return {
@@ -123,10 +125,8 @@ def _doubts(lines: bytes, texts: dict[str, list[Charset]]) -> dict[str, float]:
 def ask_chardet(lines: bytes, names: frozenset[str]) -> dict[str, float]:
     import chardet
 
-    # A name that looks like a declaration would end chardet's search. We weigh those ourselves.
-    plain = re.sub(rb"(?i)charset|coding", b"", lines)
     answers = chardet.detect_all(
-        plain, ignore_threshold=True, compat_names=False, include_encodings=names,
+        lines, ignore_threshold=True, compat_names=False, include_encodings=names,
         no_match_encoding=min(names), empty_input_encoding=min(names),
     )  # fmt: skip
     return {each["encoding"]: each["confidence"] for each in answers if each["encoding"]}

@@ -160,7 +160,7 @@ class _Tree:
                 for charset in each.charsets
             }
             charset = min(priors, key=priors.__getitem__)
-            total = self._language.cost(each.pairs) + each.doubt + priors[charset]
+            total = self._language.cost(each.pairs, each.cost) + each.doubt + priors[charset]
             ranked.append(_Ranked(total, charset, each))
         return _sorted(ranked)
 
