@@ -1,19 +1,19 @@
 """`i18npath explain`"""
 
 import argparse
-import contextlib
-import os
 from collections.abc import Iterator
 
+from i18npath._operations._explain import Change, Explanation, explain
 from i18npath.cli._console import Console
-from i18npath.cli._options import add_conversion_options, add_exclusion_options, add_store_option
+from i18npath.cli._options import (
+    add_conversion_options,
+    add_exclusion_options,
+    add_store_option,
+    options_from,
+)
 from i18npath.cli._parser import examples
-from i18npath.cli._trees import enclosing, open_store, settings_of, store_of
-from i18npath.contents import ATTRIBUTES_FILE, LineRule
-from i18npath.paths import absolute, exact_text
-from i18npath.pipeline import Settings
+from i18npath.contents import ATTRIBUTES_FILE, LineRule, likely_charset
 from i18npath.problems import _, code_points, visible
-from i18npath.worktree import SEPARATOR, Change, Directory, Explanation, explain, load_state
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,40 +28,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    path = absolute(args.path)
-    root = args.root or _root(path)
-    prefix = os.path.join(absolute(root), b"")
-    if not os.path.normcase(path).startswith(os.path.normcase(prefix)):
-        args.parser.error(_("the file is not beneath the root"))
-    location = path[len(prefix) :].replace(SEPARATOR, b"/")
-    settings = settings_of(args, root)
-    has_store = args.store or os.path.exists(store_of(root) or "")
-    with open_store(args, root) if has_store else contextlib.nullcontext() as store:
-        result = explain(Directory(root), location, settings, store)
-    rows = [(_("root"), visible(os.path.abspath(root))), *_rows(result, location, settings)]
-    if load_state(Directory(root)):
-        rows.insert(
-            1, (_("settings"), _("as the work tree remembers them, unless options were given"))
-        )
-    for label, text in rows:
+    result = explain(args.path, options_from(args), root=args.root)
+    for label, text in _rows(result):
         console.print(f"{label}: {text}")
     console.report(*result.problems)
     return 0
 
 
-def _root(path: bytes) -> str:
-    above = exact_text(os.path.dirname(path))
-    here = os.path.join(os.getcwdb(), b"")
-    return (
-        enclosing(above, (b".i18npath", b".mt-attrs", b".git", b".hg"))
-        or ("." if path.startswith(here) else None)
-        or above
-    )
-
-
-def _rows(file: Explanation, location: bytes, settings: Settings) -> Iterator[tuple[str, str]]:
-    charset = settings.environment.name_charset.name
-    shown = location.decode("utf-8" if charset == "UTF-8" else "ascii", "surrogateescape")
+def _rows(file: Explanation) -> Iterator[tuple[str, str]]:
+    yield _("root"), visible(file.root)
+    if file.is_remembered:
+        yield _("settings"), _("as the work tree remembers them, unless options were given")
+    charset = file.name_charset.name
+    shown = file.location.decode("utf-8" if charset == "UTF-8" else "ascii", "surrogateescape")
     yield _("name on disk"), f"{visible(shown)} ({charset})"
     foreign = code_points("".join(char for char in file.path if not char.isascii()))
     yield _("internal path"), visible(file.path) + (f" ({foreign})" if foreign else "")
@@ -103,8 +82,8 @@ def _charset_found(file: Explanation) -> str:
     charset = file.conversion.charset
     if charset is not None and file.conversion != ATTRIBUTES_FILE and file.line_ends is not None:
         return _("valid {charset}").format(charset=charset.name)
-    if file.likely_charset is not None:
-        return _("perhaps {charset}, judged by its start").format(charset=file.likely_charset)
+    if likely := likely_charset(file.sample):
+        return _("perhaps {charset}, judged by its start").format(charset=likely)
     if file.sample.isascii() and b"\0" not in file.sample:
         return _("perhaps {charset}, judged by its start").format(charset="US-ASCII")
     return _("binary, or a legacy charset")
