@@ -131,10 +131,12 @@ def _change(file: Explanation, now: Manifest, tree: LocalTree) -> Change | None:
         if not store.has(old):
             return Change.CONTENT
         rules = stored_attributes(base, store, tree.state.settings.environment, discard)
-        theirs = content_id(stored(store, old), Conversion(lineend=LineEnd.LF), base.hash)[0]
+        theirs = content_id(stored(store, old), Conversion(lineend=LineEnd.LF), tree.settings.hash)[
+            0
+        ]
         before = rules.conversion(path)
     is_converted_otherwise = not same_external_form(before, file.conversion)
-    if is_converted_otherwise and content_id(chunks, before, base.hash)[0] == old:
+    if is_converted_otherwise and content_id(chunks, before, tree.settings.hash)[0] == old:
         return Change.CONVERSION
-    ours = content_id(chunks, Conversion(before.charset, LineEnd.LF), base.hash)[0]
+    ours = content_id(chunks, Conversion(before.charset, LineEnd.LF), tree.settings.hash)[0]
     return Change.LINE_ENDS if ours is not None and ours == theirs else Change.CONTENT
