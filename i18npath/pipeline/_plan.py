@@ -38,14 +38,16 @@ class Changes:
 
 def plan_changes(incoming: Side, earlier: Sequence[Side], disk: Disk, *, force: bool) -> Changes:
     """`earlier` is the base, and then each checkout that was interrupted since."""
-    return _Planner(incoming, tracked_entries(earlier, disk), disk, force).plan()
+    return _Planner(incoming, earlier, disk, force).plan()
 
 
 class _Planner:
     def __init__(
-        self, incoming: Side, tracked: dict[bytes, Tracked], disk: Disk, force: bool
+        self, incoming: Side, earlier: Sequence[Side], disk: Disk, force: bool
     ) -> None:
-        self._incoming, self._tracked, self._disk, self._force = incoming, tracked, disk, force
+        self._incoming, self._disk, self._force = incoming, disk, force
+        self._tracked = tracked_entries(earlier, disk)
+        self._is_interrupted = len(earlier) > 1
         self._changes = Changes()
         doubtful = [
             path for path in incoming.files_on_disk() if not self._is_clean(incoming.found[path])
@@ -86,18 +88,18 @@ class _Planner:
 
     def _update(self, path: str, found: Found, old: Tracked | None) -> None:
         incoming, changes = self._incoming, self._changes
-        same_form = old is not None and old.form == incoming.form(path)
-        is_unchanged = same_form and old is not None and old.id == incoming.manifest.files[path]
+        same_way = old is not None and old.way == incoming.way(path)
+        is_unchanged = same_way and old is not None and old.id == incoming.manifest.files[path]
         # A converted file may have the right text and yet other bytes, such as its line ends.
         is_converted = incoming.conversions[path] != NO_CONVERSION
         if path in self._already_new:
-            rewrite = is_converted and (self._force or not same_form)
+            rewrite = is_converted and (self._force or not same_way)
         elif self._is_clean(found):
             rewrite = not is_unchanged or (is_converted and self._force)
         elif is_unchanged and not self._force:
             message = _("this file has local changes, which were kept")
             hint = _("commit them, or pass --force to discard them")
-            changes.problems.append(warning("local-change-kept", message, hint, path))
+            self._object(warning("local-change-kept", message, hint, path))
             rewrite = False
         elif self._may_discard(path, found):
             rewrite = True
@@ -150,12 +152,18 @@ class _Planner:
     def _may_discard(self, path: str, found: Found) -> bool:
         if self._force:
             return True
+        hint = _("move it away, or pass --force to replace it")
         if found.location in self._tracked:
             message = _("this file has local changes, which the checkout would destroy")
-            hint = _("commit them, or pass --force to discard them")
-            self._changes.problems.append(error("local-change", message, hint, path))
+            # Nothing can be committed until a checkout has finished.
+            if not self._is_interrupted:
+                hint = _("commit them, or pass --force to discard them")
+            self._object(error("local-change", message, hint, path))
         else:
             message = _("something untracked stands here, perhaps in another spelling")
-            hint = _("move it away, or pass --force to replace it")
-            self._changes.problems.append(error("untracked-in-the-way", message, hint, path))
+            self._object(error("untracked-in-the-way", message, hint, path))
         return False
+
+    def _object(self, difference: Problem) -> None:
+        """A file that could not be read is not known to differ."""
+        self._changes.problems.append(self._disk.unreadable.get(difference.paths[0], difference))

@@ -7,6 +7,7 @@ from i18npath.contents import Conversion, external_form
 from i18npath.manifest import Manifest
 from i18npath.paths import NameConverter
 from i18npath.pipeline._source import Kind
+from i18npath.problems import Problem
 
 
 class Found(NamedTuple):
@@ -35,15 +36,18 @@ class Side(NamedTuple):
     def is_as(self, other: "Side", path: str) -> bool:
         """Say whether both have one content at this path, and write it in the same way."""
         has_same_id = self.manifest.files.get(path) == other.manifest.files.get(path)
-        return has_same_id and self.form(path) == other.form(path)
+        return has_same_id and self.way(path) == other.way(path)
 
-    def form(self, path: str) -> object:
+    def way(self, path: str) -> object:
         """Return a value that is equal for files which are written in the same way."""
         return self.manifest.is_link(path), external_form(self.conversions.get(path))
 
 
 class Disk(Protocol):
     """Entries are told apart by location, as on some systems two paths lead to one."""
+
+    unreadable: dict[str, Problem]
+    """Why `matching` could not read a path."""
 
     def matching(self, side: Side, paths: Iterable[str]) -> set[str]:
         """Return those of the paths whose file on disk equals the side's entry."""
@@ -67,7 +71,7 @@ class Tracked(NamedTuple):
     is_file: bool
     spelling: str | None
     id: str | None
-    form: object
+    way: object
     executable: bool | None
 
 
@@ -86,7 +90,7 @@ def tracked_entries(sides: Sequence[Side], disk: Disk) -> dict[bytes, Tracked]:
                 id is not None,
                 path,
                 id,
-                side.form(path),
+                side.way(path),
                 manifest.is_executable(path),
             )
             if found.location in result:
@@ -99,9 +103,9 @@ def tracked_entries(sides: Sequence[Side], disk: Disk) -> dict[bytes, Tracked]:
 
 def _merged(old: Tracked, new: Tracked) -> Tracked:
     chosen = new if new.is_clean else old
-    is_certain = old.is_clean != new.is_clean or (old.id, old.form) == (new.id, new.form)
+    is_certain = old.is_clean != new.is_clean or (old.id, old.way) == (new.id, new.way)
     return chosen._replace(
         spelling=old.spelling if old.spelling == new.spelling else None,
-        form=chosen.form if is_certain else None,
+        way=chosen.way if is_certain else None,
         executable=old.executable if old.executable == new.executable else None,
     )

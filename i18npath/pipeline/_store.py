@@ -1,19 +1,20 @@
 """What commit and checkout need of the place where contents are kept."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import IO, Protocol, runtime_checkable
+from typing import IO, Protocol
 
-from i18npath._ids import has_id, hash_of
+from i18npath._ids import SHA1, has_id, hash_of
 from i18npath.attributes import MAX_FILE_BYTES, Attributes
 from i18npath.charsets import Environment
 from i18npath.manifest import Manifest, given_attributes
 from i18npath.pipeline._content import CHUNK_SIZE, Chunks, head
-from i18npath.problems import InputError, Problem, Report, _, error, located, send
+from i18npath.problems import InputError, OperationError, Problem, Report, _, error, located, send, visible
 
-# Below the 999 values that an old SQLite takes in a query; and at most 12 MiB of content.
-_SOUGHT_AT_ONCE, _READ_AT_ONCE = 500, 48
+# At most 12 MiB of content.
+_READ_AT_ONCE = 48
 
 
 class Store(Protocol):
@@ -31,33 +32,69 @@ class Store(Protocol):
         """Enclose one commit's puts: keep them all, or on an exception none."""
 
 
-@runtime_checkable
-class Catalog(Protocol):
-    """What our own store adds: a list of snapshots, and a `put` that compares equal ids' bytes."""
+class BatchStore:
+    """A store as commit and checkout use it. This class adapts a host's four methods.
 
-    @property
-    def path(self) -> str: ...
+    Our own store overrides what it can do better, and `batched` picks the one that fits.
+    """
 
-    def _record(self, snapshot_id: str, manifest_id: str) -> None: ...
+    path: str | None = None
+    """The store's file, if it is ours."""
 
-    def _put_hashed(self, id: str, content: bytes) -> None:
-        """Inside a transaction, `put` a content that the caller has just hashed."""
+    compares = False
+    """Whether it wants contents that it has, to refuse a collision or to mend damage."""
 
-    def _other(self, path: str) -> AbstractContextManager[Store]:
-        """Open another store of this kind, which must exist."""
+    def __init__(self, store: Store) -> None:
+        self.plain = store
 
-    def _present(self, ids: Sequence[str]) -> set[str]:
-        """Answer `has` for several ids at once."""
+    def lacking(self, ids: Iterable[str]) -> set[str]:
+        return set(itertools.filterfalse(self.plain.has, set(ids)))
 
-    def _small(self, ids: Sequence[str]) -> dict[str, bytes]:
+    def read_small(self, ids: Sequence[str]) -> dict[str, bytes]:
         """Read those of the contents that are shorter than a chunk."""
+        heads = ((id, head(stored(self.plain, id), CHUNK_SIZE - 1)) for id in ids)
+        return {id: data for id, data in heads if len(data) < CHUNK_SIZE}
+
+    def contents(self, ids: Iterable[str]) -> Iterator[bytes | Chunks]:
+        """Yield each content in turn: whole if it is shorter than a chunk, and otherwise unread."""
+        rest = iter(ids)
+        while some := list(itertools.islice(rest, _READ_AT_ONCE)):
+            small = self.read_small(some)
+            yield from (small[id] if id in small else stored(self.plain, id) for id in some)
+
+    def lost(self, ids: set[str], also_in: str) -> set[str]:
+        """Find what has no intact copy here or in that store. What a host keeps is its affair."""
+        return set()
+
+    def put(self, id: str, chunks: Iterable[bytes]) -> None:
+        """Keep a content that is known to have this id, unless `chunks` raises."""
+        if (returned := self.plain.put(chunks)) != id:
+            message = _("the store's put returned {returned} for the content {id}")
+            message = message.format(returned=visible(repr(returned)[:80]), id=id)
+            hint = _("make put read every chunk and return their {hash} in lower-case hex")
+            raise OperationError(error("wrong-id", message, hint.format(hash=hash_of(id).name)))
+
+    def put_small(self, id: str, data: bytes) -> None:
+        self.put(id, [data])
+
+    def put_manifests(self, manifest: Manifest, snapshot: bytes) -> None:
+        """Keep both texts, of which `snapshot` is the basic_io one."""
+        for text in (manifest.dump("classic"), snapshot):
+            if self.compares or self.lacking([SHA1.id_of(text)]):
+                self.put(SHA1.id_of(text), [text])
+
+
+@functools.singledispatch
+def batched(store: Store) -> BatchStore:
+    return BatchStore(store)
 
 
 class Verified:
     """A content that raises at its end unless it has its id."""
 
-    def __init__(self, chunks: Iterable[bytes], id: str) -> None:
+    def __init__(self, chunks: Iterable[bytes], id: str, otherwise: Problem | None = None) -> None:
         self._chunks = chunks
+        self._otherwise = otherwise
         self._id = id
 
     def __iter__(self) -> Iterator[bytes]:
@@ -66,34 +103,7 @@ class Verified:
             digest.update(chunk)
             yield chunk
         if digest.hexdigest() != self._id:
-            raise InputError(damaged_content(self._id))
-
-
-def lacking(store: Store, ids: Iterable[str]) -> set[str]:
-    if not isinstance(store, Catalog):
-        return set(itertools.filterfalse(store.has, ids))
-    found, rest = set[str](), iter(ids)
-    while some := set(itertools.islice(rest, _SOUGHT_AT_ONCE)):
-        found |= some - store._present([*some])
-    return found
-
-
-def missing_contents(manifest: Manifest, store: Store) -> list[Problem]:
-    missing = lacking(store, manifest.files.values())
-    return [missing_content(id, path) for path, id in manifest.files.items() if id in missing]
-
-
-def contents(store: Store, ids: Iterable[str]) -> Iterator[bytes | Chunks]:
-    """Yield each content in turn: whole if it is shorter than a chunk, and otherwise unread."""
-
-    def one_by_one(ids: Sequence[str]) -> dict[str, bytes]:
-        heads = ((id, head(stored(store, id), CHUNK_SIZE - 1)) for id in ids)
-        return {id: data for id, data in heads if len(data) < CHUNK_SIZE}
-
-    read, rest = store._small if isinstance(store, Catalog) else one_by_one, iter(ids)
-    while some := list(itertools.islice(rest, _READ_AT_ONCE)):
-        small = read(some)
-        yield from (small[id] if id in small else stored(store, id) for id in some)
+            raise InputError(self._otherwise or damaged_content(self._id))
 
 
 def damage(content: bytes | Iterable[bytes], id: str) -> tuple[Problem, ...]:
@@ -145,3 +155,6 @@ def damaged_content(id: str) -> Problem:
 def missing_content(id: str, *paths: str) -> Problem:
     message = _("the store does not have the content {id}").format(id=id)
     return error("missing-content", message, _("use the store that it was committed to"), *paths)
+
+
+Catalog = contents = lacking = missing_contents = None  # Until the door drops them.

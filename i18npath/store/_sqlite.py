@@ -6,7 +6,7 @@ import itertools
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import IO, Any, Self, cast
 
 import attrs
@@ -14,7 +14,8 @@ import attrs
 from i18npath._ids import SHA1
 from i18npath.manifest import Manifest
 from i18npath.paths import AnyPath, absolute
-from i18npath.pipeline import CHUNK_SIZE, Verified, as_file, missing_content
+from i18npath.pipeline import CHUNK_SIZE, Verified, as_file, damage, missing_content
+from i18npath.pipeline._store import BatchStore, batched
 from i18npath.problems import InputError, OperationError, Report, _, error, visible, warning
 from i18npath.store._database import Database
 
@@ -115,37 +116,6 @@ class SQLiteStore:
         with self.open(snapshots[-1]) as file:
             return Manifest.parse(b"".join(Verified([file.read()], snapshots[-1])))
 
-    def _record(self, snapshot_id: str, manifest_id: str) -> None:
-        self._database.run(
-            "INSERT OR REPLACE INTO snapshots VALUES (NULL, ?, ?, ?)",
-            snapshot_id,
-            manifest_id,
-            int(time.time()),
-        )
-
-    def _other(self, path: str) -> "SQLiteStore":
-        return SQLiteStore(path, create=False)
-
-    def _present(self, ids: Sequence[str]) -> set[str]:
-        return {id for (id,) in self._among("SELECT lower(hex(id)) FROM contents WHERE", ids)}
-
-    def _small(self, ids: Sequence[str]) -> dict[str, bytes]:
-        query = f"""SELECT lower(hex(id)), CAST(data AS BLOB) FROM contents
-            JOIN chunks ON content = key AND number = 0 WHERE length(data) < {CHUNK_SIZE} AND"""
-        return dict(self._among(query, ids))
-
-    def _among(self, query: str, ids: Sequence[str]) -> list[Any]:
-        marks = ", ".join("?" * len(ids))
-        return self._database.run(f"{query} id IN ({marks})", *map(bytes.fromhex, ids))
-
-    def _put_hashed(self, id: str, content: bytes) -> None:
-        if len(content) >= CHUNK_SIZE or self.has(id):
-            self.put([content])
-            return
-        key = self._next_key()
-        self._database.run("INSERT INTO chunks VALUES (?, 0, ?)", key, content)
-        self._database.run("INSERT INTO contents VALUES (?, ?)", key, bytes.fromhex(id))
-
     def _next_key(self) -> int:
         return int(self._database.run("SELECT coalesce(max(content), 0) + 1 FROM chunks")[0][0])
 
@@ -195,6 +165,54 @@ class SQLiteStore:
             if not rows:
                 return
             yield rows[0][0] or b""
+
+
+class _Batches(BatchStore):
+    plain: SQLiteStore
+    compares = True
+
+    def __init__(self, store: SQLiteStore) -> None:
+        super().__init__(store)
+        self.path, self._run = store.path, store._database.run
+
+    def lacking(self, ids: Iterable[str]) -> set[str]:
+        wanted, query = list(ids), "SELECT lower(hex(id)) FROM contents WHERE"
+        found = (self._among(query, wanted[at : at + 500]) for at in range(0, len(wanted), 500))
+        return set(wanted) - {id for rows in found for (id,) in rows}
+
+    def read_small(self, ids: Sequence[str]) -> dict[str, bytes]:
+        query = f"""SELECT lower(hex(id)), CAST(data AS BLOB) FROM contents
+            JOIN chunks ON content = key AND number = 0 WHERE length(data) < {CHUNK_SIZE} AND"""
+        return dict(self._among(query, ids))
+
+    def lost(self, ids: set[str], also_in: str) -> set[str]:
+        if lost := self._lost(ids):
+            with suppress(OperationError), SQLiteStore(also_in, create=False) as other:
+                return _Batches(other)._lost(lost)
+        return lost
+
+    def put_small(self, id: str, data: bytes) -> None:
+        if len(data) >= CHUNK_SIZE or self.plain.has(id):
+            return self.put(id, [data])
+        key = self.plain._next_key()
+        self._run("INSERT INTO chunks VALUES (?, 0, ?)", key, data)
+        self._run("INSERT INTO contents VALUES (?, ?)", key, bytes.fromhex(id))
+
+    def put_manifests(self, manifest: Manifest, snapshot: bytes) -> None:
+        super().put_manifests(manifest, snapshot)
+        row = SHA1.id_of(snapshot), manifest.id, int(time.time())
+        self._run("INSERT OR REPLACE INTO snapshots VALUES (NULL, ?, ?, ?)", *row)
+
+    def _lost(self, ids: set[str]) -> set[str]:
+        held = list(ids - self.lacking(ids))
+        pairs = zip(held, self.contents(held), strict=True)
+        return ids - {id for id, content in pairs if not damage(content, id)}
+
+    def _among(self, query: str, ids: Sequence[str]) -> list[Any]:
+        return self._run(f"{query} id IN ({', '.join('?' * len(ids))})", *map(bytes.fromhex, ids))
+
+
+batched.register(SQLiteStore, _Batches)
 
 
 def is_prefix(text: str) -> bool:

@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
-from i18npath.worktree._checkout._plan import CheckoutPlan
 from i18npath.worktree._directory import SEPARATOR, Directory, own_errors
 from i18npath.worktree._scan._scanner import require_name_charset
 from i18npath.worktree._state._probe import Behaviour, probe
 from i18npath.worktree._state._record import STATE, load_state, unfinished_checkout
 from i18npath.worktree._state._workspace import STORE, make_home, workspace
-from i18npath.worktree._worktree import Worktree
+from i18npath.worktree._worktree import Worktree, resolved_worktree
 
 if TYPE_CHECKING:
+    from i18npath.worktree._checkout._applying import CheckoutPlan
     from i18npath.worktree._edits._history import History, unfinished_fix
     from i18npath.worktree._edits._journal import Journal
     from i18npath.worktree._explain import Change, Explanation, explain
@@ -20,6 +20,7 @@ else:
     __getattr__ = lazily(
         __name__,
         {
+            "_checkout._applying": "CheckoutPlan",
             "_edits._history": "History unfinished_fix",
             "_edits._journal": "Journal",
             "_explain": "Change Explanation explain",

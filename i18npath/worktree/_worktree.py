@@ -26,9 +26,11 @@ from i18npath.problems import (
     send,
     strings,
 )
-from i18npath.worktree._checkout._plan import CheckoutPlan
+from i18npath.pipeline._progress import OnProgress
+from i18npath.pipeline._store import batched
+from i18npath.worktree._setup import Setup
+from i18npath.worktree._workers import Workers
 from i18npath.worktree._directory import Directory, own_errors
-from i18npath.worktree._scan._hashing import Hashed, Workers
 from i18npath.worktree._scan._scanner import Scanner
 from i18npath.worktree._state._probe import USUAL, Behaviour, probe
 from i18npath.worktree._state._record import (
@@ -43,7 +45,7 @@ from i18npath.worktree._state._workspace import CACHE, STORE, workspace
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from i18npath.worktree._scan._cache import StatCache
+    from i18npath.worktree._checkout._applying import CheckoutPlan
 
 
 class Worktree:
@@ -69,8 +71,8 @@ class Worktree:
         executor: "Executor | None" = None,
         progress: Callable[[int], object] | None = None,
     ) -> None:
-        self._directory = Directory(root)
-        state = load_state(self._directory)
+        directory = Directory(root)
+        state = load_state(directory)
         known = state.defaults if state else Settings(environment or Environment.current())
         settings = Settings(
             _on_this_system(environment or known.environment),
@@ -83,25 +85,27 @@ class Worktree:
             paths = strings(attributes, "attributes")
             attributes = {internal(path): attributes[path] for path in paths}
         listed = None if only is None else frozenset(map(internal, strings(only, "only")))
-        self._settings = settings._replace(attributes=attributes, only=listed)
-        self._remember = remember
-        self._workers = Workers(executor, progress)
+        settings = settings._replace(attributes=attributes, only=listed)
+        workers = Workers(executor, progress and (lambda step: progress(step.size)))
+        self._setup = Setup(directory, settings, remember, workers)
 
     @property
     def base(self) -> Manifest | None:
         """The snapshot that was last committed or checked out here, if the tree remembers it."""
-        state = load_state(self._directory)
+        state = load_state(self._setup.directory)
         return state.base if state else None
 
     def scan(self, *, base: Manifest | None = None, cache: AnyPath | None = None) -> Scan:
         """Convert and hash the tree. Nothing is written but `cache`, a file outside the tree."""
-        state = load_state(self._directory)
-        self._directory.require()
+        require_type(base or Manifest(), Manifest, "base")
+        setup = self._setup
+        state = load_state(setup.directory)
+        setup.directory.require()
         with own_errors():
-            stat_cache = None if cache is None else self._cache(cache, None)
-            scanner = self._scanner(base, state, stat_cache)
+            stat_cache = setup.cache(cache, None)
+            scanner = setup.scanner(base, state, stat_cache)
             scanner.builder.problems += map(as_warning, unfinished_checkout(state))
-            scan = scanner.scan(self._workers)
+            scan = scanner.scan(setup.workers)
             if stat_cache is not None:
                 stat_cache.save()
         return scan
@@ -120,102 +124,39 @@ class Worktree:
         Errors, and with `strict` warnings too, raise `InputError` and nothing is stored.
         Otherwise the warnings go to `report`.
         """
-        from i18npath.worktree._commit._storing import commit_problems, store_snapshot
-        from i18npath.worktree._edits._history import unfinished_fix
+        from i18npath.worktree._commit._committing import commit
 
-        directory = self._directory
-        directory.require()
-        own_store = self._own_store(store)
-        keep = self._remember or load_state(directory) is not None
-        with own_errors(), workspace(directory) if keep else contextlib.nullcontext() as temporary:
-            state = load_state(directory)
-            if half_done := unfinished_checkout(state) + unfinished_fix(directory):
-                raise OperationError(*half_done)
-            behaviour = probe(temporary) if temporary else None
-            cache = cache or (directory.path(CACHE) if keep else None)
-            stat_cache = self._cache(cache, own_store) if cache else None
-            scanner = self._scanner(base, state, stat_cache, behaviour)
-            folders: list[Hashed] = []
-            scan = scanner.scan(self._workers, folders)
-            can_exclude = self._settings.exclude or self._settings.gitignore
-            before = base or (state.base if state and can_exclude else None)
-            found = commit_problems(scan.manifest, scanner.survey, before)
-            problems = in_order([*scan.problems, *found])
-            if has_errors(problems) or (strict and problems):
-                raise InputError(*problems)
-            links = scanner.builder.link_contents.values()
-            # Each folder is let go once it is stored.
-            folders.reverse()
-            spent = (folders.pop() for _each in range(len(folders)))
-            text = store_snapshot(store, scan.manifest, directory, spent, links, self._workers)
-            if behaviour is not None:
-                save_state(directory, TreeState(self._settings, behaviour, text, own_store))
-            problems += _saved(stat_cache)
-        send(problems, report)
-        return SHA1.id_of(text)
+        require_type(base or Manifest(), Manifest, "base")
+        return commit(self._setup, batched(store), report, base=base, cache=cache, strict=strict)
 
     def plan_checkout(
         self, manifest: Manifest, store: Store, *, base: Manifest | None = None, force: bool = False
-    ) -> CheckoutPlan:
+    ) -> "CheckoutPlan":
         """Work out how to turn the directory, which need not exist, into `manifest`.
 
         Without `force`, nothing that differs from the base is overwritten or deleted.
         """
-        from i18npath.worktree._checkout._applying import Remembering
         from i18npath.worktree._checkout._planning import plan_checkout
-        from i18npath.worktree._edits._history import unfinished_fix
 
-        directory, settings, given = self._directory, self._settings, self._settings.attributes
         require_type(manifest, Manifest, "manifest")
         require_type(base or manifest, Manifest, "base")
-        state = load_state(directory)
-        if base is not None and given:
-            # A host may keep attributes outside its snapshots; those within say how it was then.
-            base = with_attributes(base, given, all_attributes(base))
-        base = base or (state and state.base) or Manifest()
-        incoming = Version(manifest, settings)
-        earlier = [Version(base, state.settings if state else settings)]
-        earlier += (each.version for each in (state.unfinished if state else ()))
-        memory = Remembering(
-            state, self._remember or state is not None, settings, self._own_store(store)
-        )
         with own_errors():
-            if half_done := unfinished_fix(directory):
-                raise OperationError(*half_done)
-            return plan_checkout(
-                directory, incoming, earlier, store, self._workers, memory, force=force
-            )
+            return plan_checkout(self._setup, manifest, batched(store), base, force=force)
 
-    def _scanner(
-        self,
-        base: Manifest | None,
-        state: TreeState | None,
-        cache: "StatCache | None",
-        behaviour: Behaviour | None = None,
-    ) -> Scanner:
-        if base is not None:
-            require_type(base, Manifest, "base")
-        if state is not None:
-            state.behaviour = behaviour = behaviour or state.behaviour
-            base = base or state.base_with_attributes
-        return Scanner(self._directory, self._settings, behaviour or USUAL, base, cache)
 
-    def _cache(self, path: AnyPath, owner: str | None) -> "StatCache":
-        from i18npath.worktree._scan._cache import StatCache
-
-        self._directory.refuse_inside(path)
-        cache = StatCache(long_path(path), self._directory, owner)
-        cache.start_clock()
-        cache.look_ahead(self._workers.executor)
-        return cache
-
-    def _own_store(self, store: Store) -> str | None:
-        """Name our kind of store as the tree remembers it: the default one moves with the tree."""
-        if not isinstance(store, Catalog):
-            return None
-        self._directory.refuse_inside(store.path)
-        is_default = long_path(store.path) == self._directory.path(STORE)
-        return os.fsdecode(STORE) if is_default else store.path
+def resolved_worktree(
+    root: AnyPath,
+    settings: Settings,
+    *,
+    remember: bool = False,
+    executor: "Executor | None" = None,
+    on_progress: OnProgress | None = None,
+) -> Worktree:
+    """Make a work tree of settings that are final, whatever the tree remembers."""
+    tree = Worktree.__new__(Worktree)
+    settings = settings._replace(environment=_on_this_system(settings.environment))
+    tree._setup = Setup(Directory(root), settings, remember, Workers(executor, on_progress))
+    return tree
 
 
 def _on_this_system(environment: Environment) -> Environment:
@@ -223,13 +164,3 @@ def _on_this_system(environment: Environment) -> Environment:
     if os.name != "nt":
         return environment
     return attrs.evolve(environment, name_charset="UTF-8", windows=True)
-
-
-def _saved(cache: "StatCache | None") -> tuple[Problem, ...]:
-    """The commit has succeeded by now, so a cache that cannot be written only costs time."""
-    try:
-        if cache is not None:
-            cache.save()
-    except OSError as cause:
-        return (as_warning(os_problem(cause)),)
-    return ()

@@ -3,8 +3,10 @@
 import contextlib
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
+
+import attrs
 
 from i18npath._kernel import stamp, unpack
 from i18npath.paths import parent
@@ -24,7 +26,8 @@ from i18npath.problems import (
 from i18npath.worktree._checkout._moving import delete, place, remove_if_empty, respell
 from i18npath.worktree._checkout._staging import Staged, stage_files, stage_link, with_execute
 from i18npath.worktree._directory import Directory, own_errors
-from i18npath.worktree._scan._hashing import Workers
+from i18npath.pipeline._store import BatchStore
+from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import Behaviour
 from i18npath.worktree._state._record import (
     TreeState,
@@ -36,70 +39,77 @@ from i18npath.worktree._state._record import (
 from i18npath.worktree._state._workspace import provisional, workspace
 
 
-class Remembering(NamedTuple):
-    """What the tree remembers now, and whether and what it is to remember afterwards."""
+@attrs.frozen
+class CheckoutPlan:
+    """The paths that a checkout would write and delete, and all that speaks against it."""
 
-    before: TreeState | None
-    keep: bool
-    settings: Settings
-    store: str | None
+    problems: tuple[Problem, ...]
+    writes: tuple[str, ...]
+    deletes: tuple[str, ...]
+    _apply: Callable[[Report | None], None] = attrs.field(repr=False, eq=False)
+
+    @property
+    def ok(self) -> bool:
+        return not has_errors(self.problems)
+
+    def apply(self, report: Report | None = None) -> None:
+        """Carry the plan out; warnings about contents go to `report`.
+
+        `InputError` means that the tree is untouched: the plan had errors, a content could not be
+        converted, or a file has changed since the plan was made. After `OperationError` each file
+        is wholly old or wholly new, and a new plan finishes the job.
+        """
+        if not self.ok:
+            raise InputError(*self.problems)
+        self._apply(report)
 
 
-class Application:
-    def __init__(
-        self,
-        directory: Directory,
-        incoming: Side,
-        spelled: Mapping[str, bytes],
-        changes: Changes,
-        stamps: Mapping[bytes, bytes],
-        behaviour: Behaviour,
-    ) -> None:
-        self._directory = directory
-        self._incoming = incoming
-        self._spelled = spelled
-        self._changes = changes
-        self._stamps = stamps
-        self._behaviour = behaviour
+class Application(NamedTuple):
+    """What planning found. `state` is what the tree remembered then."""
 
-    def run(
-        self, store: Store, workers: Workers, memory: Remembering, report: Report | None
-    ) -> None:
-        directory = self._directory
+    setup: Setup
+    store: BatchStore
+    state: TreeState | None
+    incoming: Side
+    spelled: Mapping[str, bytes]
+    changes: Changes
+    stamps: Mapping[bytes, bytes]
+    behaviour: Behaviour
+
+    def run(self, report: Report | None) -> None:
+        directory = self.setup.directory
         with own_errors(), provisional(directory, keep=True), workspace(directory) as temporary:
-            now, before = load_state(directory), memory.before
+            now, before = load_state(directory), self.state
             if (now and now.progress) != (before and before.progress):
                 raise InputError(_stale(""))
             stage = Directory(temporary)
-            problems = in_order(self._stage(stage, store, workers))
+            problems = in_order(self._stage(stage))
             if has_errors(problems):
                 raise InputError(*problems)
             if stale := in_order(self._changed_since_the_plan()):
                 raise InputError(*stale)
             send(problems, report)
-            with self._recorded(memory):
+            with self._recorded():
                 self._change_the_tree(stage)
 
     @contextlib.contextmanager
-    def _recorded(self, memory: Remembering) -> Iterator[None]:
+    def _recorded(self) -> Iterator[None]:
         """Mark the tree as half done meanwhile: its files may not match its attribute files."""
-        if not memory.keep:
+        directory, settings, remember, _workers = self.setup
+        if not remember and self.state is None:
             yield
             return
-        text = base_text(self._incoming.manifest)
-        old = memory.before or TreeState(memory.settings, self._behaviour, None, memory.store)
-        this = Unfinished(text, memory.settings._replace(attributes=None, only=None))
-        unfinished = (*(each for each in old.unfinished if each != this), this)
-        save_state(
-            self._directory,
-            TreeState(old.settings, old.behaviour, old.base_text, memory.store, unfinished),
-        )
+        text, store = base_text(self.incoming.manifest), self.setup.store_name(self.store.path)
+        old = self.state or TreeState(settings, self.behaviour, None, store)
+        this = Unfinished(text, settings._replace(attributes=None, only=None))
+        begun = (*(each for each in old.unfinished if each != this), this)
+        save_state(directory, TreeState(old.settings, old.behaviour, old.base_text, store, begun))
         yield
-        save_state(self._directory, TreeState(memory.settings, self._behaviour, text, memory.store))
+        save_state(directory, TreeState(settings, self.behaviour, text, store))
 
-    def _stage(self, stage: Directory, store: Store, workers: Workers) -> list[Problem]:
+    def _stage(self, stage: Directory) -> list[Problem]:
         """Links come last, so that nothing can be written through one."""
-        changes, manifest = self._changes, self._incoming.manifest
+        changes, manifest = self.changes, self.incoming.manifest
         needed = {""}
         for path in [*changes.new_directories, *(parent(write.path) for write in changes.writes)]:
             while path not in needed:
@@ -107,35 +117,35 @@ class Application:
                 path = parent(path)
         for path in sorted(needed - {""}):
             with _about(path):
-                os.mkdir(stage.path(self._spelled[path]))
+                os.mkdir(stage.path(self.spelled[path]))
         files = (self._staged(stage, w) for w in changes.writes if not manifest.is_link(w.path))
-        problems = stage_files(files, store, workers)
+        problems = stage_files(files, self.store, self.setup.workers)
         for link in (self._staged(stage, w) for w in changes.writes if manifest.is_link(w.path)):
-            problems += stage_link(link, store, self._incoming.names, is_real=self._behaviour.links)
+            problems += stage_link(link, self.store.plain, self.incoming.names, is_real=self.behaviour.links)
         return problems
 
     def _staged(self, stage: Directory, write: Write) -> Staged:
         path, old = write.path, write.replaces
         permissions = None
-        if old is not None and old.kind is Kind.FILE and self._behaviour.executable:
-            permissions = unpack(self._stamps[old.location]).mode & 0o777
+        if old is not None and old.kind is Kind.FILE and self.behaviour.executable:
+            permissions = unpack(self.stamps[old.location]).mode & 0o777
         return Staged(
             path,
-            stage.path(self._spelled[path]),
-            self._incoming.manifest.files[path],
-            self._incoming.conversions[path],
+            stage.path(self.spelled[path]),
+            self.incoming.manifest.files[path],
+            self.incoming.conversions[path],
             write.executable,
             permissions,
         )
 
     def _changed_since_the_plan(self) -> Iterator[Problem]:
-        changes = self._changes
+        changes = self.changes
         doomed = changes.doomed() | {found.location for found, _mode in changes.modes}
-        for location, packed in self._stamps.items():
+        for location, packed in self.stamps.items():
             is_directory = stat.S_ISDIR(unpack(packed).mode)
             if is_directory or location in doomed:
                 try:
-                    now = os.lstat(self._directory.path(location))
+                    now = os.lstat(self.setup.directory.path(location))
                 except (FileNotFoundError, NotADirectoryError):
                     now = None
                 if now is None or not (
@@ -143,12 +153,12 @@ class Application:
                 ):
                     yield _stale(location.decode("utf-8", "surrogateescape"))
         for path, location in self._arrivals():
-            if path not in self._incoming.found and os.path.lexists(self._directory.path(location)):
+            if path not in self.incoming.found and os.path.lexists(self.setup.directory.path(location)):
                 yield _stale(path)
 
     def _arrivals(self) -> Iterator[tuple[str, bytes]]:
         """List where each new entry of an existing directory goes; a directory arrives whole."""
-        changes, found = self._changes, self._incoming.found
+        changes, found = self.changes, self.incoming.found
         new = set(changes.new_directories)
         for path in [*changes.new_directories, *(w.path for w in changes.writes if not w.replaces)]:
             above = parent(path)
@@ -156,11 +166,11 @@ class Application:
                 yield path, beneath(found[above].location if above else b"", self._raw(path))
 
     def _change_the_tree(self, stage: Directory) -> None:
-        changes, tree = self._changes, self._directory
+        changes, tree = self.changes, self.setup.directory
         # FUSE remembers each spelling by itself, so an entry goes under the one that comes next.
         aliases = {
             found.location: beneath(found.location.rpartition(b"/")[0], self._raw(path))
-            for path, found in self._incoming.found.items()
+            for path, found in self.incoming.found.items()
             if found.is_alias and not found.is_half_renamed
         }
         for location, path in changes.deletes.items():
@@ -170,13 +180,13 @@ class Application:
             remove_if_empty(tree.path(aliases.get(location, location)))
         for path, location in self._arrivals():
             with _about(path):
-                place(stage.path(self._spelled[path]), tree.path(location), replace=False)
+                place(stage.path(self.spelled[path]), tree.path(location), replace=False)
         for path, _executable, old in changes.writes:
             if old is not None:
                 with _about(path):
-                    place(stage.path(self._spelled[path]), tree.path(old.location), replace=True)
+                    place(stage.path(self.spelled[path]), tree.path(old.location), replace=True)
         for found, executable in changes.modes:
-            mode = unpack(self._stamps[found.location]).mode & 0o777
+            mode = unpack(self.stamps[found.location]).mode & 0o777
             os.chmod(tree.path(found.location), with_execute(mode, executable))
         # Deepest first, so that the locations of the rest stay true.
         for found, path in sorted(changes.renames, key=lambda each: each[1], reverse=True):
@@ -184,7 +194,7 @@ class Application:
                 respell(tree.path(found.location), self._raw(path))
 
     def _raw(self, path: str) -> bytes:
-        return self._spelled[path].rpartition(b"/")[2]
+        return self.spelled[path].rpartition(b"/")[2]
 
 
 def _stale(path: str) -> Problem:

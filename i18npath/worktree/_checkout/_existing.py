@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 
 from i18npath._ids import SHA1
-from i18npath._kernel import stamp, unpack
+from i18npath._kernel import NO_STAMP, place_of, stamp, unpack
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.contents import ATTRIBUTES_FILE
 from i18npath.paths import (
@@ -25,7 +25,8 @@ from i18npath.portability import loose_key
 from i18npath.problems import InputError, Problem, Report, _, discard, error, located
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._cache import StatCache
-from i18npath.worktree._scan._hashing import Hashed, Workers, hash_folders, unhashed
+from i18npath.worktree._scan._hashing import Hashed, hash_folders, unhashed
+from i18npath.worktree._workers import Workers
 from i18npath.worktree._scan._scanner import link_target
 from i18npath.worktree._state._probe import Behaviour
 
@@ -106,7 +107,7 @@ class Existing:
             pairs = zip(hashed.folder.names, hashed.ids, strict=True)
             equal.update(path for path, id in pairs if id == manifest.files[path])
             for index, (cause, *_rest) in hashed.problems.items():
-                if cause.code in ("io-error", "file-changed"):
+                if hashed.stamps[place_of(index)] == NO_STAMP:  # It could not be read at all.
                     path = hashed.folder.names[index]
                     self.unreadable[path] = located([cause], path)[0]
         return equal

@@ -5,88 +5,110 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from i18npath.contents import NO_CONVERSION, Conversion
 from i18npath.manifest import Manifest, all_attributes, with_attributes
-from i18npath.paths import basename, in_form, parent
+from i18npath.paths import NameConverter, basename, in_form, parent
 from i18npath.pipeline import (
     Settings,
     Side,
-    Store,
+    Changes,
     bookkeeping_problems,
     locations,
-    missing_contents,
+    missing_content,
     plan_changes,
     stored_attributes,
 )
-from i18npath.problems import Problem, Report, _, discard, in_order, warning
-from i18npath.worktree._checkout._applying import Application, Remembering
+from i18npath.problems import OperationError, Problem, Report, _, discard, error, send, in_order, warning
+from i18npath.worktree._checkout._applying import Application, CheckoutPlan
 from i18npath.worktree._checkout._existing import Existing
 from i18npath.worktree._checkout._fitness import name_problems
-from i18npath.worktree._checkout._losses import local_problems, only_copies
-from i18npath.worktree._checkout._plan import CheckoutPlan
+from i18npath.pipeline._store import BatchStore
+from i18npath.worktree._edits._history import unfinished_fix
+from i18npath.worktree._setup import Setup
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._cache import StatCache
 from i18npath.worktree._scan._hashing import Workers
 from i18npath.worktree._scan._scanner import require_name_charset
 from i18npath.worktree._state._probe import probe
-from i18npath.worktree._state._record import Version
+from i18npath.worktree._state._record import TreeState, Version, load_state
 from i18npath.worktree._state._workspace import CACHE, provisional, workspace
 
 
 def plan_checkout(
-    directory: Directory,
-    incoming: Version,
-    earlier: Sequence[Version],
-    store: Store,
-    workers: Workers,
-    memory: Remembering,
-    *,
-    force: bool,
+    setup: Setup, manifest: Manifest, store: BatchStore, base: Manifest | None, *, force: bool
 ) -> CheckoutPlan:
-    """`earlier` is the base, and then each checkout that was interrupted since."""
-    require_name_charset(incoming.settings)
+    directory, settings = setup.directory, setup.settings
+    require_name_charset(settings)
+    setup.store_name(store.path)
     if os.path.lexists(directory.root):
         directory.require()
-    problems = [*bookkeeping_problems(incoming.manifest), *_other_form(incoming)]
-    base, given = earlier[0].manifest, incoming.settings.attributes
-    incoming = incoming._replace(
-        manifest=_completed(incoming.manifest, base, given, problems.append)
-    )
-    spelled = locations(incoming.manifest, incoming.settings.names, problems.append)
     # In the workspace, what a kill leaves is never committed, and the next command clears it.
     with provisional(directory, keep=False), workspace(directory) as place:
+        state = load_state(directory)
+        if half_done := unfinished_fix(directory):
+            raise OperationError(*half_done)
+        earlier = _earlier(base, state, settings)
+        problems = [*bookkeeping_problems(manifest), *_other_form(manifest, settings.names)]
+        manifest = _completed(manifest, earlier[0].manifest, settings.attributes, problems.append)
+        spelled = locations(manifest, settings.names, problems.append)
         behaviour = probe(place)
-        problems += name_problems(spelled, place, windows=incoming.settings.environment.windows)
-    existing = Existing(directory, behaviour, workers, StatCache(directory.path(CACHE), directory))
-    new = _side(incoming, spelled, store, existing, problems)
-    of_earlier: list[Problem] = []
+        problems += name_problems(spelled, place, windows=settings.environment.windows)
+    cache = StatCache(directory.path(CACHE), directory)
+    existing = Existing(directory, behaviour, setup.workers, cache)
+    report = problems.append
+    new = _side(Version(manifest, settings), spelled, store, existing, report, report)
     old = []
     for each in earlier:
         places = locations(each.manifest, each.settings.names, discard)
-        old.append(_side(each, places, store, existing, of_earlier))
-    if not force:
         # Without its attributes, the base cannot tell which files were changed.
-        problems += [
-            each for each in of_earlier if each.code in ("missing-content", "damaged-content")
-        ]
+        old.append(_side(each, places, store, existing, discard, discard if force else report))
     # Even a file that need not be written must be stored: as the base, it could be deleted next.
-    problems += missing_contents(incoming.manifest, store)
+    missing = store.lacking(manifest.files.values())
+    problems += (missing_content(id, path) for path, id in manifest.files.items() if id in missing)
 
     existing.staying = {path for path in new.found if all(new.is_as(each, path) for each in old)}
     changes = plan_changes(new, old, existing, force=force)
-    problems += _read_otherwise(existing.strays(), incoming.settings, earlier[0].settings)
-    unreadable = {} if force else existing.unreadable
-    problems += local_problems(changes, unreadable, is_interrupted=len(earlier) > 1)
-    state = memory.before
-    # A base that the caller names, and what a host's store keeps, are the caller's affair.
-    if not force and state and state.store and base is state.base and not state.unfinished:
+    problems += changes.problems
+    problems += _read_otherwise(existing.strays(), settings, earlier[0].settings)
+    # A base that the caller names is the caller's affair.
+    if not force and base is None and state and state.store and not state.unfinished:
         remembered = os.path.join(directory.shown, state.store)
-        problems += only_copies(changes, old[0], incoming.manifest, store, remembered)
-    application = Application(directory, new, spelled, changes, existing.stamps, behaviour)
+        problems += _only_copies(changes, old[0], manifest, store, remembered)
     return CheckoutPlan(
         in_order(problems),
         tuple(sorted(write.path for write in changes.writes)),
         tuple(sorted(changes.deletes.values())),
-        lambda report: application.run(store, workers, memory, report),
+        Application(setup, store, state, new, spelled, changes, existing.stamps, behaviour).run,
     )
+
+
+def _earlier(base: Manifest | None, state: TreeState | None, settings: Settings) -> list[Version]:
+    """List the base, and then each checkout that was interrupted since."""
+    if base is not None and settings.attributes:
+        # A host may keep attributes outside its snapshots; those within say how it was then.
+        base = with_attributes(base, settings.attributes, all_attributes(base))
+    if state is None:
+        return [Version(base or Manifest(), settings)]
+    interrupted = (each.version for each in state.unfinished)
+    return [Version(base or state.base or Manifest(), state.settings), *interrupted]
+
+
+def _only_copies(
+    changes: Changes, base: Side, incoming: Manifest, store: BatchStore, remembered: str
+) -> list[Problem]:
+    """Find the files that would go although a restored or damaged store has lost their content.
+
+    `remembered` is the path of the store that the base was committed to or checked out from.
+    """
+    doomed = changes.doomed()
+    ids = {
+        path: id
+        for path, found in base.found.items()
+        if found.location in doomed
+        and (id := base.manifest.files.get(path)) not in (None, incoming.files.get(path))
+    }
+    lost = store.lost(set(ids.values()), remembered)
+    message = _("the store has no intact copy of this file, which the checkout would destroy")
+    hint = _("touch the file and commit it, or pass --force to discard it")
+    return [error("only-copy", message, hint, path) for path, id in ids.items() if id in lost]
 
 
 def _completed(
@@ -111,18 +133,20 @@ def _completed(
 def _side(
     version: Version,
     spelled: Mapping[str, bytes],
-    store: Store,
+    store: BatchStore,
     existing: Existing,
-    problems: list[Problem],
+    report: Report,
+    report_unread: Report,
 ) -> Side:
+    """`report_unread` hears of attribute files that the store cannot supply."""
     manifest, names = version.manifest, version.settings.names
-    found = existing.find(spelled, names, problems.append)
+    found = existing.find(spelled, names, report)
     attributes = stored_attributes(
         manifest,
-        store,
+        store.plain,
         names.environment,
-        problems.append,
-        lambda p: existing.readings(found.get(p)),
+        report_unread,
+        lambda path: existing.readings(found.get(path)),
     )
     siblings: dict[str, list[str]] = {}
     for path in manifest.files:
@@ -132,7 +156,7 @@ def _side(
         resolved = attributes.conversions(above, [basename(path) for path in paths])
         conversions.update(zip(paths, resolved, strict=True))
     conversions.update(dict.fromkeys(filter(manifest.is_link, manifest.files), NO_CONVERSION))
-    problems += attributes.problems
+    send(attributes.problems, report)
     return Side(manifest, names, conversions, found)
 
 
@@ -154,9 +178,8 @@ def _read_otherwise(strays: list[str], new: Settings, old: Settings) -> Iterator
         yield warning("charset-changed", message, hint, min(strays))
 
 
-def _other_form(version: Version) -> Iterator[Problem]:
-    names = version.settings.names
-    for path in version.manifest.files:
+def _other_form(manifest: Manifest, names: NameConverter) -> Iterator[Problem]:
+    for path in manifest.files:
         if in_form(names, path) != path:
             message = _("this name is not in the composed form, so a scan would see it as renamed")
             yield warning("uncomposed-name", message, _("pass --form preserve"), path)

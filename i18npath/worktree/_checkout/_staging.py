@@ -13,7 +13,6 @@ from i18npath.pipeline import (
     MAX_LINK_TARGET,
     Store,
     Verified,
-    contents,
     damage,
     head,
     link_to_external,
@@ -21,7 +20,8 @@ from i18npath.pipeline import (
 )
 from i18npath.problems import InputError, OperationError, Problem, located, os_problem
 from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
-from i18npath.worktree._scan._hashing import Workers
+from i18npath.pipeline._store import BatchStore
+from i18npath.worktree._workers import Workers
 
 
 class Staged(NamedTuple):
@@ -35,7 +35,7 @@ class Staged(NamedTuple):
     permissions: int | None
 
 
-def stage_files(files: Iterator[Staged], store: Store, workers: Workers) -> list[Problem]:
+def stage_files(files: Iterator[Staged], store: BatchStore, workers: Workers) -> list[Problem]:
     """The store is read here, in the caller's thread; workers get small contents with the job."""
     problems: list[Problem] = []
     large: list[Staged] = []
@@ -45,7 +45,7 @@ def stage_files(files: Iterator[Staged], store: Store, workers: Workers) -> list
         problems += found
         workers.advance(size)
     for file in large:
-        problems += _write(file, stored(store, file.id), workers)
+        problems += _write(file, stored(store.plain, file.id), workers)
     return problems
 
 
@@ -73,10 +73,10 @@ def with_execute(mode: int, executable: bool) -> int:
 
 
 def _small(
-    files: Iterator[Staged], store: Store, large: list[Staged]
+    files: Iterator[Staged], store: BatchStore, large: list[Staged]
 ) -> Iterator[tuple[Staged, bytes]]:
     files, ahead = itertools.tee(files)
-    for file, content in zip(files, contents(store, (each.id for each in ahead)), strict=True):
+    for file, content in zip(files, store.contents(each.id for each in ahead), strict=True):
         if isinstance(content, bytes):
             yield file, content
         else:

@@ -11,12 +11,13 @@ from i18npath.paths import join
 from i18npath.pipeline import (
     CHUNK_SIZE,
     Catalog,
-    Store,
+    Verified,
     Survey,
     beneath,
     bookkeeping_problems,
     head,
 )
+from i18npath.pipeline._store import BatchStore
 from i18npath.portability import check_paths
 from i18npath.problems import (
     InputError,
@@ -31,54 +32,29 @@ from i18npath.problems import (
 )
 from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
 from i18npath.worktree._directory import Directory
-from i18npath.worktree._scan._hashing import Hashed, Workers
-
-
-def commit_problems(manifest: Manifest, survey: Survey, base: Manifest | None) -> Iterator[Problem]:
-    """Find what would keep the snapshot from being checked out: anywhere, or on some systems."""
-    yield from bookkeeping_problems(manifest)
-    for path in survey.attributes.files:
-        if path not in manifest.files:
-            message = _("this attribute file applies but is left out, so a checkout would lack it")
-            hint = _("commit this file too")
-            yield error("attributes-left-out", message, hint, path)
-    # Exclusions are remembered, and a checkout may since have brought files that they match.
-    dropped = {}
-    for path in sorted(base.files.keys() - manifest.files.keys(), reverse=True) if base else ():
-        if rule := survey.ignores.explain(path, is_directory=False):
-            dropped[rule] = path
-    for rule, path in dropped.items():
-        message = _("the base has files such as this, which '{pattern}' now leaves out")
-        hint = _("to keep them, change the exclusions and commit again")
-        yield warning("tracked-but-excluded", message.format(pattern=rule.text), hint, path)
-    paths = [*manifest.files, *(f"{path}/" for path in manifest.directories if path)]
-    for problem in check_paths(paths, lookalikes=False):
-        if problem.code != "bookkeeping-name":
-            yield as_warning(problem)
+from i18npath.worktree._scan._hashing import Hashed
+from i18npath.worktree._workers import Workers
 
 
 def store_snapshot(
-    store: Store,
+    store: BatchStore,
     manifest: Manifest,
     directory: Directory,
-    folders: Iterable[Hashed],
+    folders: list[Hashed],
     links: Iterable[bytes],
     workers: Workers,
 ) -> bytes:
     """Store the contents and both manifests, and return the basic_io text."""
     # Written out first, so that the memory which sorting takes is used again for the contents.
-    snapshot, manifest_id = manifest.dump("basic_io"), manifest.id
-    with store.transaction():
-        problems = _store_files(store, _wanted(store, directory, folders), workers)
-        if problems:
+    snapshot = manifest.dump("basic_io")
+    with store.plain.transaction():
+        lacking = store.lacking(manifest.files.values())
+        if problems := _store_files(store, _wanted(store, lacking, directory, folders), workers):
             raise InputError(*problems)
-        if isinstance(store, Catalog) or not store.has(manifest_id):
-            store.put(blocks(manifest.files))
-        for content in (*links, snapshot):
-            if isinstance(store, Catalog) or not store.has(SHA1.id_of(content)):
-                store.put([content])
-        if isinstance(store, Catalog):
-            store._record(SHA1.id_of(snapshot), manifest_id)
+        for content in links:
+            if store.compares or SHA1.id_of(content) in lacking:
+                store.put_small(SHA1.id_of(content), content)
+        store.put_manifests(manifest, snapshot)
     return snapshot
 
 
@@ -91,14 +67,16 @@ class _File(NamedTuple):
     location: bytes
 
 
-def _wanted(store: Store, directory: Directory, folders: Iterable[Hashed]) -> Iterator[_File]:
-    # Our own store is also given what it seems to have, so that it can refuse a collision.
-    compares, taken = isinstance(store, Catalog), set[str]()
-    for hashed in folders:
-        folder, unread = hashed.folder, set(hashed.unread if compares else ())
+def _wanted(
+    store: BatchStore, lacking: set[str], directory: Directory, folders: list[Hashed]
+) -> Iterator[_File]:
+    folders.reverse()
+    while folders:  # Each is let go once it is stored.
+        hashed = folders.pop()
+        folder, unread = hashed.folder, set(hashed.unread if store.compares else ())
         for index, id in enumerate(hashed.ids):
-            if index in unread or not (id in taken or store.has(id)):
-                taken.update(() if compares else [id])
+            if index in unread or id in lacking:
+                lacking.discard(id)
                 yield _File(
                     join(folder.path, folder.names[index]),
                     id,
@@ -109,25 +87,24 @@ def _wanted(store: Store, directory: Directory, folders: Iterable[Hashed]) -> It
                 )
 
 
-def _store_files(store: Store, files: Iterable[_File], workers: Workers) -> list[Problem]:
+def _store_files(store: BatchStore, files: Iterable[_File], workers: Workers) -> list[Problem]:
     """Workers read and check the small files again; the store is called only from here."""
     problems: list[Problem] = []
     large: list[_File] = []
-    put = store._put_hashed if isinstance(store, Catalog) else lambda _id, data: store.put([data])
     batches = ((each, each) for each in parcels(_small(files, large), lambda file: file.size))
     for batch, results in run_batches(_read_batch, batches, workers.executor, PARCEL_WINDOW):
         for file, content in zip(batch, results, strict=True):
             try:
                 if isinstance(content, InputError):
                     raise content
-                put(file.id, content)
+                store.put_small(file.id, content)
             except InputError as cause:
                 problems += located(cause.problems, file.path)
         workers.advance(sum(file.size for file in batch))
     for file in large:
         try:
-            if store.put(file.conversion.to_internal(_FileChunks(file, workers))) != file.id:
-                problems.append(changed_while_read(file.path))
+            chunks = file.conversion.to_internal(_FileChunks(file, workers))
+            store.put(file.id, Verified(chunks, file.id, changed_while_read()))
         except InputError as cause:
             problems += located(cause.problems, file.path)
     return problems
