@@ -42,9 +42,7 @@ def plan_changes(incoming: Side, earlier: Sequence[Side], disk: Disk, *, force: 
 
 
 class _Planner:
-    def __init__(
-        self, incoming: Side, earlier: Sequence[Side], disk: Disk, force: bool
-    ) -> None:
+    def __init__(self, incoming: Side, earlier: Sequence[Side], disk: Disk, force: bool) -> None:
         self._incoming, self._disk, self._force = incoming, disk, force
         self._tracked = tracked_entries(earlier, disk)
         self._is_interrupted = len(earlier) > 1

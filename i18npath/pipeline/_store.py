@@ -11,7 +11,17 @@ from i18npath.attributes import MAX_FILE_BYTES, Attributes
 from i18npath.charsets import Environment
 from i18npath.manifest import Manifest, given_attributes
 from i18npath.pipeline._content import CHUNK_SIZE, Chunks, head
-from i18npath.problems import InputError, OperationError, Problem, Report, _, error, located, send, visible
+from i18npath.problems import (
+    InputError,
+    OperationError,
+    Problem,
+    Report,
+    _,
+    error,
+    located,
+    send,
+    visible,
+)
 
 # At most 12 MiB of content.
 _READ_AT_ONCE = 48

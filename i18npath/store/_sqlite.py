@@ -193,7 +193,8 @@ class _Batches(BatchStore):
 
     def put_small(self, id: str, data: bytes) -> None:
         if len(data) >= CHUNK_SIZE or self.plain.has(id):
-            return self.put(id, [data])
+            self.put(id, [data])
+            return
         key = self.plain._next_key()
         self._run("INSERT INTO chunks VALUES (?, 0, ?)", key, data)
         self._run("INSERT INTO contents VALUES (?, ?)", key, bytes.fromhex(id))

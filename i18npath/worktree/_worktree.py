@@ -1,6 +1,5 @@
 """The work tree that embedders hold."""
 
-import contextlib
 import functools
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,39 +7,17 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from i18npath._ids import SHA1
 from i18npath.charsets import Environment
-from i18npath.manifest import Manifest, all_attributes, with_attributes
-from i18npath.paths import AnyPath, Form, in_form, long_path
-from i18npath.pipeline import Catalog, Scan, Settings, Store
-from i18npath.problems import (
-    InputError,
-    OperationError,
-    Problem,
-    Report,
-    as_warning,
-    has_errors,
-    in_order,
-    os_problem,
-    require_type,
-    send,
-    strings,
-)
+from i18npath.manifest import Manifest
+from i18npath.paths import AnyPath, Form, in_form
+from i18npath.pipeline import Scan, Settings, Store
 from i18npath.pipeline._progress import OnProgress
 from i18npath.pipeline._store import batched
-from i18npath.worktree._setup import Setup
-from i18npath.worktree._workers import Workers
+from i18npath.problems import Report, as_warning, require_type, strings
 from i18npath.worktree._directory import Directory, own_errors
-from i18npath.worktree._scan._scanner import Scanner
-from i18npath.worktree._state._probe import USUAL, Behaviour, probe
-from i18npath.worktree._state._record import (
-    TreeState,
-    Version,
-    load_state,
-    save_state,
-    unfinished_checkout,
-)
-from i18npath.worktree._state._workspace import CACHE, STORE, workspace
+from i18npath.worktree._setup import Setup
+from i18npath.worktree._state._record import load_state, unfinished_checkout
+from i18npath.worktree._workers import Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from i18npath import SQLiteStore, Worktree
+from i18npath._ids import Hash
+from i18npath._kernel import _reading
 from tests.programs import run
 from tests.trees import UNIX, codes, commit_tree, read_tree, refusal, sha1, write_tree
 
@@ -138,7 +140,9 @@ def weak_hash(monkeypatch):
         def update(self, data):
             self._hash.update(bytes(data).replace(b"twin 2", b"twin 1"))
 
-    monkeypatch.setattr(hashlib, "sha1", Weak)
+    monkeypatch.setattr(Hash, "start", lambda _hash, data=b"": Weak(data))
+    monkeypatch.setattr(Hash, "id_of", lambda _hash, data: Weak(data).hexdigest())
+    monkeypatch.setattr(_reading, "QUICK_LIMIT", 0, raising=False)
 
 
 @pytest.mark.usefixtures("weak_hash")

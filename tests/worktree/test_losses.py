@@ -108,6 +108,7 @@ def test_an_unreadable_file_is_not_called_a_local_change(tmp_path, store, monkey
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
     monkeypatch.setattr(_reading, "_hash_file", denied)
+    monkeypatch.setattr(_reading, "QUICK_LIMIT", 0, raising=False)
     plan = Worktree(tmp_path / "work").plan_checkout(old, store)
     assert places(plan.problems) == [("io-error", "edited"), ("io-error", "kept")]
 

@@ -10,7 +10,8 @@ import attrs
 
 from i18npath._kernel import stamp, unpack
 from i18npath.paths import parent
-from i18npath.pipeline import Changes, Kind, Settings, Side, Store, Write, beneath
+from i18npath.pipeline import Changes, Kind, Side, Write, beneath
+from i18npath.pipeline._store import BatchStore
 from i18npath.problems import (
     InputError,
     OperationError,
@@ -26,7 +27,6 @@ from i18npath.problems import (
 from i18npath.worktree._checkout._moving import delete, place, remove_if_empty, respell
 from i18npath.worktree._checkout._staging import Staged, stage_files, stage_link, with_execute
 from i18npath.worktree._directory import Directory, own_errors
-from i18npath.pipeline._store import BatchStore
 from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import Behaviour
 from i18npath.worktree._state._record import (
@@ -121,7 +121,9 @@ class Application(NamedTuple):
         files = (self._staged(stage, w) for w in changes.writes if not manifest.is_link(w.path))
         problems = stage_files(files, self.store, self.setup.workers)
         for link in (self._staged(stage, w) for w in changes.writes if manifest.is_link(w.path)):
-            problems += stage_link(link, self.store.plain, self.incoming.names, is_real=self.behaviour.links)
+            problems += stage_link(
+                link, self.store.plain, self.incoming.names, is_real=self.behaviour.links
+            )
         return problems
 
     def _staged(self, stage: Directory, write: Write) -> Staged:
@@ -153,7 +155,9 @@ class Application(NamedTuple):
                 ):
                     yield _stale(location.decode("utf-8", "surrogateescape"))
         for path, location in self._arrivals():
-            if path not in self.incoming.found and os.path.lexists(self.setup.directory.path(location)):
+            if path not in self.incoming.found and os.path.lexists(
+                self.setup.directory.path(location)
+            ):
                 yield _stale(path)
 
     def _arrivals(self) -> Iterator[tuple[str, bytes]]:

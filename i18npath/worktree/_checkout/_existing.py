@@ -26,9 +26,9 @@ from i18npath.problems import InputError, Problem, Report, _, discard, error, lo
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._cache import StatCache
 from i18npath.worktree._scan._hashing import Hashed, hash_folders, unhashed
-from i18npath.worktree._workers import Workers
 from i18npath.worktree._scan._scanner import link_target
 from i18npath.worktree._state._probe import Behaviour
+from i18npath.worktree._workers import Workers
 
 HALF_RENAMED = RENAME_SUFFIX.encode()
 

@@ -1,32 +1,40 @@
 """Look at the disk and the store, and work out a checkout."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from i18npath.contents import NO_CONVERSION, Conversion
 from i18npath.manifest import Manifest, all_attributes, with_attributes
 from i18npath.paths import NameConverter, basename, in_form, parent
 from i18npath.pipeline import (
+    Changes,
     Settings,
     Side,
-    Changes,
     bookkeeping_problems,
     locations,
     missing_content,
     plan_changes,
     stored_attributes,
 )
-from i18npath.problems import OperationError, Problem, Report, _, discard, error, send, in_order, warning
+from i18npath.pipeline._store import BatchStore
+from i18npath.problems import (
+    OperationError,
+    Problem,
+    Report,
+    _,
+    discard,
+    error,
+    in_order,
+    send,
+    warning,
+)
 from i18npath.worktree._checkout._applying import Application, CheckoutPlan
 from i18npath.worktree._checkout._existing import Existing
 from i18npath.worktree._checkout._fitness import name_problems
-from i18npath.pipeline._store import BatchStore
 from i18npath.worktree._edits._history import unfinished_fix
-from i18npath.worktree._setup import Setup
-from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._cache import StatCache
-from i18npath.worktree._scan._hashing import Workers
 from i18npath.worktree._scan._scanner import require_name_charset
+from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import probe
 from i18npath.worktree._state._record import TreeState, Version, load_state
 from i18npath.worktree._state._workspace import CACHE, provisional, workspace

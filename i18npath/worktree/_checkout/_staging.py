@@ -18,9 +18,9 @@ from i18npath.pipeline import (
     link_to_external,
     stored,
 )
+from i18npath.pipeline._store import BatchStore
 from i18npath.problems import InputError, OperationError, Problem, located, os_problem
 from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
-from i18npath.pipeline._store import BatchStore
 from i18npath.worktree._workers import Workers
 
 

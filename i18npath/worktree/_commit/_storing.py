@@ -6,30 +6,11 @@ from typing import NamedTuple
 from i18npath._ids import SHA1, has_id
 from i18npath._kernel import place_of, unpack
 from i18npath.contents import Conversion, quick_internal
-from i18npath.manifest import Manifest, blocks
+from i18npath.manifest import Manifest
 from i18npath.paths import join
-from i18npath.pipeline import (
-    CHUNK_SIZE,
-    Catalog,
-    Verified,
-    Survey,
-    beneath,
-    bookkeeping_problems,
-    head,
-)
+from i18npath.pipeline import CHUNK_SIZE, Verified, beneath, head
 from i18npath.pipeline._store import BatchStore
-from i18npath.portability import check_paths
-from i18npath.problems import (
-    InputError,
-    Problem,
-    _,
-    as_warning,
-    changed_while_read,
-    error,
-    located,
-    os_problem,
-    warning,
-)
+from i18npath.problems import InputError, Problem, changed_while_read, located, os_problem
 from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._hashing import Hashed
