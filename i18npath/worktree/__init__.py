@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from i18npath.worktree._checkout._applying import CheckoutPlan
     from i18npath.worktree._edits._history import History, unfinished_fix
     from i18npath.worktree._edits._journal import Journal
-    from i18npath.worktree._explain import Change, Explanation, explain
     from i18npath.worktree._scan._listing import list_tree
 else:
     __getattr__ = lazily(
@@ -23,7 +22,6 @@ else:
             "_checkout._applying": "CheckoutPlan",
             "_edits._history": "History unfinished_fix",
             "_edits._journal": "Journal",
-            "_explain": "Change Explanation explain",
             "_scan._listing": "list_tree",
         },
     )
