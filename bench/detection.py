@@ -17,7 +17,6 @@ from typing import NamedTuple
 
 import chardet
 from corpus import CHARSETS, Repository, fits, repositories, texts
-
 from i18npath._operations._init import plan_init
 
 CANDIDATES = [
@@ -73,7 +72,9 @@ def trees(corpus: Path) -> Iterator[tuple[str, Tree]]:
 
 def encoded(corpus: Path, source: Repository, codec: str) -> Tree:
     found = texts(corpus, source).items()
-    return {path: File(text.encode(codec), text, source) for path, text in found if fits(text, codec)}
+    return {
+        path: File(text.encode(codec), text, source) for path, text in found if fits(text, codec)
+    }
 
 
 def folder(path: str) -> str:

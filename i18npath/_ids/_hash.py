@@ -27,6 +27,15 @@ SHA1 = Hash("sha1", 40, hashlib.sha1)
 SHA256 = Hash("sha256", 64, hashlib.sha256)
 
 
+HASHES = {each.name: each for each in (SHA1, SHA256)}
+
+
+def hash_named(name: str) -> Hash:
+    if name not in HASHES:
+        raise ValueError(f"hash takes 'sha1' or 'sha256', not {name!r}")
+    return HASHES[name]
+
+
 def hash_of(id: str) -> Hash:
     """An id shows its hash by its length."""
     return SHA256 if len(id) == SHA256.length else SHA1

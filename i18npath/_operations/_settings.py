@@ -8,11 +8,13 @@ from collections.abc import Sequence
 import attrs
 from attrs.converters import optional
 
-from i18npath._operations._inputs import with_slashes
+from i18npath._ids import HASHES
+from i18npath._operations._inputs import read_file, with_slashes
+from i18npath.attributes import MAX_FILE_BYTES, RuleFile
 from i18npath.charsets import Charset, Environment, LineEnd, lookup_charset
 from i18npath.paths import Form, NameConverter
 from i18npath.pipeline import Settings
-from i18npath.problems import InputError, Problem, strings
+from i18npath.problems import InputError, OperationError, Problem, os_problem, strings
 
 
 def _patterns(patterns: Sequence[str]) -> tuple[str, ...]:
@@ -30,6 +32,10 @@ class Options:
     exclude: Sequence[str] | None = attrs.field(default=None, converter=optional(_patterns))
     gitignore: bool | None = None
     only: Sequence[str | bytes] | None = None
+    attributes: str | None = None
+    text: str | None = attrs.field(default=None, validator=attrs.validators.in_((None, "", "auto")))
+    hash: str | None = attrs.field(default=None, validator=attrs.validators.in_((None, *HASHES)))
+    strip_components: int = attrs.field(default=0, validator=attrs.validators.ge(0))
     store: str | None = None
     cache: str | None = None
     jobs: int | None = None
@@ -43,10 +49,21 @@ def resolve(options: Options, remembered: Settings | None = None) -> Settings:
         form=options.form or known.form,
         exclude=known.exclude if options.exclude is None else options.exclude,
         gitignore=known.gitignore if options.gitignore is None else options.gitignore,
+        hash=HASHES[options.hash] if options.hash else known.hash,
+        outside=known.outside if options.attributes is None else _rule_file(options.attributes),
+        text_auto=known.text_auto if options.text is None else options.text == "auto",
     )
     if options.only is None:
         return settings
     return settings._replace(only=internal_paths(options.only, settings.names))
+
+
+def _rule_file(name: str) -> RuleFile | None:
+    """An empty name clears what a work tree remembers."""
+    try:
+        return RuleFile(name, read_file(name, MAX_FILE_BYTES + 1)) if name else None
+    except OSError as cause:
+        raise OperationError(os_problem(cause, name)) from None
 
 
 def internal_paths(listed: Sequence[str | bytes], names: NameConverter) -> frozenset[str]:

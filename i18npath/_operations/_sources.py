@@ -150,7 +150,7 @@ class ArchiveSource(EntrySource):
     """An archive was made elsewhere, so the locale and the platform have no say in its names."""
 
     def __init__(self, name: str, options: Options) -> None:
-        from i18npath.archives import ZipSource, members_of
+        from i18npath.archives import open_archive, stripped
 
         settings, charset = resolve(options), options.name_charset or options.charset
         environment = attrs.evolve(
@@ -160,10 +160,12 @@ class ArchiveSource(EntrySource):
             windows=False,
         )
         with prerequisite(name):
-            archive = ZipSource(name, charset)
-        members, self._failures = members_of(archive)
-        super().__init__(name, settings._replace(environment=environment), members)
-        self._opened.enter_context(archive)
+            archive = open_archive(name, charset, settings.hash)
+        self.members, self._failures = archive.members, archive.failures
+        count = options.strip_components
+        entries = stripped(self.members, count) if count else self.members
+        super().__init__(name, settings._replace(environment=environment), entries)
+        self._opened.callback(archive.close)
 
     def scan(self, progress: Progress | None = None, *, base: Manifest | None = None) -> Scan:
         scan = super().scan(progress)

@@ -3,6 +3,7 @@
 from i18npath.manifest._classic import blocks
 from i18npath.manifest._diff import ManifestDiff, diff
 from i18npath.manifest._entries import EXECUTE, LINK, Entries
+from i18npath.manifest._git_tree import blob_id, tree_id
 from i18npath.manifest._manifest import (
     MAX_MANIFEST_SIZE,
     Manifest,
@@ -10,6 +11,7 @@ from i18npath.manifest._manifest import (
     from_entries,
     given_attributes,
     with_attributes,
+    with_hash,
 )
 
 __all__ = ["Manifest", "ManifestDiff", "diff"]

@@ -57,7 +57,7 @@ def _add(entries: Entries, item: Item, content: Item | None) -> None:
     path = item.values[0]
     has_parent = (above := parent(path)) in entries.directories or above in entries.files
     if content is not None and (content.key.lower() != "content" or len(content.values) != 1):
-        entries.refuse(_("'{path}' has no content id of 40 hex digits"), item.line, path)
+        entries.refuse_id(item.line, path)
         entries.finish()
     entries.add(path, content.values[0] if content else None, item.line)
     if not has_parent:

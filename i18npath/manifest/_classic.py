@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from i18npath._ids import SHA1
+from i18npath._ids import hash_of
 from i18npath.manifest._entries import Entries
 from i18npath.problems import Report, _, visible, warning
 
@@ -23,10 +23,13 @@ def parse(text: str, report: Report) -> Entries:
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip(" \t"):
             continue
-        id, gap, path = line.partition("  ")
-        if len(id) != SHA1.length or not gap:
-            entries.refuse(_("expected 40 hex digits, two spaces and a path"), number)
+        id, _space, rest = line.partition(" ")
+        gap, path = rest[:1], rest[1:]
+        if len(id) != hash_of(id).length or gap not in (" ", "*"):
+            entries.refuse(_("expected 40 or 64 hex digits, two spaces and a path"), number)
             continue
+        if gap == "*":  # `sha1sum -b` lists its arguments as they came, perhaps from `find .`.
+            entries.order, path = None, path.removeprefix("./")
         entries.add(path, id, number)
         if path.endswith(" "):
             message = _("the path '{path}' ends with a space, which is taken as part of it")

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import attrs
 
-from i18npath._ids import SHA1
+from i18npath._ids import HASHES
 from i18npath.manifest._manifest import Manifest, empty_directories
 from i18npath.paths import basename
+from i18npath.problems import InputError, _, error
 
 
 @attrs.frozen
@@ -29,10 +30,13 @@ class ManifestDiff:
 def diff(old: Manifest, new: Manifest) -> ManifestDiff:
     """Compare contents and, unless one side is classic, attributes and empty directories."""
     before, after = old.files, new.files
+    if before and after and old.hash != new.hash:
+        message = _("one manifest has SHA-1 ids and the other SHA-256, so no content compares")
+        raise InputError(error("different-hashes", message, _("make both with the same --hash")))
     removed, added = set(before.keys() - after.keys()), set(after.keys() - before.keys())
     renamed = _pair(old, new, removed, added, basename)
     # All empty files are alike, so their content alone shows no rename.
-    empty = SHA1.id_of(b"")
+    empty = HASHES[old.hash].id_of(b"")
     nonempty = {path for path in removed if before[path] != empty}
     renamed += _pair(old, new, nonempty, added, lambda _path: "")
     removed.difference_update(source for source, _target in renamed)

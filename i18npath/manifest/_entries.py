@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 import attrs
 
-from i18npath._ids import SHA1
+from i18npath._ids import SHA1, Hash, hash_of
 from i18npath.paths import parent, path_problems
 from i18npath.problems import InputError, Problem, _, error, visible
 
@@ -23,7 +23,8 @@ class Entries:
         self.directories = {""}
         self.attributes: dict[str, dict[str, str]] = {}
         self.has_metadata = True
-        self._order = order
+        self.hash: Hash | None = None
+        self.order = order
         self._last = ""
         self._listed: set[str] = set()
         self._problems: list[Problem] = []
@@ -35,12 +36,12 @@ class Entries:
                 message = f"'{visible(path)}': {problem.message}"
                 self._note(attrs.evolve(problem, message=message, paths=(), line=line))
             return
-        place = self._order(path) if self._order else ""
-        if content is not None and not SHA1.is_id(content := content.lower()):
-            self.refuse(_("'{path}' has no content id of 40 hex digits"), line, path)
+        place = self.order(path) if self.order else ""
+        if content is not None and not self._is_id(content := content.lower()):
+            self.refuse_id(line, path)
         elif path in self.files or path in (self._listed if content is None else self.directories):
             self.refuse(_("'{path}' is listed twice"), line, path)
-        elif place < self._last:
+        elif self.order and place < self._last:
             self.refuse(_("'{path}' is out of order"), line, path)
         self._last = place
         if content is None:
@@ -67,10 +68,20 @@ class Entries:
     def refuse(self, message: str, line: int | None, path: str = "") -> None:
         self._note(malformed(message.format(path=visible(path)), line))
 
+    def refuse_id(self, line: int | None, path: str) -> None:
+        message = _("'{path}' has no content id of {count} hex digits")
+        message = message.format(path=visible(path), count=(self.hash or SHA1).length)
+        self._note(malformed(message, line))
+
     def finish(self) -> "Entries":
         if self._problems:
             raise InputError(*self._problems)
         return self
+
+    def _is_id(self, text: str) -> bool:
+        """The first id decides the hash of all."""
+        self.hash = self.hash or hash_of(text)
+        return self.hash.is_id(text)
 
     def _note(self, problem: Problem) -> None:
         self._problems.append(problem)

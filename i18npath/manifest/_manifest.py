@@ -6,7 +6,7 @@ from typing import Literal
 
 import attrs
 
-from i18npath._ids import SHA1
+from i18npath._ids import HASHES, SHA1, Hash, hash_named, hash_of
 from i18npath.charsets import decode_text
 from i18npath.manifest import _classic
 from i18npath.manifest._entries import EXECUTE, LINK, Entries, malformed
@@ -22,8 +22,9 @@ MAX_MANIFEST_SIZE = 512 << 20
 class Manifest:
     """A valid tree: building or parsing one that breaks a rule raises `InputError`.
 
-    `files` maps each file's or link's path to the SHA-1 of its internal form. The directories
-    above them are implied, so `directories` need only name the empty ones.
+    `files` maps each file's or link's path to the id of its internal form. The directories
+    above them are implied, so `directories` need only name the empty ones. The ids show their hash
+    by their length, so only a tree without files needs `hash`.
     """
 
     _files: dict[str, str]
@@ -31,14 +32,19 @@ class Manifest:
     _attributes: dict[str, dict[str, str]]
     has_metadata: bool
     """False for a classic manifest, which cannot tell of modes, links or empty directories."""
+    hash: str
+    """`"sha1"` or `"sha256"`."""
 
     def __init__(
         self,
         files: Mapping[str, str] = MappingProxyType({}),
         directories: Iterable[str] = (),
         attributes: Mapping[str, Mapping[str, str]] = MappingProxyType({}),
+        *,
+        hash: str | None = None,
     ) -> None:
         entries = Entries()
+        entries.hash = hash_named(hash) if hash else None
         for path, content in files.items():
             entries.add(path, content)
         for path in sorted(set(strings(directories, "directories"))):
@@ -62,6 +68,7 @@ class Manifest:
         from i18npath.manifest import _json
 
         entries, claimed = _json.parse(text)
+        entries.hash = entries.hash or hash_of(str(claimed.get("id")))
         manifest = from_entries(entries)
         if any(str(value).lower() != getattr(manifest, key) for key, value in claimed.items()):
             raise InputError(malformed(_("the entries do not have the id that is stated"), 1))
@@ -86,16 +93,16 @@ class Manifest:
 
     @property
     def id(self) -> str:
-        """The SHA-1 of the classic text: names and contents, the same on every system."""
-        digest = SHA1.start()
+        """The hash of the classic text: names and contents, the same on every system."""
+        digest = HASHES[self.hash].start()
         for block in _classic.blocks(self._files):
             digest.update(block)
         return digest.hexdigest()
 
     @property
     def snapshot_id(self) -> str:
-        """The SHA-1 of the basic_io text, which adds modes, links and empty directories."""
-        return SHA1.id_of(self.dump("basic_io"))
+        """The hash of the basic_io text, which adds modes, links and empty directories."""
+        return HASHES[self.hash].id_of(self.dump("basic_io"))
 
     @property
     def files(self) -> Mapping[str, str]:
@@ -129,6 +136,13 @@ def from_entries(entries: Entries) -> Manifest:
     return manifest
 
 
+def with_hash(manifest: Manifest, hash: Hash) -> Manifest:
+    """Tell a manifest that was read from text its hash, which one without files cannot show."""
+    if manifest.files or not manifest.has_metadata:
+        return manifest
+    return Manifest({}, manifest.directories, manifest._attributes, hash=hash.name)
+
+
 def given_attributes(manifest: Manifest) -> dict[str, dict[str, str]]:
     """Return the attributes that a caller passed in, as opposed to those read off the disk."""
     kept = (
@@ -142,6 +156,7 @@ def with_attributes(manifest: Manifest, *layers: Mapping[str, Mapping[str, str]]
     """Replace the attributes by these layers, of which later ones win; absent paths are skipped."""
     entries = Entries()
     entries.files, entries.directories = manifest._files, set(manifest.directories)
+    entries.hash = HASHES[manifest.hash]
     for layer in layers:
         for path in layer.keys() & (manifest.directories | manifest.files.keys()):
             entries.set(path, layer[path])
@@ -159,5 +174,9 @@ def empty_directories(manifest: Manifest) -> frozenset[str]:
 
 def _fill(manifest: Manifest, entries: Entries) -> None:
     manifest.__attrs_init__(
-        entries.files, frozenset(entries.directories), entries.attributes, entries.has_metadata
+        entries.files,
+        frozenset(entries.directories),
+        entries.attributes,
+        entries.has_metadata,
+        (entries.hash or SHA1).name,
     )

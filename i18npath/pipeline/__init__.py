@@ -4,6 +4,7 @@ from i18npath.pipeline._content import (
     CHUNK_SIZE,
     MAX_LINK_TARGET,
     Chunks,
+    Opener,
     as_file,
     content_id,
     head,

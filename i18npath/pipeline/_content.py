@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import IO, TYPE_CHECKING, cast
 
+from i18npath._evidence._judge import judged_internal
 from i18npath._ids import SHA1, Hash
 from i18npath.charsets import UTF_8
 from i18npath.contents import Conversion
@@ -77,7 +78,7 @@ def content_id(
     digest = hash.start()
     problems: list[Problem] = []
     try:
-        for chunk in conversion.to_internal(chunks, problems.append):
+        for chunk in judged_internal(chunks, conversion, problems.append):
             digest.update(chunk)
     except InputError as refusal:
         return None, list(refusal.problems)

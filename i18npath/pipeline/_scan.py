@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import attrs
 
 from i18npath._ids import SHA1, Hash
+from i18npath.attributes import Glob, near_misses
 from i18npath.manifest import EXECUTE, LINK, Entries, Manifest, from_entries
 from i18npath.paths import NameConverter, join
 from i18npath.pipeline._content import link_to_internal
+from i18npath.pipeline._survey import Survey
 from i18npath.problems import InputError, Problem, _, has_errors, in_order, warning
 
 
@@ -36,17 +38,18 @@ class ManifestBuilder:
     def __init__(self, names: NameConverter, hash: Hash = SHA1) -> None:
         self._hash = hash
         self._names = names
-        self._entries = Entries()
+        self.entries = Entries()
+        self.entries.hash = hash
         self.problems: list[Problem] = []
         self.link_contents: dict[str, bytes] = {}
 
     def add_files(self, directory: str, names: Sequence[str], ids: Sequence[str]) -> None:
         prefix = f"{directory}/" if directory else ""
-        self._entries.directories.add(directory)
-        self._entries.files.update(zip([prefix + name for name in names], ids, strict=True))
+        self.entries.directories.add(directory)
+        self.entries.files.update(zip([prefix + name for name in names], ids, strict=True))
 
     def add_file(self, path: str, id: str, *, executable: bool) -> None:
-        self._entries.files[path] = id
+        self.entries.files[path] = id
         self.mark_executable([path] if executable else [])
 
     def add_link(self, directory: str, name: str, target: bytes) -> None:
@@ -57,19 +60,30 @@ class ManifestBuilder:
             self.problems += cause.problems
             return
         self.link_contents[path] = content
-        self._entries.files[path] = self._hash.id_of(content)
-        self._entries.attributes[path] = {LINK: "true"}
+        self.entries.files[path] = self._hash.id_of(content)
+        self.entries.attributes[path] = {LINK: "true"}
 
     def mark_executable(self, paths: Iterable[str]) -> None:
         for path in paths:
-            if path in self._entries.files:
-                self._entries.attributes.setdefault(path, {EXECUTE: "true"})
+            if path in self.entries.files:
+                self.entries.attributes.setdefault(path, {EXECUTE: "true"})
+
+    def conclude(self, survey: Survey, *, inherited: bool = False) -> Scan:
+        """Add what the survey found, and what only the whole tree shows about its rules."""
+        settings, given = survey.settings, survey.settings.attributes or {}
+        self.problems += survey.problems
+        if settings.only is None:
+            self.problems += near_misses(survey.attributes, self.entries.files)
+        if any(isinstance(key, Glob) for key in given):
+            matched = {path: survey.attributes.passed_in(path) for path in self.entries.files}
+            given = {key: given[key] for key in given if not isinstance(key, Glob)} | matched
+        return self.finish(given, inherited=inherited)
 
     def finish(
         self, given: Mapping[str, Mapping[str, str]] | None, *, inherited: bool = False
     ) -> Scan:
         """Record the caller's attributes; those `inherited` from a base may outlive their file."""
-        entries = self._entries
+        entries = self.entries
         for path, values in (given or {}).items():
             if path in entries.files or path in entries.directories:
                 entries.set(path, values)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from i18npath.manifest import Manifest
 from i18npath.paths import join, parent
 from i18npath.problems import Problem, _, error, visible, warning
 
@@ -30,14 +31,14 @@ class Selection:
         self._whole.update(path for path, whole in zip(paths, wanted, strict=True) if whole)
         return [path in self._whole or path in self._above for path in paths]
 
-    def problems(self) -> list[Problem]:
+    def problems(self, base: Manifest | None) -> list[Problem]:
+        """A listed path that the base has, and the tree lacks, was deleted."""
         if not self._listed:
             message = _("the list of paths is empty, so the tree is too")
             return [warning("empty-list", message, _("check the command that made the list"))]
         message = _("this path is listed, but is not in the tree")
-        return [
-            error("listed-but-missing", message, self._hint(path), path) for path in self._unseen
-        ]
+        missing = self._unseen.difference(base.files, base.directories) if base else self._unseen
+        return [error("listed-but-missing", message, self._hint(path), path) for path in missing]
 
     def _hint(self, path: str) -> str:
         while path and _loose(path) not in self._met:

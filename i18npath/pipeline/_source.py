@@ -39,12 +39,15 @@ class Member(Entry):
     """An archive's entry. Its `notes` say what is wrong with it, unless it is left out.
 
     Contents are read in the order of their `position`, since some archives cannot go back cheaply.
-    Without `has_path`, the name is only something to show.
+    Without `has_path`, the name is only something to show. `known_id` is that of the content as it
+    is, and `dots` counts the `./` that the name started with.
     """
 
     notes: tuple[Problem, ...] = ()
     has_path: bool = True
     position: int = 0
+    known_id: str | None = None
+    dots: int = 0
 
     def findings(self, *, for_widget: bool) -> Iterable[Problem]:
         """Return the notes as `check` reports them, with other programs that unpack in mind."""

@@ -12,7 +12,7 @@ from i18npath.pipeline._folders import Folder, beneath
 from i18npath.pipeline._scan import ManifestBuilder, Scan
 from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._source import Entry, Member, Source
-from i18npath.problems import InputError, located, os_problem, strings
+from i18npath.problems import InputError, Problem, located, os_problem, strings
 
 
 class SourceFile(NamedTuple):
@@ -76,17 +76,23 @@ class SourceScanner:
             for raw, name in folder.links:
                 self._add_link(folder.path, name, tree.entries[beneath(folder.location, raw)])
         for file in self.files():
-            try:
-                id, problems = content_id(file.chunks, file.pending, self._settings.hash)
-            except OSError as cause:
-                id, problems = None, [os_problem(cause, file.path)]
-            builder.add_file(file.path, id or "", executable=tree.entries[file.location].executable)
+            entry = tree.entries[file.location]
+            id, problems = self._id(file, entry)
+            builder.add_file(file.path, id or "", executable=entry.executable)
             builder.problems += located(problems, file.path)
-        builder.problems += self.survey.problems + tree.problems + tree.escapes
+        builder.problems += tree.problems + tree.escapes
         builder.problems += (
             n for each in tree.kept if isinstance(each, Member) for n in each.notes
         )
-        return builder.finish(self._settings.attributes)
+        return builder.conclude(self.survey)
+
+    def _id(self, file: SourceFile, entry: Entry) -> tuple[str | None, list[Problem]]:
+        if isinstance(entry, Member) and entry.known_id and file.pending == NO_CONVERSION:
+            return entry.known_id, []
+        try:
+            return content_id(file.chunks, file.pending, self._settings.hash)
+        except OSError as cause:
+            return None, [os_problem(cause, file.path)]
 
     def _add_link(self, directory: str, name: str, entry: Entry) -> None:
         try:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from i18npath.attributes import MAX_FILE_BYTES, Attributes, Ignores
 from i18npath.paths import (
-    BOOKKEEPING,
     MAX_DEPTH,
     OLD_MONOTONE,
     NameConverter,
@@ -25,7 +24,6 @@ from i18npath.pipeline._settings import Settings
 from i18npath.problems import InputError, Problem, _, code_points, os_problem, warning
 
 RULE_FILES = frozenset((".mt-attrs", ".gitattributes", ".gitignore"))
-_NOTABLE = RULE_FILES | BOOKKEEPING
 
 # Entries of one kind: their external names, and their internal ones.
 _Named = tuple[list[bytes], list[str]]
@@ -47,18 +45,25 @@ class Survey:
         rules: bool = True,
     ) -> None:
         self._tree = tree
+        self.settings = settings
+        self._notable = RULE_FILES | settings.bookkeeping
         self._names = names or settings.names
         self._selection = None if settings.only is None else Selection(settings.only)
         self._filters = bool(settings.exclude or settings.gitignore or self._selection)
         self._rule_files: dict[str, bytes] = {}
         self._problems: list[Problem] = []
         self._gaps: list[Problem] = []
-        self.ignores = Ignores(self._read, exclude=settings.exclude, gitignore=settings.gitignore)
+        spared = settings.tracked.files if settings.tracked and settings.spare_tracked else ()
+        self.ignores = Ignores(
+            self._read, exclude=settings.exclude, gitignore=settings.gitignore, tracked=spared
+        )
         self.attributes = Attributes(
             self._read if rules else lambda _path: None,
             settings.environment,
             given=settings.attributes,
             internal=internal,
+            outside=settings.outside if rules else None,
+            text_auto=settings.text_auto,
         )
 
     @property
@@ -68,14 +73,14 @@ class Survey:
     @property
     def gaps(self) -> list[Problem]:
         """The problems that make the walk incomplete, or its choice of entries doubtful."""
-        listed = self._selection.problems() if self._selection else []
+        listed = self._selection.problems(self.settings.tracked) if self._selection else []
         return [*self._gaps, *self.ignores.problems, *listed]
 
     def leaves_out(self, path: str, *, is_directory: bool) -> bool:
         """After the walk, judge a path that it could not meet, such as a malformed one."""
         if path.startswith("/") or limit_problem(path):
             return False
-        is_bookkeeping = not BOOKKEEPING.isdisjoint(path.split("/"))
+        is_bookkeeping = not self.settings.bookkeeping.isdisjoint(path.split("/"))
         return is_bookkeeping or self.ignores.explain(path, is_directory) is not None
 
     def folders(self) -> Iterator[Folder]:
@@ -112,7 +117,7 @@ class Survey:
         kinds, start = [], 0
         for group in children:
             kinds.append((group, names[start : (start := start + len(group))]))
-        is_notable = not _NOTABLE.isdisjoint(names)
+        is_notable = not self._notable.isdisjoint(names)
         if is_notable:
             self._note_rule_files(path, location, kinds[0], kinds[2])
         if is_notable or self._filters:
@@ -138,7 +143,7 @@ class Survey:
         return name
 
     def _kept(self, path: str, kind: _Named, are_directories: bool) -> _Named:
-        kind = _chosen(kind, [name not in BOOKKEEPING for name in kind[1]])
+        kind = _chosen(kind, [name not in self.settings.bookkeeping for name in kind[1]])
         if self._selection:
             kind = _chosen(kind, self._selection.keep(path, kind[1], are_directories))
         return _chosen(kind, self.ignores.keep(path, kind[1], are_directories))

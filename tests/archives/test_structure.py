@@ -8,8 +8,7 @@ import zlib
 
 import pytest
 
-from i18npath.archives import ZipSource
-from i18npath.archives._zip import _records
+from i18npath.archives import ZipSource, _limits
 from i18npath.problems import InputError, OperationError
 from tests.archives.zips import assemble, item
 
@@ -133,7 +132,7 @@ def test_an_unreadable_content_leaves_the_names_readable(saved, fields, word):
 
 
 @pytest.mark.parametrize(
-    ("count", "size"), [(_records.MAX_ENTRIES + 1, 0), (1, _records.MAX_DIRECTORY_BYTES + 1)]
+    ("count", "size"), [(_limits.MAX_ENTRIES + 1, 0), (1, _limits.MAX_DIRECTORY_BYTES + 1)]
 )
 def test_a_huge_directory_is_refused_from_the_end_record_alone(saved, count, size):
     data = struct.pack("<4sQ2H2L4Q", b"PK\x06\x06", 44, 45, 45, 0, 0, count, count, size, 0)
@@ -142,7 +141,7 @@ def test_a_huge_directory_is_refused_from_the_end_record_alone(saved, count, siz
 
 
 def test_entries_are_counted_whatever_the_end_record_says(saved, monkeypatch):
-    monkeypatch.setattr(_records, "MAX_ENTRIES", 2)
+    monkeypatch.setattr(_limits, "MAX_ENTRIES", 2)
     assert len(contents(saved(assemble(b"a", b"b")))) == 2
     data = bytearray(assemble(b"a", b"b", b"c"))
     data[-14:-10] = bytes(4)

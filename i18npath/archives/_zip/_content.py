@@ -5,11 +5,10 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, Protocol
 
+from i18npath.archives._limits import MAX_DICTIONARY
 from i18npath.archives._zip._records import ZipRecord, damaged, unsupported
 from i18npath.pipeline import CHUNK_SIZE, as_file
 from i18npath.problems import InputError, Problem, _
-
-MAX_LZMA_DICTIONARY = 256 << 20
 
 _STORED, _DEFLATE, _BZIP2, _LZMA = 0, 8, 12, 14
 _OTHER_METHODS = {1: "Shrink", 6: "Implode", 9: "Deflate64", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
@@ -119,7 +118,7 @@ def _from_lzma(packed: Iterator[bytes], record: ZipRecord, path: str) -> Iterato
     if len(data) < 9 or data[2:4] != b"\x05\x00":
         raise _corrupt(path)
     dictionary = max(4096, min(int.from_bytes(data[5:9], "little"), record.size))
-    if dictionary > MAX_LZMA_DICTIONARY:
+    if dictionary > MAX_DICTIONARY:
         message = _("this entry is compressed by a method that cannot be read here ({method})")
         raise unsupported(message.format(method=f"LZMA, {dictionary >> 20} MiB"), path)
     has_end_marker = record.flags & 2

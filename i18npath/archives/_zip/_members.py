@@ -9,18 +9,16 @@ from typing import IO
 
 import attrs
 
+from i18npath.archives._names import UNDECODED, NameReader, up_to, without_dots
 from i18npath.archives._zip._records import Spelling, ZipRecord
-from i18npath.charsets import UTF_8, Charset, codec_of
-from i18npath.paths import absolute_path
 from i18npath.pipeline import Kind, Member
-from i18npath.problems import InputError, Problem, Severity, _, error, visible, warning
+from i18npath.problems import Problem, Severity, _, error, visible, warning
 
 _UNIX_HOSTS = (3, 19)
 _DOS_DIRECTORY = 0x10
-_ROOT = re.compile(r"(?:[A-Za-z]:)?/+[^/]*")
-_UNDECODED = "[\udc80-\udcff]"
+MAC_FORKS = "__MACOSX/"
 # After an undecodable byte, 0x5C is as likely to be the second half of a character.
-_BACKSLASH = re.compile(rf"\\(?<!{_UNDECODED}.)")
+_BACKSLASH = re.compile(rf"\\(?<!{UNDECODED}.)")
 
 
 @attrs.frozen(kw_only=True)
@@ -49,29 +47,27 @@ class ZipMember(Member):
 
 
 def member(
-    record: ZipRecord, charset: Charset | None, open: Callable[[ZipRecord, str], IO[bytes]]
+    record: ZipRecord, names: NameReader, open: Callable[[ZipRecord, str], IO[bytes]]
 ) -> ZipMember:
-    """`charset` is that of the names which the zip does not mark as UTF-8."""
     mode = record.attributes >> 16 if record.host in _UNIX_HOSTS else 0
-    raw, used = _unicode_name(record), UTF_8
-    is_guess = raw is None and charset is None
-    if raw is None:
-        raw, used = record.central.raw, charset or UTF_8
-    text, cause = _decoded(raw, used)
+    marked = _unicode_name(record)
+    text, cause = names.decode(marked or record.central.raw, is_marked=marked is not None)
     # A file type shows that the name came from a Unix directory, where `\` separates nothing.
     slashed = text if stat.S_IFMT(mode) else _BACKSLASH.sub("/", text)
-    path = re.sub(r"\A(?:\./)+", "", slashed) if slashed.startswith("./") else slashed
-    problems, guess = [], None
-    if cause:
-        problems.append(_undecodable(cause, up_to(_UNDECODED, path), is_guess=is_guess))
-    elif is_guess and not raw.isascii():
+    # Dropbox lists the root as `/`.
+    path, dots = ("", 0) if slashed == "/" and not record.size else without_dots(slashed)
+    problems, guess = names.notes(path, cause, is_marked=marked is not None), None
+    has_path = not problems
+    if not (cause or marked or names.charset or text.isascii()):
         message = _("the zip does not say what charset this name has; it was read as UTF-8")
         hint = _("say which it is with --name-charset")
         problems.append(guess := warning("unmarked-name", message, hint, up_to("[^\0-\x7f]", path)))
     if backslash := _backslash(text, path) if slashed != text else None:
         problems.append(backslash)
-    if root := _ROOT.match(path):
-        problems.append(absolute_path(root[0]))
+    if path.startswith(MAC_FORKS):
+        message = _("macOS adds this directory to a zip, and its files count towards the id")
+        hint = _("leave it out with  --exclude /__MACOSX")
+        problems.append(warning("macos-metadata", message, hint, MAC_FORKS[:-1]))
     if (other := _other_name(record)) is not None:
         message = _("the zip also calls this entry '{name}', which some programs would extract")
         shown = visible(other.decode("utf-8", "surrogateescape"))
@@ -91,19 +87,13 @@ def member(
         kind=kind,
         executable=kind is Kind.FILE and bool(mode & stat.S_IXUSR),
         notes=tuple(problems),
-        has_path=not (cause or root),
+        has_path=has_path,
+        dots=dots,
         backslash=backslash,
         guess=guess,
         # The widget draft reads the local header alone, and knows no legacy charset, nor 0x7075.
         is_fit_for_widget=local.is_utf8 or (local.raw.isascii() and path.isascii()),
     )
-
-
-def up_to(pattern: str, path: str) -> str:
-    """Cut a path after the first component in which the pattern matches."""
-    found = re.search(pattern, path)
-    end = path.find("/", found.start()) if found else -1
-    return path if end < 0 else path[:end]
 
 
 def _unicode_name(record: ZipRecord) -> bytes | None:
@@ -140,31 +130,6 @@ def _other_name(record: ZipRecord) -> bytes | None:
 
 def _escapes(raw: bytes) -> bool:
     return bool(re.match(rb"(?:[A-Za-z]:)?/", raw)) or b".." in raw.split(b"/")
-
-
-def _decoded(raw: bytes, charset: Charset) -> tuple[str, Problem | None]:
-    if raw.isascii() and codec_of(charset).extends_ascii:
-        return raw.decode(), None
-    try:
-        return charset.decode(raw), None
-    except InputError as refusal:
-        causes = [refusal.problems[0]]
-    names = []
-    for part in raw.split(b"/"):
-        try:
-            names.append(charset.decode(part))
-        except InputError as refusal:
-            causes.append(refusal.problems[0])
-            names.append(part.decode("utf-8" if charset == UTF_8 else "ascii", "surrogateescape"))
-    return "/".join(names), causes[1] if len(causes) > 1 else causes[0]
-
-
-def _undecodable(cause: Problem, path: str, *, is_guess: bool) -> Problem:
-    if is_guess:
-        hint = _("name its charset with --name-charset, such as CP437, CP866, CP932 or GBK")
-    else:
-        hint = _("check --name-charset, or make the zip again with names in UTF-8")
-    return error("undecodable-name", cause.message, hint, path, offset=cause.offset)
 
 
 def _backslash(text: str, path: str) -> Problem:

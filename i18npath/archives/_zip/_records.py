@@ -4,19 +4,14 @@
 field in some versions only, gives up on the first bad name, and has no limits.
 """
 
+import itertools
 import os
 import struct
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
+from i18npath.archives._limits import limit_entries, limit_expansion
 from i18npath.problems import InputError, _, error
-
-MAX_ENTRIES = 1_000_000
-MAX_DIRECTORY_BYTES = 256 << 20
-MAX_TOTAL_SIZE = 64 << 30
-# Small archives may pack as tightly as they like; a large expansion needs a large archive.
-MAX_RATIO = 250
-RATIO_APPLIES_FROM = 2 << 30
 
 UTF8_FLAG = 1 << 11
 
@@ -70,11 +65,7 @@ def read_records(file: IO[bytes]) -> list[ZipRecord]:
     # Some producers let the count wrap round rather than write Zip64.
     if count not in (len(records), len(records) & 0xFFFF):
         raise damaged(_("its directory of entries is malformed"))
-    total = sum(record.size for record in records)
-    limit = min(MAX_TOTAL_SIZE, max(RATIO_APPLIES_FROM, MAX_RATIO * length))
-    if total > limit:
-        message = _("a zip of this size may expand to at most {limit} bytes")
-        raise _over_limit(message.format(limit=limit))
+    limit_expansion(sum(record.size for record in records), length)
     records.sort(key=lambda record: record.header_offset)
     position = 0
     for index, record in enumerate(records):
@@ -113,8 +104,7 @@ def _find_directory(file: IO[bytes], length: int) -> tuple[int, int, int, int]:
         is_split = disks > 1
     if is_split:
         raise unsupported(_("the zip is split into several files"))
-    if count > MAX_ENTRIES or size > MAX_DIRECTORY_BYTES:
-        raise _too_many()
+    limit_entries(count, size)
     if offset + size > end:
         raise _misplaced()
     return count, end - size, size, end - size - offset
@@ -137,15 +127,16 @@ def _find_end(file: IO[bytes], length: int) -> tuple[int, list[int]]:
         return found
     if length >= 4 and _read_at(file, 0, 2) == b"PK":
         raise damaged(_("its end is missing"))
-    hint = _("name a directory or a zip; `check` takes single paths through --stdin")
+    hint = _("name a directory, a zip, a tar or git:REV; `check --stdin` takes single paths")
     raise InputError(error("not-a-zip", _("this file is not a zip"), hint))
 
 
 def _central_records(data: bytes, shift: int) -> Iterator[ZipRecord]:
     position = 0
-    for _count in range(MAX_ENTRIES):
+    for count in itertools.count(1):
         if position == len(data):
             return
+        limit_entries(count, len(data))
         if len(data) - position < _CENTRAL.size or not data.startswith(b"PK\x01\x02", position):
             raise damaged(_("its directory of entries is malformed"))
         fields = _CENTRAL.unpack_from(data, position)
@@ -163,8 +154,6 @@ def _central_records(data: bytes, shift: int) -> Iterator[ZipRecord]:
         yield ZipRecord(
             name, name, host, attributes, flags, method, crc, size, packed, offset + shift, 0
         )
-    if position < len(data):
-        raise _too_many()
 
 
 def _with_local_header(file: IO[bytes], record: ZipRecord) -> ZipRecord:
@@ -214,13 +203,3 @@ def _read_at(file: IO[bytes], offset: int, size: int) -> bytes:
 
 def _misplaced() -> InputError:
     return damaged(_("its entries overlap or lie outside it"))
-
-
-def _too_many() -> InputError:
-    message = _("a zip may have at most {entries} entries, in a directory of {size} bytes")
-    return _over_limit(message.format(entries=MAX_ENTRIES, size=MAX_DIRECTORY_BYTES))
-
-
-def _over_limit(message: str) -> InputError:
-    hint = _("if you trust the zip, extract it and name the directory instead")
-    return InputError(error("limit-exceeded", message, hint))

@@ -6,9 +6,10 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Self
 
+from i18npath.archives._names import NameReader
 from i18npath.archives._zip._content import open_content
 from i18npath.archives._zip._members import member
-from i18npath.archives._zip._records import has_end, read_records
+from i18npath.archives._zip._records import read_records
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.paths import AnyPath
 from i18npath.pipeline import Entry, Kind, Member
@@ -42,7 +43,10 @@ class ZipSource:
                 raise InputError(*located(cause.problems, os.fsdecode(path))) from None
             self._failures: list[Problem] = []
             opener = functools.partial(open_content, self._file, self._failures)
-            members = (member(record, charset, opener) for record in records)
+            names = NameReader(
+                charset, lambda: (r.central.raw for r in records if not r.central.is_utf8)
+            )
+            members = (member(record, names, opener) for record in records)
             # Some producers list the root, as `./`.
             self._members = [m for m in members if m.name or m.kind is Kind.FILE or m.notes]
             stack.pop_all()
@@ -71,8 +75,3 @@ class ZipSource:
 def members_of(source: ZipSource) -> tuple[Sequence[Member], list[Problem]]:
     """Return every member, and a list that gets the error of each content which cannot be read."""
     return source._members, source._failures
-
-
-def is_archive(path: str) -> bool:
-    with open(path, "rb") as file:
-        return file.read(2) == b"PK" or has_end(file)

@@ -1,0 +1,195 @@
+"""A tar's members. One pass lists them, so rules apply wherever in the archive their file comes.
+
+That pass also hashes each content and sets the rule files aside. A second one is needed only for
+the files that are converted.
+"""
+
+import contextlib
+import functools
+import io
+import stat
+import tarfile
+import tempfile
+from collections.abc import Iterator
+from typing import IO, NamedTuple, cast
+
+from i18npath._ids import Hash
+from i18npath.archives._limits import limit_entries, limit_expansion
+from i18npath.archives._names import NameReader, without_dots
+from i18npath.archives._tar._stream import BLOCK, PIECE, Stream, damaged
+from i18npath.charsets import UTF_8, Charset
+from i18npath.paths import raw_bytes
+from i18npath.pipeline import CHUNK_SIZE, RULE_FILES, Kind, Member, Opener, as_file
+from i18npath.problems import InputError, Problem, _, error, visible
+
+_IN_MEMORY = 8 << 20
+_GNU_VOLUME, _GNU_DIRECTORY = b"V", b"D"
+
+
+class _Content(NamedTuple):
+    """What a member and the hard links to it share."""
+
+    kind: Kind
+    open: Opener | None = None
+    executable: bool = False
+    position: int = 0
+    size: int = 0
+    id: str | None = None
+
+
+class _Header(NamedTuple):
+    raw: bytes
+    is_marked: bool
+    content: _Content | Problem
+
+
+class TarReader:
+    """`failures` gets the error of each content that cannot be read again."""
+
+    def __init__(self, path: str, name_charset: Charset | None, hash: Hash) -> None:
+        self._charset, self._hash = name_charset, hash
+        self.failures: list[Problem] = []
+        with contextlib.ExitStack() as stack:
+            self._stream = Stream(stack.enter_context(open(path, "rb")))
+            stack.callback(self._stream.close)
+            self._rules = stack.enter_context(tempfile.SpooledTemporaryFile(_IN_MEMORY))
+            self._spool = stack.enter_context(tempfile.SpooledTemporaryFile(_IN_MEMORY))
+            self._spooled = -1
+            headers = list(self._headers())
+            names = NameReader(name_charset, lambda: (h.raw for h in headers if not h.is_marked))
+            self.members = list(filter(None, (_member(each, names) for each in headers)))
+            self.close = stack.pop_all().close
+
+    def _headers(self) -> Iterator[_Header]:
+        known: dict[str, _Content] = {}
+        total = described = 0
+        for count, info in enumerate(self._infos(), 1):
+            content: _Content | Problem | None
+            if not info.islnk():
+                limit_expansion(total := total + info.size, self._stream.archive_size)
+                content = self._content(info)
+            elif content := known.get(without_dots(info.linkname)[0]):
+                limit_expansion(total := total + content.size, self._stream.archive_size)
+            if content:
+                known[without_dots(info.name)[0]] = content
+            limit_entries(count, described := described + len(info.name) + len(info.linkname))
+            if info.type != _GNU_VOLUME:
+                is_marked = _is_marked(info, "path", info.name)
+                yield _Header(raw_bytes(info.name), is_marked, content or _dangling(info))
+
+    def _infos(self) -> Iterator[tarfile.TarInfo]:
+        """`tarfile` takes a cut or a bad header for the end, so the end is checked here."""
+        stream = self._stream
+        try:
+            self._tar = tarfile.TarFile(fileobj=cast("IO[bytes]", stream), encoding="utf-8")
+            while info := self._tar.next():
+                if info.size < 0 or self._tar.offset <= info.offset:
+                    raise tarfile.ReadError
+                self._tar.members.clear()  # type: ignore[attr-defined]
+                yield info
+        except InputError:
+            raise
+        except (tarfile.TarError, ValueError, LookupError, OverflowError, RecursionError):
+            stream.latest = stream.latest and b"?" + stream.latest[1:]
+        if len(stream.latest) < BLOCK:
+            raise damaged(_("its end is missing"))
+        if any(stream.latest):
+            raise damaged(_("there is no sound header before byte {at}").format(at=stream.tell()))
+        # Reading to the end also has the compressor's checksum verified.
+        while rest := stream.read(PIECE):
+            if b"ustar" in rest:
+                raise damaged(_("more members follow the mark of its end"))
+
+    def _content(self, info: tarfile.TarInfo) -> _Content:
+        if info.isdir() or info.type == _GNU_DIRECTORY:
+            return _Content(Kind.DIRECTORY)
+        if info.issym():
+            return _Content(Kind.LINK, functools.partial(io.BytesIO, self._target(info)))
+        if not info.isreg():
+            return _Content(Kind.OTHER)
+        at, size, sparse = info.offset_data, info.size, info if info.issparse() else None
+        is_rules, digest = info.name.rpartition("/")[2] in RULE_FILES, self._hash.start()
+        opener = functools.partial(self._open, at, size, sparse)
+        if is_rules:
+            opener = functools.partial(_open_part, self._rules, self._rules.tell(), size)
+        for piece in self._pieces(at, size, sparse):
+            digest.update(piece)
+            if is_rules:
+                self._rules.write(piece)
+        executable = bool(info.mode & stat.S_IXUSR)
+        return _Content(Kind.FILE, opener, executable, at, size, digest.hexdigest())
+
+    def _target(self, info: tarfile.TarInfo) -> bytes:
+        """A scan reads a link's target in the charset of the names that are not marked."""
+        if self._charset not in (None, UTF_8) and _is_marked(info, "linkpath", info.linkname):
+            return cast("Charset", self._charset).encode(info.linkname)
+        return raw_bytes(info.linkname)
+
+    def _pieces(self, at: int, size: int, sparse: tarfile.TarInfo | None) -> Iterator[bytes]:
+        self._stream.seek(at)
+        holes = self._tar.extractfile(sparse) if sparse else None
+        while size:
+            if not (piece := (holes or self._stream).read(min(size, CHUNK_SIZE))):
+                raise damaged(_("its end is missing"))
+            size -= len(piece)
+            yield piece
+
+    def _open(self, at: int, size: int, sparse: tarfile.TarInfo | None) -> IO[bytes]:
+        # A conversion may read a file twice, and going back would unpack all before it again.
+        if self._spooled != at:
+            self._spooled = -1
+            self._spool.seek(0)
+            try:
+                for piece in self._pieces(at, size, sparse):
+                    self._spool.write(piece)
+            except InputError as cause:
+                self.failures += cause.problems
+                raise
+            self._spooled = at
+        return _open_part(self._spool, 0, size)
+
+
+def _open_part(file: IO[bytes], start: int, size: int) -> IO[bytes]:
+    def pieces() -> Iterator[bytes]:
+        for at in range(0, size, CHUNK_SIZE):
+            file.seek(start + at)
+            yield file.read(min(CHUNK_SIZE, size - at))
+
+    return as_file(pieces())
+
+
+def _member(header: _Header, names: NameReader) -> Member | None:
+    text, cause = names.decode(header.raw, is_marked=header.is_marked)
+    path, dots = without_dots(text)
+    content = header.content
+    notes = [content] if isinstance(content, Problem) else []
+    content = _Content(Kind.FILE) if isinstance(content, Problem) else content
+    if content.kind is Kind.DIRECTORY:
+        if path in ("", "."):
+            return None
+        path += "/"
+    unusable = names.notes(path, cause, is_marked=header.is_marked)
+    return Member(
+        path,
+        content.open or io.BytesIO,
+        kind=content.kind,
+        executable=content.executable,
+        notes=(*unusable, *notes),
+        has_path=not unusable,
+        position=content.position,
+        known_id=content.id,
+        dots=dots,
+    )
+
+
+def _is_marked(info: tarfile.TarInfo, key: str, text: str) -> bool:
+    """A pax name is UTF-8, except that GNU tar writes the bytes of one that it cannot convert."""
+    if key not in info.pax_headers or info.pax_headers.get("hdrcharset") == "BINARY":
+        return False
+    return raw_bytes(text).decode("utf-8", "ignore") == text
+
+
+def _dangling(info: tarfile.TarInfo) -> Problem:
+    message = _("this is a hard link to '{target}', which does not come before it in the tar")
+    message = message.format(target=visible(info.linkname))
+    return error("bad-link", message, _("fetch or make the tar again"), info.name)
