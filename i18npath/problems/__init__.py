@@ -1,7 +1,9 @@
 """Problems as values, and the exceptions that carry them."""
 
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
 from i18npath.problems._arguments import require_type, strings
-from i18npath.problems._codes import Code, codes
 from i18npath.problems._errors import (
     I18nPathError,
     InputError,
@@ -27,5 +29,10 @@ from i18npath.problems._problem import (
     warning,
 )
 from i18npath.problems._visible import code_points, describe, escape, printable, visible
+
+if TYPE_CHECKING:
+    from i18npath.problems._codes import Code, codes
+else:
+    __getattr__ = lazily(__name__, {"_codes": "Code codes"})
 
 __all__ = ["I18nPathError", "InputError", "OperationError", "Problem", "Report", "Severity"]

@@ -64,7 +64,7 @@ class TarReader:
         known: dict[str, _Content] = {}
         total = described = 0
         for count, info in enumerate(self._infos(), 1):
-            content: _Content | Problem | None
+            content: _Content | None
             if not info.islnk():
                 limit_expansion(total := total + info.size, self._stream.archive_size)
                 content = self._content(info)
@@ -121,8 +121,8 @@ class TarReader:
 
     def _target(self, info: tarfile.TarInfo) -> bytes:
         """A scan reads a link's target in the charset of the names that are not marked."""
-        if self._charset not in (None, UTF_8) and _is_marked(info, "linkpath", info.linkname):
-            return cast("Charset", self._charset).encode(info.linkname)
+        if self._charset and self._charset != UTF_8 and _is_marked(info, "linkpath", info.linkname):
+            return self._charset.encode(info.linkname)
         return raw_bytes(info.linkname)
 
     def _pieces(self, at: int, size: int, sparse: tarfile.TarInfo | None) -> Iterator[bytes]:
