@@ -1,6 +1,7 @@
-"""What setup.cfg cannot state: the message catalogs, and one optional C function."""
+"""What setup.cfg cannot state: the message catalogs, and the optional C."""
 
 import os
+import sysconfig
 from pathlib import Path
 
 from babel.messages.mofile import write_mo
@@ -20,17 +21,34 @@ class BuildWithCatalogs(build_py):
                 write_mo(compiled, read_po(text))
 
 
+# One build serves every later Python, but a free-threaded one has no such stable interface.
+IS_STABLE = not sysconfig.get_config_var("Py_GIL_DISABLED")
+
+
+def extension(name: str, *patterns: str) -> Extension:
+    """Optional: where it cannot be built, Python does the same work."""
+    found = (Path("i18npath").glob(pattern) for pattern in (*patterns, "contents/_bytes.*"))
+    files = sorted(path.as_posix() for paths in found for path in paths)
+    # Python's own definition comes too late for the files that do not include it.
+    macros = [("_FILE_OFFSET_BITS", "64")]
+    return Extension(
+        name,
+        [file for file in files if file.endswith(".c")],
+        depends=[file for file in files if file.endswith(".h")],
+        define_macros=[*macros, ("Py_LIMITED_API", "0x030B0000")] if IS_STABLE else macros,
+        # At -O2, GCC leaves the loops over bytes unvectorized.
+        extra_compile_args=[] if os.name == "nt" else ["-O3", "-fvisibility=hidden"],
+        optional=True,
+        py_limited_api=IS_STABLE,
+    )
+
+
+extensions = [extension("i18npath.contents._speedups", "contents/_speedups.c")]
+if os.name == "posix":
+    extensions.append(extension("i18npath._kernel._native", "_kernel/c/*"))
+
 setup(
     cmdclass={"build_py": BuildWithCatalogs},
-    ext_modules=[
-        Extension(
-            "i18npath.contents._speedups",
-            ["i18npath/contents/_speedups.c"],
-            # At -O2, GCC leaves the counting loop unvectorized.
-            extra_compile_args=[] if os.name == "nt" else ["-O3"],
-            optional=True,
-            py_limited_api=True,
-        )
-    ],
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    ext_modules=extensions,
+    options={"bdist_wheel": {"py_limited_api": "cp311"}} if IS_STABLE else {},
 )

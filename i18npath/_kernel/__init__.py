@@ -1,13 +1,33 @@
-"""List, stamp, read and hash many files. No rule lives here."""
+"""List, stamp, read and hash many files, and the workers that do it. No rule lives here.
+
+`_quick` takes whole batches to `c/`, which runs without the GIL, or else to `_twin`, the same in
+Python. They decline any file that is large or unusual, and `_reading` streams those through the
+pipeline. `_stamps` and `_windows` tell whether a file has changed. `_pool` has the workers.
+"""
 
 from i18npath._kernel._pool import pool, threads_of
-from i18npath._kernel._reading import BATCH_BYTES, FileGroup, Hashes, hash_batch, internal_forms
+from i18npath._kernel._quick import (
+    QUICK_LIMIT,
+    Batch,
+    Hashes,
+    Listing,
+    for_kernel,
+    hash_quickly,
+    internal_forms,
+    list_directory,
+    list_stamped,
+)
+from i18npath._kernel._reading import Outcome, hash_fully
 from i18npath._kernel._stamps import (
+    NEVER_SETTLED,
     NO_STAMP,
     STAMP_SIZE,
     executables,
+    latest_times,
     place_of,
     stamp,
-    stamps_of,
+    stamp_open,
+    stamp_path,
     unpack,
 )
+from i18npath._kernel._twin import is_link

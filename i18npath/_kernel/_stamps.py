@@ -1,19 +1,19 @@
 """A file's size, times, inode and mode, packed so that many compare in one step."""
 
 import itertools
-import operator
 import os
 import struct
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
 _LAYOUT = struct.Struct("<qqqQI")
-_fields = operator.attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino", "st_mode")
 STAMP_SIZE = _LAYOUT.size
 NO_STAMP = bytes(STAMP_SIZE)
 _MODE_BYTE = STAMP_SIZE - 4
 _OWNER_MAY_EXECUTE = bytes(byte & 0o100 for byte in range(256))
-_LATEST = 2**63 - 1
+NEVER_SETTLED = 2**63 - 1
+"""The time in the stamp of a file whose own is out of range or unknown. No cache trusts it."""
 
 
 class Stamp(NamedTuple):
@@ -24,32 +24,49 @@ class Stamp(NamedTuple):
     mode: int
 
 
-def stamp(status: os.stat_result) -> bytes:
-    try:
-        return _LAYOUT.pack(*_fields(status))
-    except struct.error:
-        # A date centuries away, or a 128-bit inode. So late a time is never cached.
-        inode = status.st_ino % 2**64
-        return _LAYOUT.pack(
-            status.st_size, _LATEST, status.st_mtime_ns % _LATEST, inode, status.st_mode
-        )
+def stamp(status: os.stat_result, changed: int | None = None) -> bytes:
+    modified, changed = status.st_mtime_ns, status.st_ctime_ns if changed is None else changed
+    if not -NEVER_SETTLED <= min(modified, changed) <= max(modified, changed) < NEVER_SETTLED:
+        modified, changed = NEVER_SETTLED, modified % NEVER_SETTLED
+    # ReFS has inodes of 128 bits.
+    inode = status.st_ino % 2**64 ^ status.st_ino >> 64
+    return _LAYOUT.pack(status.st_size, modified, changed, inode, status.st_mode)
 
 
-def stamps_of(directory: bytes, raws: list[bytes]) -> bytes:
-    """Stamp a directory's files; if any cannot be, reading them will tell what is wrong."""
-    try:
-        descriptor = os.open(directory, os.O_RDONLY)
+if sys.platform == "win32":
+
+    def stamp_open(descriptor: int) -> bytes:
+        from i18npath._kernel._windows import change_time
+
+        return stamp(os.fstat(descriptor), change_time(descriptor) or NEVER_SETTLED)
+
+    def stamp_path(path: bytes) -> bytes:
+        from i18npath._kernel._windows import open_for_attributes
+
+        descriptor = open_for_attributes(path)
         try:
-            found, pack = [os.lstat(raw, dir_fd=descriptor) for raw in raws], _LAYOUT.pack
-            return b"".join([pack(*_fields(status)) for status in found])
+            return stamp_open(descriptor)
         finally:
             os.close(descriptor)
-    except (OSError, NotImplementedError, struct.error):
-        return NO_STAMP * len(raws)
+
+else:
+
+    def stamp_open(descriptor: int) -> bytes:
+        """Stamp a file so that any later write to it changes the stamp, on Windows too."""
+        return stamp(os.fstat(descriptor))
+
+    def stamp_path(path: bytes) -> bytes:
+        """The same, for a file that is not open."""
+        return stamp(os.lstat(path))
 
 
 def unpack(packed: bytes) -> Stamp:
     return Stamp._make(_LAYOUT.unpack(packed))
+
+
+def latest_times(stamps: bytes | bytearray) -> list[int]:
+    """Say when each of the files was last touched in any way."""
+    return [max(fields[1], fields[2]) for fields in _LAYOUT.iter_unpack(stamps)]
 
 
 def place_of(index: int) -> slice:

@@ -1,75 +1,48 @@
 /* The C twin of `_line_ends.unify_in_python`, which states what it does. */
 
-#define Py_LIMITED_API 0x030B0000
 #include <Python.h>
-#include <string.h>
 
-enum { LF = 1, CRLF = 2, CR = 4, NUL = 8 };
+#include "_bytes.h"
 
-/* Releasing the GIL costs more than converting a few lines does. */
-#define SMALL 2048
+/* Taking the GIL back can cost more than converting a file of usual size does. */
+#define SMALL (64 << 10)
 
-typedef struct {
-    Py_ssize_t lf, cr, pairs, nul;
-} Counts;
-
-/* Byte-wide counters with no branches, so that compilers vectorize the inner loop. */
-static Counts count(const char *data, Py_ssize_t size)
+/* A byte-wide counter, so that compilers vectorize the inner loop. */
+static size_t count_pairs(const uint8_t *data, size_t size)
 {
-    Counts total = {0, 0, 0, 0};
-    Py_ssize_t at = 0, last = size - 1;
-    while (at < last) {
-        Py_ssize_t end = last - at > 240 ? at + 240 : last;
-        unsigned char lf = 0, cr = 0, pairs = 0, nul = 0;
-        for (; at < end; at++) {
-            lf += data[at] == '\n';
-            cr += data[at] == '\r';
-            pairs += (data[at] == '\r') & (data[at + 1] == '\n');
-            nul += data[at] == '\0';
-        }
-        total.lf += lf, total.cr += cr, total.pairs += pairs, total.nul += nul;
-    }
-    if (size > 0) {
-        total.lf += data[last] == '\n';
-        total.cr += data[last] == '\r';
-        total.nul += data[last] == '\0';
+    size_t total = 0;
+    for (size_t at = 1; at < size;) {
+        size_t end = size - at > 240 ? at + 240 : size;
+        uint8_t pairs = 0;
+        for (; at < end; at++)
+            pairs += (data[at - 1] == '\r') & (data[at] == '\n');
+        total += pairs;
     }
     return total;
 }
 
-static void drop_paired_cr(const char *data, Py_ssize_t size, char *out)
-{
-    const char *end = data + size, *cr;
-    while ((cr = memchr(data, '\r', (size_t)(end - data))) != NULL) {
-        size_t kept = (size_t)(cr - data) + !(cr + 1 < end && cr[1] == '\n');
-        memcpy(out, data, kept);
-        out += kept;
-        data = cr + 1;
-    }
-    memcpy(out, data, (size_t)(end - data));
-}
-
 static PyObject *unify(PyObject *Py_UNUSED(module), PyObject *input)
 {
-    /* Only bytes will do: a mutable buffer could change between the two passes. */
-    char *data;
-    Py_ssize_t size;
-    if (PyBytes_AsStringAndSize(input, &data, &size) < 0)
+    /* Only bytes will do: a mutable buffer could change between the passes. */
+    char *text;
+    Py_ssize_t length;
+    if (PyBytes_AsStringAndSize(input, &text, &length) < 0)
         return NULL;
+    const uint8_t *data = (const uint8_t *)text;
+    size_t size = (size_t)length;
 
     PyThreadState *thread = size > SMALL ? PyEval_SaveThread() : NULL;
-    Counts found = count(data, size);
+    int seen = byte_classes(data, size, 0) & (LF | CRLF | CR | NUL);
+    size_t pairs = seen & CRLF ? count_pairs(data, size) : 0;
     if (thread)
         PyEval_RestoreThread(thread);
-    int seen = (found.lf > found.pairs ? LF : 0) | (found.pairs ? CRLF : 0) |
-               (found.cr > found.pairs ? CR : 0) | (found.nul ? NUL : 0);
-    if (!found.pairs)
+    if (!pairs)
         return Py_BuildValue("Oi", input, seen);
 
-    PyObject *result = PyBytes_FromStringAndSize(NULL, size - found.pairs);
+    PyObject *result = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(size - pairs));
     if (result == NULL)
         return NULL;
-    char *out = PyBytes_AsString(result);
+    uint8_t *out = (uint8_t *)PyBytes_AsString(result);
     thread = size > SMALL ? PyEval_SaveThread() : NULL;
     drop_paired_cr(data, size, out);
     if (thread)
@@ -78,12 +51,18 @@ static PyObject *unify(PyObject *Py_UNUSED(module), PyObject *input)
 }
 
 static PyMethodDef methods[] = {{"unify", unify, METH_O, NULL}, {NULL, NULL, 0, NULL}};
-static PyModuleDef_Slot slots[] = {{0, NULL}};
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0, NULL},
+};
 static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT, .m_name = "_speedups", .m_methods = methods, .m_slots = slots,
 };
 
 PyMODINIT_FUNC PyInit__speedups(void)
 {
+    prepare_bytes();
     return PyModuleDef_Init(&definition);
 }

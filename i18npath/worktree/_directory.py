@@ -2,11 +2,12 @@
 
 import contextlib
 import os
-import stat
 from collections.abc import Iterator
 from typing import IO
 
 from i18npath._disk import READ_FLAGS
+from i18npath._kernel import is_link as is_link
+from i18npath._kernel import list_directory
 from i18npath.paths import BOOKKEEPING, AnyPath, long_path
 from i18npath.pipeline import Children, Chunks, Kind, beneath, head
 from i18npath.problems import OperationError, _, error, os_problem
@@ -25,20 +26,12 @@ class Directory:
             location = location.replace(b"/", SEPARATOR)
         return self._prefix + location if location else self.root
 
+    def prefix(self, location: bytes) -> bytes:
+        """Give what comes before a name in the path of a directory's entry."""
+        return self.path(location) + SEPARATOR if location else self._prefix
+
     def children(self, location: bytes) -> Children:
-        found = Children([], [], [], [])
-        with os.scandir(self.path(location)) as entries:
-            for entry in entries:
-                if entry.is_file(follow_symlinks=False):
-                    found.files.append(entry.name)
-                elif entry.is_symlink() or (os.name == "nt" and is_link(entry.path)):
-                    found.links.append(entry.name)
-                else:
-                    (found.directories if entry.is_dir() else found.others).append(entry.name)
-        # A walk in order leaves the manifest's own sort little to do.
-        found.files.sort()
-        found.directories.sort()
-        return found
+        return list_directory(self.path(location)).children()
 
     def kinds(self, location: bytes) -> dict[bytes, Kind]:
         groups = zip(self.children(location), _KINDS, strict=True)
@@ -61,27 +54,18 @@ class Directory:
             hint = _("check the path, then run this again")
             raise OperationError(error("no-directory", message, hint, self.shown))
 
-    def refuse_inside(self, file: AnyPath) -> None:
+    def refuse_inside(self, file: AnyPath, bookkeeping: frozenset[str] = BOOKKEEPING) -> None:
         """Refuse a store or cache that a scan of this tree would find, and so would change."""
         root = os.path.normcase(_resolved(self.root)).rstrip(SEPARATOR) + SEPARATOR
         path = _resolved(long_path(file))
         parts = path[len(root) :].decode("latin-1").split(os.sep)
-        if os.path.normcase(path).startswith(root) and BOOKKEEPING.isdisjoint(parts[:-1]):
+        if os.path.normcase(path).startswith(root) and bookkeeping.isdisjoint(parts[:-1]):
             message = _("a store or cache may not lie in the tree that it describes")
             hint = _("keep it outside the tree, or in .i18npath/")
             raise OperationError(error("inside-the-tree", message, hint, os.fsdecode(file)))
 
 
 _KINDS = (Kind.FILE, Kind.DIRECTORY, Kind.LINK, Kind.OTHER)
-
-
-def is_link(path: bytes) -> bool:
-    """Like `os.path.islink`, which takes a Windows junction for a plain directory."""
-    try:
-        status = os.lstat(path)
-    except OSError:
-        return False
-    return stat.S_ISLNK(status.st_mode) or _is_junction(status)
 
 
 def remove_tree(path: bytes) -> None:
@@ -112,7 +96,3 @@ def _resolved(path: bytes) -> bytes:
         return os.path.realpath(path)
     except OSError:  # Windows asks the drive, which may not know; wine does not for a long path.
         return path
-
-
-def _is_junction(status: os.stat_result) -> bool:
-    return getattr(status, "st_reparse_tag", 0) == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)

@@ -8,25 +8,23 @@ import attrs
 import pytest
 
 from i18npath import Environment, Form, SQLiteStore, Worktree
-from i18npath._kernel import _reading
-from i18npath.worktree._scan import _cache
+from i18npath.worktree._scan import _hashing, _lookahead
 from i18npath.worktree._scan._cache import StatCache
 from tests.trees import UNIX, codes, posix_only, refusal, sha1, write_tree
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows gives no change time: no cache")
 TEXT = 'glob "*.txt"\ntext "true"\n'
 
 
 @pytest.fixture
 def reads(monkeypatch):
     """The names of the files that have been read."""
-    names, real = [], _reading._hash_file
+    names, real = [], _hashing.hash_quickly
 
-    def noting(path, *rest):
-        names.append(os.path.basename(path).decode())
-        return real(path, *rest)
+    def noting(batch):
+        names.extend(os.path.basename(path).decode() for path in batch.paths)
+        return real(batch)
 
-    monkeypatch.setattr(_reading, "_hash_file", noting)
+    monkeypatch.setattr(_hashing, "hash_quickly", noting)
     return names
 
 
@@ -262,7 +260,7 @@ def change_at_random(root, rng):
 def test_after_any_changes_a_scan_is_the_same_with_the_cache_and_without(
     tmp_path, monkeypatch, seed
 ):
-    monkeypatch.setattr(_cache, "_MANY_STAMPS", 0)
+    monkeypatch.setattr(_lookahead, "_BATCH_DIRECTORIES", 2)
     rng, options = random.Random(seed), {}
     root = write_tree(tmp_path / "tree", {d + n: "0\r\n" for d in DIRECTORIES for n in NAMES[:3]})
     with ThreadPoolExecutor(2) as pool:

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from i18npath import Worktree
-from i18npath.worktree._scan import _cache
+from i18npath.worktree._scan import _lookahead
 from tests.trees import UNIX, MemoryStore, check_out, codes, read_tree, refusal, write_tree
 
 
@@ -57,7 +57,7 @@ class OneThreadStore(MemoryStore):
 
 @pytest.mark.parametrize("kind", EXECUTORS)
 def test_results_are_identical_on_every_executor(root, tmp_path, kind, monkeypatch):
-    monkeypatch.setattr(_cache, "_MANY_STAMPS", 0)
+    monkeypatch.setattr(_lookahead, "_BATCH_DIRECTORIES", 1)
     expected = Worktree(root, UNIX).scan()
     assert codes(expected.problems) == ["mixed-line-ends"] * 4
     store = OneThreadStore()

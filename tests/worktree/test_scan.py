@@ -161,6 +161,7 @@ def interfering(monkeypatch, action, times):
             action()
         return result
 
+    monkeypatch.setattr("i18npath._kernel._quick.QUICK_LIMIT", 0)
     monkeypatch.setattr(_reading, "_hash_open_file", hash_then_act)
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from i18npath._disk import write_atomically
-from i18npath._ids import fingerprint
-from i18npath._kernel import STAMP_SIZE, unpack
+from i18npath._ids import SHA1, Hash, fingerprint
+from i18npath._kernel import NEVER_SETTLED, STAMP_SIZE, latest_times, stamp_open, stamp_path, unpack
 from i18npath._version import __version__
 from i18npath.charsets import codec_of
 from i18npath.contents import Conversion
@@ -29,8 +29,6 @@ _KEY_SIZE = 8
 # FAT rounds times to two seconds, the coarsest in use.
 _FOREIGN_CLOCK_MARGIN = 3 * 10**9
 _LONG_AGO = 10**9
-# Below this, starting workers costs more than the stamping that they would take over.
-_MANY_STAMPS = 10_000 * STAMP_SIZE
 
 
 class _Record(NamedTuple):
@@ -49,11 +47,13 @@ class StatCache:
     file has another owner, the cache starts empty.
     """
 
-    def __init__(self, path: bytes, directory: Directory, owner: str | None = None) -> None:
+    def __init__(
+        self, path: bytes, directory: Directory, owner: str | None = None, hash: Hash = SHA1
+    ) -> None:
         self._path = path
         self._directory = directory
-        # Another release may warn of other things.
-        self._header = _MAGIC + fingerprint(__version__.encode() + directory.root)
+        # Another release may warn of other things, and another hash's ids are of no use.
+        self._header = _MAGIC + fingerprint(f"{__version__} {hash.name} ".encode() + directory.root)
         self._owner = fingerprint(os.fsencode(owner or ""))
         self._old = self._load(any_owner=owner is None)
         self._new: dict[bytes, _Record] = {}
@@ -68,18 +68,19 @@ class StatCache:
         path = self._path + b".%s.clock" % os.urandom(4).hex().encode()
         try:
             with open(path, "xb") as file:
-                status = os.fstat(file.fileno())
+                device, now = os.fstat(file.fileno()).st_dev, unpack(stamp_open(file.fileno()))
         except OSError as cause:
             cause.filename = self._path
             raise
         try:
             os.utime(path, (_LONG_AGO, _LONG_AGO))
-            keeps_change_time = os.name != "nt" and os.stat(path).st_ctime > _LONG_AGO + 86_400
+            changed = unpack(stamp_path(path)).changed
         finally:
             os.unlink(path)
         # Without a change time, a rewrite that restores the mtime leaves no trace.
-        self._now = min(status.st_mtime_ns, status.st_ctime_ns) if keeps_change_time else 0
-        self._device = status.st_dev
+        keeps_change_time = now.modified != NEVER_SETTLED and changed // 10**9 > _LONG_AGO + 86_400
+        self._now = min(now.modified, now.changed) if keeps_change_time else 0
+        self._device = device
 
     def fill(self, folder: Folder) -> Hashed:
         record = self._old.get(folder.location)
@@ -95,8 +96,7 @@ class StatCache:
         return Hashed(folder, ids, stamps, [index for index, id in enumerate(ids) if not id])
 
     def look_ahead(self, executor: "Executor | None") -> None:
-        if executor and sum(len(each.stamps) for each in self._old.values()) >= _MANY_STAMPS:
-            self.tree.start(sorted(self._old, key=lambda each: each.replace(b"/", b"\0")), executor)
+        self.tree.start(sorted(self._old, key=lambda each: each.replace(b"/", b"\0")), executor)
 
     def remember(self, hashed: Hashed) -> None:
         folder = hashed.folder
@@ -110,8 +110,8 @@ class StatCache:
         stamps = _cut(bytes(hashed.stamps), STAMP_SIZE)
         trusted = [
             index
-            for index, each in enumerate(map(unpack, stamps))
-            if max(each.modified, each.changed) < settled
+            for index, latest in enumerate(latest_times(hashed.stamps))
+            if latest < settled
             and index not in hashed.problems
             and not _needs_icu(folder.conversions[index])
         ]

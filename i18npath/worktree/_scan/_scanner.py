@@ -18,8 +18,9 @@ from i18npath.pipeline import (
 )
 from i18npath.problems import OperationError, _, error, located, os_problem
 from i18npath.worktree._directory import Directory
-from i18npath.worktree._scan._hashing import Hashed, Workers, hash_folders, unhashed
+from i18npath.worktree._scan._hashing import Hashed, hash_folders, unhashed
 from i18npath.worktree._state._probe import Behaviour
+from i18npath.worktree._workers import Workers
 
 if TYPE_CHECKING:
     from i18npath.worktree._scan._cache import StatCache
@@ -47,7 +48,7 @@ class Scanner:
             settings = settings._replace(attributes=given_attributes(base))
         self._settings = settings
         self.survey = Survey(cache.tree if cache else directory, settings)
-        self.builder = ManifestBuilder(settings.names)
+        self.builder = ManifestBuilder(settings.names, settings.hash)
 
     def scan(self, workers: Workers, keep: list[Hashed] | None = None) -> Scan:
         """`keep` gets each folder, for a caller that will read the files again."""
@@ -65,9 +66,12 @@ class Scanner:
                 keep.append(hashed)
 
         folders = map(self._take_links, self.survey.folders())
-        hash_folders(self._directory, map(cache.fill if cache else unhashed, folders), workers, add)
-        self.builder.problems += self.survey.problems
-        return self.builder.finish(self._settings.attributes, inherited=self._inherits)
+        filled = map(cache.fill if cache else unhashed, folders)
+        workers.begin("scan")
+        hash_folders(
+            self._directory, filled, workers, add, self._settings.hash, is_whole_phase=True
+        )
+        return self.builder.conclude(self.survey, inherited=self._inherits)
 
     def _executables(self, hashed: Hashed) -> list[str]:
         folder = hashed.folder

@@ -1,0 +1,11 @@
+from i18npath._kernel._twin import Converted
+
+WIDEST_LANES: int
+HAS_SHA_INSTRUCTIONS: int
+
+def list_directories(
+    paths: tuple[bytes, ...], stamped: bool, /
+) -> list[tuple[bytes, ...] | int]: ...
+def convert_files(
+    paths: tuple[bytes, ...], tables: bytes, limit: int, hash: str, lanes: int, keep: bool, /
+) -> Converted: ...

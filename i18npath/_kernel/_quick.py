@@ -1,0 +1,147 @@
+"""Many directories or small files in one call, to the native kernel or else to its twin."""
+
+import functools
+import os
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from i18npath._ids import Hash
+from i18npath._kernel._pool import threads_of
+from i18npath._kernel._twin import AS_IS, CLASS_SETS, CONTROL, DECLINE, HIGH, UNIFY, Converted
+from i18npath.contents import Conversion, quick_internal
+from i18npath.contents._line_ends import CR, CRLF, LF, NUL
+from i18npath.pipeline import CHUNK_SIZE, Children
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+try:
+    from i18npath._kernel._native import (
+        HAS_SHA_INSTRUCTIONS,
+        WIDEST_LANES,
+        convert_files,
+        list_directories,
+    )
+except ImportError:  # It is built only on POSIX systems, and where there is a compiler.
+    from i18npath._kernel._twin import convert_files, list_directories
+
+    HAS_SHA_INSTRUCTIONS = WIDEST_LANES = 0
+
+QUICK_LIMIT = CHUNK_SIZE
+_EXAMPLES = {LF: b"\n", CRLF: b"\r\n", CR: b"\r", NUL: b"\0", HIGH: b"\xc3\xa9", CONTROL: b"\1"}
+
+
+def for_kernel(executor: "Executor | None") -> "Executor | None":
+    """Choose the workers for this file's functions: threads, unless the twin would hold the GIL."""
+    return (threads_of(executor) if WIDEST_LANES else None) or executor
+
+
+class Listing(NamedTuple):
+    """A directory's names by kind, each kind sorted and joined with `/`, and its files' stamps.
+
+    So few objects are quick to make, to compare and to send to another process.
+    """
+
+    files: bytes
+    directories: bytes
+    links: bytes
+    others: bytes
+    stamps: bytes
+
+    def children(self) -> Children:
+        return Children._make([names.split(b"/") if names else [] for names in self[:4]])
+
+
+def list_directory(path: bytes, *, stamped: bool = False) -> Listing:
+    [found] = list_directories((path,), stamped)
+    if isinstance(found, int):
+        raise OSError(found, os.strerror(found), path)
+    return Listing._make(found)
+
+
+def list_stamped(paths: Sequence[bytes]) -> list[Listing | None]:
+    """List and stamp many directories. One that cannot be listed gives `None`."""
+    found = list_directories(tuple(paths), True)
+    return [None if isinstance(each, int) else Listing._make(each) for each in found]
+
+
+class Batch(NamedTuple):
+    """Files by their absolute paths. It holds plain values, so it can go to any executor."""
+
+    paths: list[bytes]
+    conversions: list[Conversion]
+    hash: Hash
+
+
+class Hashes(NamedTuple):
+    """`size` counts the bytes read from the files that have an id; the others have `""`."""
+
+    ids: list[str]
+    stamps: bytes
+    size: int
+
+
+def hash_quickly(batch: Batch) -> Hashes:
+    """Hash the files that are small and of which there can be nothing to report."""
+    ids, stamps, total = [], b"", 0
+    for some_ids, _contents, some_stamps, size in _converted(batch, keep=False):
+        ids += some_ids
+        stamps += some_stamps
+        total += size
+    return Hashes(ids, stamps, total)
+
+
+def internal_forms(
+    paths: list[bytes], conversions: list[Conversion], hash: Hash
+) -> list[tuple[str, bytes] | None]:
+    """Give each file's id and internal form, or `None` where `hash_quickly` gives no id."""
+    return [
+        None if content is None else (id, content)
+        for ids, contents, _stamps, _size in _converted(Batch(paths, conversions, hash), keep=True)
+        for id, content in zip(ids, contents, strict=True)
+    ]
+
+
+def _converted(batch: Batch, *, keep: bool) -> Iterator[Converted]:
+    paths, tables, hash = tuple(batch.paths), _tables(batch.conversions), batch.hash
+    while paths:
+        lanes = _lanes(hash, len(paths))
+        ids, contents, stamps, size = convert_files(
+            paths, tables, QUICK_LIMIT, hash.name, lanes, keep
+        )
+        if not lanes:
+            ids = ["" if content is None else hash.id_of(content) for content in contents]
+        yield ids, contents, stamps, size
+        paths, tables = paths[len(ids) :], tables[len(ids) * CLASS_SETS :]
+
+
+def _lanes(hash: Hash, count: int) -> int:
+    """Choose how many files to hash at once, or none where hashlib is faster."""
+    if count < WIDEST_LANES or (HAS_SHA_INSTRUCTIONS and (hash.name, WIDEST_LANES) != ("sha1", 8)):
+        return 0
+    return WIDEST_LANES
+
+
+def _tables(conversions: list[Conversion]) -> bytes:
+    if conversions and conversions.count(conversions[0]) == len(conversions):
+        return table_of(conversions[0]) * len(conversions)
+    return b"".join(map(table_of, conversions))
+
+
+@functools.lru_cache(maxsize=256)
+def table_of(conversion: Conversion) -> bytes:
+    """Learn the rule from `contents`, where it lives, by trying an example of each set."""
+    table = bytes(_action(conversion, classes) for classes in range(CONTROL))
+    # How many control characters there are may matter, and a class cannot tell.
+    return table + bytes(
+        action if action == _action(conversion, classes | CONTROL) else DECLINE
+        for classes, action in enumerate(table)
+    )
+
+
+def _action(conversion: Conversion, classes: int) -> int:
+    if classes & HIGH and conversion.charset is not None:
+        return DECLINE  # Such text always goes before the judge.
+    example = b"".join(b"a%ba" % text for bit, text in _EXAMPLES.items() if classes & bit)
+    outcomes: dict[bytes | None, int] = {example.replace(b"\r\n", b"\n"): UNIFY, example: AS_IS}
+    return outcomes.get(quick_internal(conversion, example), DECLINE)
