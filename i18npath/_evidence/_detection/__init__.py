@@ -12,7 +12,14 @@ from i18npath._evidence._detection._hints import (
     names_hint,
     width,
 )
-from i18npath._evidence._detection._sample import Kind, Sample, sample_of_lines, take_sample
+from i18npath._evidence._detection._readings import reads_alike
+from i18npath._evidence._detection._sample import (
+    Kind,
+    Sample,
+    line_blocks,
+    sample_of_lines,
+    take_sample,
+)
 from i18npath._evidence._detection._tree import (
     Detection,
     Reading,
@@ -35,7 +42,9 @@ __all__ = [
     "detect_tree",
     "excerpt",
     "git_name",
+    "line_blocks",
     "names_hint",
+    "reads_alike",
     "sample_of_lines",
     "take_sample",
     "width",

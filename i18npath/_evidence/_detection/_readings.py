@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from i18npath._evidence._detection._language import Pairs, cost, pairs
+from i18npath._evidence._detection._sample import Sample
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.problems import InputError
 
@@ -68,6 +69,12 @@ def read(lines: bytes, charset: Charset) -> str | None:
     except UnicodeDecodeError:
         return None
     return re.sub(f"{STRAY.pattern}*\0", "", text)
+
+
+def reads_alike(sample: Sample, one: Charset, other: Charset) -> bool:
+    return read(sample.lines, one) == read(sample.lines, other) and (
+        bool(sample.lines) or one == other
+    )
 
 
 def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:

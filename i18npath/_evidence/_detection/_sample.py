@@ -71,7 +71,7 @@ def take_sample(chunks: Iterable[bytes], path: str = "") -> Sample:
         return Sample(Kind.BINARY)
     has_mark = head.startswith(codecs.BOM_UTF8)
     legacy, unicode, escaped = _Lines(), _Lines(), None
-    for block in _blocks(itertools.chain([head.removeprefix(codecs.BOM_UTF8)], rest)):
+    for block in line_blocks(itertools.chain([head.removeprefix(codecs.BOM_UTF8)], rest)):
         if b"\0" in block:
             return Sample(Kind.BINARY)
         if block.isascii():
@@ -134,12 +134,12 @@ class _Lines:
         return b"\n".join(line for line in lines if line in kept)
 
 
-def _blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def line_blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Cut at line ends, or failing that between characters, in whatever charset."""
     held = b""
     for chunk in chunks:
         held += chunk
-        cut = max(held.rfind(b"\n"), held.rfind(b"\r")) + 1
+        cut = max(held.rfind(b"\n"), held.rfind(b"\r", 0, -1)) + 1
         if len(held) - cut > _GATHERED:
             cut = len(held.rstrip(bytes(range(0x30, 0x100))))
         if len(held) - cut > _GATHERED:
