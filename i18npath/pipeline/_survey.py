@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Iterator
 
+import attrs
+
 from i18npath.attributes import MAX_FILE_BYTES, Attributes, Ignores
 from i18npath.paths import (
     MAX_DEPTH,
@@ -53,6 +55,7 @@ class Survey:
         self._rule_files: dict[str, bytes] = {}
         self._problems: list[Problem] = []
         self._gaps: list[Problem] = []
+        self._undecodable: dict[Problem, bytes] = {}
         spared = settings.tracked.files if settings.tracked and settings.spare_tracked else ()
         self.ignores = Ignores(
             self._read, exclude=settings.exclude, gitignore=settings.gitignore, tracked=spared
@@ -68,7 +71,8 @@ class Survey:
 
     @property
     def problems(self) -> list[Problem]:
-        return [*self._problems, *self.attributes.problems, *self.gaps]
+        of_entries = _with_hint(self._problems, self._undecodable)
+        return [*of_entries, *self.attributes.problems, *self.gaps]
 
     @property
     def gaps(self) -> list[Problem]:
@@ -135,6 +139,7 @@ class Survey:
             name = in_form(self._names, decode_name(self._names, raw, directory))
         except InputError as cause:
             problems += cause.problems
+            self._undecodable[cause.problems[0]] = raw
             return raw.decode("utf-8", "surrogateescape")
         path = join(directory, name)
         problems += component_problems(name, path)
@@ -188,6 +193,19 @@ class Survey:
         except OSError:
             return False  # Listing it again will report the cause.
         return holds_old_monotone(raw.decode("latin-1") for raw in files)
+
+
+def _with_hint(problems: list[Problem], undecodable: dict[Problem, bytes]) -> list[Problem]:
+    """All the names that cannot be decoded show their charset better than each does alone."""
+    raws = [undecodable[each] for each in problems if each in undecodable]
+    if not raws:
+        return problems
+    from i18npath._evidence._detection import names_hint
+
+    if (guess := names_hint(raws)) is None:
+        return problems
+    hint = _("{guess}; `i18npath fix` can re-encode such names").format(guess=guess)
+    return [attrs.evolve(each, hint=hint) if each in undecodable else each for each in problems]
 
 
 def _pairs(kind: _Named) -> list[tuple[bytes, str]]:

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -149,6 +150,15 @@ def test_a_store_or_cache_in_the_tree_is_refused(tmp_path):
     assert read_tree(tmp_path) == {}
     with SQLiteStore(tmp_path / "store.db") as store:
         assert codes(refusal(tree.commit, store)) == ["inside-the-tree"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_undecodable_names_are_judged_together_for_the_hint(tmp_path):
+    for name in ("設定ファイル", "読んでください", "説明書の一覧"):
+        (tmp_path / os.fsdecode(name.encode("euc_jp"))).touch()
+    problems = Worktree(tmp_path, UNIX).scan().problems
+    assert codes(problems) == ["undecodable-name"] * 3
+    assert all("--name-charset EUC-JP" in problem.hint for problem in problems)
 
 
 def interfering(monkeypatch, action, times):
