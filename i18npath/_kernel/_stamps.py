@@ -4,7 +4,6 @@ import itertools
 import os
 import struct
 import sys
-from collections.abc import Iterator
 from typing import NamedTuple
 
 _LAYOUT = struct.Struct("<qqqQI")
@@ -74,5 +73,6 @@ def place_of(index: int) -> slice:
     return slice(index * STAMP_SIZE, (index + 1) * STAMP_SIZE)
 
 
-def executables(names: list[str], stamps: bytes | bytearray) -> Iterator[str]:
-    return itertools.compress(names, stamps[_MODE_BYTE::STAMP_SIZE].translate(_OWNER_MAY_EXECUTE))
+def executables(names: list[str], stamps: bytes | bytearray) -> list[str]:
+    marks = stamps[_MODE_BYTE::STAMP_SIZE].translate(_OWNER_MAY_EXECUTE)
+    return list(itertools.compress(names, marks)) if 0o100 in marks else []

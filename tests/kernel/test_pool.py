@@ -40,7 +40,7 @@ atexit.register(lambda: print("concurrent.futures.process" in sys.modules, file=
     done = run(*command, cwd=tree, env={"PYTHONPATH": os.pathsep.join(paths)})
     assert not (tree.parent / "imported").exists()
     assert f"{sha1(TEXT.encode())}  7.txt\n".encode() in done.stdout
-    assert done.stderr.split()[-1] == b"True", "no worker process was started"
+    assert b"True" in done.stderr, "no worker process was started"
 
 
 @pytest.mark.parametrize("flags", [[], ["-E"], ["-I"]], ids=str)

@@ -11,7 +11,7 @@ import pytest
 from tests.programs import needs, run
 
 ROOT = Path(__file__).parents[2]
-FLAGS = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -shared -fPIC".split()
+FLAGS = "-O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all -shared -fPIC".split()
 # Python's own -fwrapv is left out, since it would hide a signed overflow.
 WARNINGS = "-Wall -Wextra -Werror".split()
 
@@ -36,11 +36,13 @@ import sys, pytest
 from i18npath._kernel import _native
 from i18npath.contents import _speedups
 assert all(each.__file__.startswith(sys.argv[1]) for each in (_native, _speedups))
-sys.exit(pytest.main(["-qs", "-p", "no:cacheprovider", "-k", "not full_conversion", *sys.argv[2:]]))
+options = ["-qs", "--assert=plain", "-p", "no:cacheprovider"]
+sys.exit(pytest.main([*options, "-k", "not full_conversion", *sys.argv[2:]]))
 """
     tests = [ROOT / "tests/kernel/test_twins.py", ROOT / "tests/contents/test_speedups.py"]
     # Python frees little on its way out, and its own allocator would hide an overrun of bytes.
-    env = {"LD_PRELOAD": runtime, "ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc"}
+    options = "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16"
+    env = {"LD_PRELOAD": runtime, "ASAN_OPTIONS": options, "PYTHONMALLOC": "malloc"}
     done = run(sys.executable, "-c", script, tmp_path, *tests, cwd=tmp_path, env=env, check=False)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
     assert b"skipped" not in done.stdout

@@ -8,6 +8,7 @@ import attrs
 import pytest
 
 from i18npath import Environment, Form, SQLiteStore, Worktree
+from i18npath.pipeline import Survey
 from i18npath.worktree._scan import _hashing, _lookahead
 from i18npath.worktree._scan._cache import StatCache
 from tests.trees import UNIX, codes, posix_only, refusal, sha1, write_tree
@@ -163,6 +164,20 @@ def test_commit_keeps_a_cache_by_itself_but_fills_a_new_store(root, store, reads
         assert all(map(other.has, other.manifest(id).files.values()))
 
 
+def test_only_the_way_to_a_changed_file_is_surveyed_until_a_name_changes(root, monkeypatch):
+    write_tree(root, {"d/e/f.txt": "1\r\n", "z/g.txt": "2\r\n"})
+    let_the_clock_tick(root.parent)
+    before, surveyed, real = cached(root), [], Survey._folder
+    monkeypatch.setattr(Survey, "_folder", lambda s, *at: surveyed.append(at[0]) or real(s, *at))
+    assert (cached(root), surveyed) == (before, [""])
+    write_tree(root, {"d/e/f.txt": "3\r\n"})
+    assert cached(root).manifest.files["d/e/f.txt"] == sha1(b"3\n")
+    assert surveyed[1:] == ["", "d", "d/e"]
+    write_tree(root, {"d/new": ""})
+    assert "d/new" in cached(root).manifest.files
+    assert surveyed[4:] == ["", "d", "d/e", "z"]
+
+
 def test_an_unchanged_directory_follows_a_change_of_its_rules(root):
     write_tree(root, {"d/e/f.c": "1\r\n", "z/g.c": "2\r\n"})
     let_the_clock_tick(root.parent)
@@ -235,7 +250,7 @@ def change_at_random(root, rng):
     directory = root / rng.choice(DIRECTORIES)
     directory.mkdir(parents=True, exist_ok=True)
     path = directory / rng.choices(NAMES, [9, 9, 3, 1, 3])[0]
-    match rng.randrange(12):
+    match rng.randrange(16):
         case 0 | 1 | 2:
             path.unlink(missing_ok=True)
         case 3 if directory != root:
@@ -252,6 +267,8 @@ def change_at_random(root, rng):
             (directory / "link").symlink_to("x.txt")
         case 8:
             (directory / f"empty{rng.randrange(2)}").mkdir(exist_ok=True)
+        case 9 | 10 | 11 | 12 if not path.exists():
+            pass  # Names often stay as they are, which lets the cache skip most of the survey.
         case _:
             path.write_bytes(rng.choice([b"1\r\n", b"2\r\n", b"3\n\n", b"4\r\n5\n"]))
 

@@ -1,21 +1,23 @@
-"""The stat cache: ids of files that cannot have changed since they were hashed."""
+"""The stat cache: ids of files that cannot have changed since they were hashed.
+
+It also spares most of the survey, which depends only on the settings, the tree's names and its
+rule files. While those stay as they were, only directories with a changed file are surveyed.
+"""
 
 import functools
+import itertools
 import os
-import struct
-import zlib
 from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from i18npath._disk import write_atomically
 from i18npath._ids import SHA1, Hash, fingerprint
 from i18npath._kernel import NEVER_SETTLED, STAMP_SIZE, latest_times, stamp_open, stamp_path, unpack
 from i18npath._version import __version__
 from i18npath.charsets import codec_of
 from i18npath.contents import Conversion
-from i18npath.pipeline import Folder
-from i18npath.problems import OperationError, _, error
+from i18npath.pipeline import Folder, Settings
 from i18npath.worktree._directory import Directory
+from i18npath.worktree._scan._cache_file import MAGIC, Cached, Outline, Record, load, save
 from i18npath.worktree._scan._hashing import Hashed, unhashed
 from i18npath.worktree._scan._lookahead import Lookahead
 from i18npath.worktree._state._workspace import CACHE
@@ -23,21 +25,20 @@ from i18npath.worktree._state._workspace import CACHE
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_MAGIC = b"i18npath cache\n"
-_SIZES = struct.Struct("<5I")
+_FORMAT = 2
 _KEY_SIZE = 8
 # FAT rounds times to two seconds, the coarsest in use.
 _FOREIGN_CLOCK_MARGIN = 3 * 10**9
 _LONG_AGO = 10**9
 
 
-class _Record(NamedTuple):
-    """One directory's files, each field joined: an unchanged directory compares in one step."""
+class Unchanged(NamedTuple):
+    """A directory that needs neither a survey nor any reading."""
 
-    raws: bytes
-    conversions: bytes
+    path: str
+    names: list[str]
+    ids: list[str]
     stamps: bytes
-    ids: bytes
 
 
 class StatCache:
@@ -53,10 +54,12 @@ class StatCache:
         self._path = path
         self._directory = directory
         # Another release may warn of other things, and another hash's ids are of no use.
-        self._header = _MAGIC + fingerprint(f"{__version__} {hash.name} ".encode() + directory.root)
-        self._owner = fingerprint(os.fsencode(owner or ""))
-        self._old = self._load(any_owner=owner is None)
-        self._new: dict[bytes, _Record] = {}
+        kind = f"{_FORMAT} {__version__} {hash.name} ".encode()
+        self._header = MAGIC + fingerprint(kind + directory.root)
+        empty = Cached(fingerprint(os.fsencode(owner or "")), Outline(), {})
+        old = load(path, self._header, is_ours=path == directory.path(CACHE))
+        self._old = old if old and (owner is None or old.owner == empty.owner) else empty
+        self._new = empty._replace(records={})
         self._now = self._device = 0
         self.tree = Lookahead(directory)
 
@@ -82,98 +85,96 @@ class StatCache:
         self._now = min(now.modified, now.changed) if keeps_change_time else 0
         self._device = device
 
+    def look_ahead(self, executor: "Executor | None") -> None:
+        locations = {*self._old.records, *self._old.outline.listed.split(b"\0")[:-1]}
+        self.tree.start(sorted(locations, key=lambda each: each.replace(b"/", b"\0")), executor)
+
+    def narrow(self, settings: Settings) -> Iterator[Unchanged] | None:
+        """Give the unchanged directories and hide them from the survey, if its input is the same."""
+        old, key = self._old, _settings_key(settings)
+        if not (key and old.outline.digest and self.tree.has_outline(old.outline, key)):
+            return None
+        shown = self.tree.narrow(
+            location
+            for location, record in old.records.items()
+            if not record.internal or self.tree.stamps(location, record.raws) != record.stamps
+        )
+        hidden = {
+            location: old.records[location] for location in old.records if location not in shown
+        }
+        self._new = self._new._replace(outline=old.outline, records=dict(hidden))
+        return map(_unchanged, hidden.values())
+
+    def remember_survey(self, settings: Settings) -> None:
+        """Call this after a survey of the whole tree that found no problem."""
+        if key := _settings_key(settings):
+            self._new = self._new._replace(outline=self.tree.outline(key))
+
     def fill(self, folder: Folder) -> Hashed:
-        record = self._old.get(folder.location)
-        if record is None:
+        record = self._old.records.get(folder.location)
+        if record is None or not folder.raws:
             return unhashed(folder)
         raws, keys = b"/".join(folder.raws), _keys(folder.conversions)
-        stamps, ids = self.tree.stamps(folder, raws), record.ids.decode().split(" ")
+        stamps, ids = self.tree.stamps(folder.location, raws), record.ids.decode().split()
         if (raws, keys, stamps) == record[:3]:
-            self._new[folder.location] = record
+            self._new.records[folder.location] = Record(*record[:4], _internal(folder))
             return Hashed(folder, ids, stamps, unread=())
         known = dict(zip(_files(*record[:3]), ids, strict=False))
         ids = [known.get(file, "") for file in _files(raws, keys, stamps)]
         return Hashed(folder, ids, stamps, [index for index, id in enumerate(ids) if not id])
 
-    def look_ahead(self, executor: "Executor | None") -> None:
-        self.tree.start(sorted(self._old, key=lambda each: each.replace(b"/", b"\0")), executor)
-
     def remember(self, hashed: Hashed) -> None:
         folder = hashed.folder
-        if folder.location in self._new or not folder.raws:
+        if folder.location in self._new.records:
             return
-        try:
-            device = os.stat(self._directory.path(folder.location)).st_dev
-        except OSError:
-            return
-        settled = self._now - (0 if device == self._device else _FOREIGN_CLOCK_MARGIN)
-        stamps = _cut(bytes(hashed.stamps), STAMP_SIZE)
-        trusted = [
-            index
-            for index, latest in enumerate(latest_times(hashed.stamps))
-            if latest < settled
-            and index not in hashed.problems
-            and not _needs_icu(folder.conversions[index])
-        ]
-        if trusted and self._now:
-            self._new[folder.location] = _Record(
-                b"/".join([folder.raws[index] for index in trusted]),
-                _keys([folder.conversions[index] for index in trusted]),
-                b"".join([stamps[index] for index in trusted]),
-                " ".join([hashed.ids[index] for index in trusted]).encode(),
-            )
+        settled = self._settled(folder.location)
+        trusted = [settled is not None and time < settled for time in latest_times(hashed.stamps)]
+        for index in hashed.problems:
+            trusted[index] = False
+        if any(map(_needs_icu, set(folder.conversions))):
+            pairs = zip(trusted, folder.conversions, strict=True)
+            trusted = [is_trusted and not _needs_icu(each) for is_trusted, each in pairs]
+        self._new.records[folder.location] = Record(
+            b"/".join(itertools.compress(folder.raws, trusted)),
+            _keys(list(itertools.compress(folder.conversions, trusted))),
+            b"".join(itertools.compress(_cut(bytes(hashed.stamps), STAMP_SIZE), trusted)),
+            " ".join(itertools.compress(hashed.ids, trusted)).encode(),
+            _internal(folder) if all(trusted) else b"",
+        )
 
     def save(self) -> None:
-        if self._new and self._new == self._old:
-            return
-        pieces = [self._header, self._owner]
-        for location, record in self._new.items():
-            pieces += (_SIZES.pack(len(location), *map(len, record)), location, *record)
-        checksum = functools.reduce(lambda so_far, piece: zlib.crc32(piece, so_far), pieces, 0)
-        write_atomically(self._path, [*pieces, checksum.to_bytes(4)])
+        if self._new[1:] != self._old[1:]:
+            save(self._path, self._header, self._new)
 
-    def _load(self, *, any_owner: bool) -> dict[bytes, _Record]:
-        if os.path.exists(self._path) and not os.path.isfile(self._path):
-            raise self._not_a_cache()
+    def _settled(self, location: bytes) -> int | None:
+        """Give the time before which a directory's files must have last changed, to be trusted."""
         try:
-            with open(self._path, "rb") as file:
-                header, owner = file.read(len(self._header)), file.read(len(self._owner))
-                if header != self._header:
-                    self._refuse_foreign(header + owner, file)
-                    return {}
-                return (
-                    _records(file, zlib.crc32(header + owner))
-                    if any_owner or owner == self._owner
-                    else {}
-                )
-        except FileNotFoundError:
-            return {}
-
-    def _refuse_foreign(self, start: bytes, rest: IO[bytes]) -> None:
-        """A slip in `--cache FILE` must not destroy a file; a crash leaves it short or zeroed."""
-        wrong = sum(found != wanted for found, wanted in zip(start, _MAGIC, strict=False))
-        if wrong <= min(len(start), len(_MAGIC)) // 8 or self._path == self._directory.path(CACHE):
-            return
-        if any(start) or any(map(any, iter(lambda: rest.read(1 << 16), b""))):
-            raise self._not_a_cache()
-
-    def _not_a_cache(self) -> OperationError:
-        message = _("this file is not an i18npath cache, and was left as it is")
-        hint = _("name another file with --cache, or delete this one")
-        return OperationError(error("not-a-cache", message, hint, os.fsdecode(self._path)))
+            device = os.stat(self._directory.path(location)).st_dev
+        except OSError:
+            return None
+        margin = 0 if device == self._device else _FOREIGN_CLOCK_MARGIN
+        return self._now - margin if self._now else None
 
 
-def _records(file: IO[bytes], checksum: int) -> dict[bytes, _Record]:
-    """Read up to the final checksum, and return nothing unless it fits."""
-    records, size = {}, os.fstat(file.fileno()).st_size
-    while len(head := file.read(_SIZES.size)) == _SIZES.size:
-        sizes = _SIZES.unpack(head)
-        if max(sizes) > size:
-            return {}
-        location, *fields = map(file.read, sizes)
-        records[location] = _Record(*fields)
-        checksum = zlib.crc32(b"".join([head, location, *fields]), checksum)
-    return records if head == checksum.to_bytes(4) else {}
+def _settings_key(settings: Settings) -> bytes:
+    """There is none where the survey's verdict on one directory depends on the others."""
+    if settings.only is not None or settings.attributes:
+        return b""
+    tracked = settings.tracked if settings.spare_tracked else None
+    fields = settings._asdict() | {"bookkeeping": sorted(settings.bookkeeping), "tracked": tracked}
+    return fingerprint(repr(fields).encode())
+
+
+def _internal(folder: Folder) -> bytes:
+    text = f"{folder.path}\0{'/'.join(folder.names)}"
+    return b"" if folder.links else text.encode("utf-8", "surrogatepass")
+
+
+def _unchanged(record: Record) -> Unchanged:
+    path, _nul, names = record.internal.decode().partition("\0")
+    return Unchanged(
+        path, names.split("/") if names else [], record.ids.decode().split(), record.stamps
+    )
 
 
 def _files(raws: bytes, keys: bytes, stamps: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:

@@ -52,33 +52,46 @@ class Scanner:
 
     def scan(self, workers: Workers, keep: list[Hashed] | None = None) -> Scan:
         """`keep` gets each folder, for a caller that will read the files again."""
-        cache = self._cache
+        cache, builder, settings = self._cache, self.builder, self._settings
 
         def add(hashed: Hashed) -> None:
             folder = hashed.folder
-            self.builder.add_files(folder.path, folder.names, hashed.ids)
-            self.builder.mark_executable(self._executables(hashed))
+            self._add_files(folder.path, folder.names, hashed.ids, hashed.stamps)
             for index, problems in hashed.problems.items():
-                self.builder.problems += located(problems, join(folder.path, folder.names[index]))
+                builder.problems += located(problems, join(folder.path, folder.names[index]))
             if cache:
                 cache.remember(hashed)
             if keep is not None:
                 keep.append(hashed)
 
+        workers.begin("scan")
+        # Where the base says which files are links, the names alone do not settle a directory.
+        is_by_name = self._behaviour.links or self._base is None
+        unchanged = cache.narrow(settings) if cache and is_by_name and keep is None else None
+        for each in unchanged or ():
+            self._add_files(*each)
         folders = map(self._take_links, self.survey.folders())
         filled = map(cache.fill if cache else unhashed, folders)
-        workers.begin("scan")
-        hash_folders(
-            self._directory, filled, workers, add, self._settings.hash, is_whole_phase=True
-        )
-        return self.builder.conclude(self.survey, inherited=self._inherits)
+        hash_folders(self._directory, filled, workers, add, settings.hash, is_whole_phase=True)
+        if unchanged is not None:
+            builder.problems += self.survey.problems
+            return builder.finish(None)
+        of_contents = len(builder.problems)
+        scan = builder.conclude(self.survey, inherited=self._inherits)
+        if cache and is_by_name and len(builder.problems) == of_contents:
+            cache.remember_survey(settings)
+        return scan
 
-    def _executables(self, hashed: Hashed) -> list[str]:
-        folder = hashed.folder
+    def _add_files(
+        self, directory: str, names: list[str], ids: list[str], stamps: bytes | bytearray
+    ) -> None:
+        self.builder.add_files(directory, names, ids)
         if self._behaviour.executable:
-            return [join(folder.path, name) for name in executables(folder.names, hashed.stamps)]
-        paths = (join(folder.path, name) for name in folder.names)
-        return list(filter(self._base.is_executable, paths)) if self._base else []
+            if marked := executables(names, stamps):
+                self.builder.mark_executable(join(directory, name) for name in marked)
+        elif self._base is not None:
+            paths = (join(directory, name) for name in names)
+            self.builder.mark_executable(filter(self._base.is_executable, paths))
 
     def _take_links(self, folder: Folder) -> Folder:
         for raw, name in folder.links:
