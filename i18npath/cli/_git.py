@@ -4,18 +4,13 @@ import argparse
 import io
 import os
 import sys
-from typing import TYPE_CHECKING
 
-import attrs
-
-from i18npath.charsets import Environment, LineEnd
+from i18npath._operations import _git
+from i18npath.charsets import LineEnd
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_name_options, charset, prerequisite
 from i18npath.cli._parser import examples, parse
-from i18npath.problems import _, ngettext
-
-if TYPE_CHECKING:
-    from i18npath.vcs import Repository, Sync
+from i18npath.problems import _, has_errors, ngettext
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     sync.add_argument("files", nargs="*", metavar="FILE", help=_("for --accept or --from"))
 
     verify = add("verify", _verify, _("check that a revision's blobs are in the internal form"))
-    verify.add_argument("rev", nargs="?", default="HEAD", metavar="REV", help=_("by default, HEAD"))
+    help = _("by default, HEAD; a range checks what each of its commits brings in")
+    verify.add_argument("rev", nargs="?", default="HEAD", metavar="REV|A..B", help=help)
+    verify.add_argument("--json", action="store_true", help=_("print the problems as JSON"))
     add_name_options(verify)
 
     add("filter", _filter, _("for git to run: convert contents"))
@@ -52,6 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "i18npath git install",
         "i18npath git sync",
         "i18npath git sync --from CP932 notes.txt",
+        "i18npath git verify origin/main..HEAD",
     )
 
 
@@ -60,44 +58,30 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 
 def _install(args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs import Sync, install, work_tree
-
-    repository = work_tree()
-    environment = _environment(args, repository)
-    install(repository, environment)
-    for tree in repository.work_trees():
-        if tree.hooks_dir != repository.hooks_dir:  # A relative core.hooksPath.
-            install(tree, environment)
-        sync = Sync(tree, tree.wanted(environment))
-        sync.run(thorough=True)
-        _report(sync, console)
+    lineend = LineEnd[args.lineend] if args.lineend else None
+    _report(_git.install_in_git(args.charset, args.name_charset, lineend), console)
 
 
 def _uninstall(_args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs import uninstall, work_tree
-
-    for sync in uninstall(work_tree()):
-        _report(sync, console)
+    _report(_git.uninstall_from_git(), console)
 
 
 def _sync(args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs import Sync, work_tree
-
     if bool(args.files) != bool(args.accept or args.source):
         args.parser.error(_("name files together with --accept or --from"))
-    repository = work_tree()
-    stated = {repository.path_of(os.fsdecode(name)): args.source for name in args.files}
-    sync = Sync(repository, repository.wanted(repository.environment()))
-    sync.run(repository.moved("--cached"), thorough=not stated, stated=stated)
-    _report(sync, console)
+    _report(_git.sync_git(list(map(os.fsdecode, args.files)), args.source), console)
 
 
-def _verify(args: argparse.Namespace, console: Console) -> None:
-    from i18npath.vcs import Repository, revision_problems
+def _verify(args: argparse.Namespace, console: Console) -> int:
+    import json
 
-    repository = Repository()
-    problems = revision_problems(repository, args.rev, _environment(args, repository))
-    console.report(*problems, as_result=True)
+    problems = _git.verify_git(args.rev, args.charset, args.name_charset)
+    if args.json:
+        document = {"problems": [problem.to_json() for problem in problems]}
+        console.write(f"{json.dumps(document, ensure_ascii=False, indent=2)}\n".encode())
+    else:
+        console.report(*problems, as_result=True)
+    return int(has_errors(problems) or (args.strict and bool(problems)))
 
 
 def _filter(_args: argparse.Namespace, console: Console) -> None:
@@ -110,39 +94,16 @@ def _filter(_args: argparse.Namespace, console: Console) -> None:
 
 
 def _hook(args: argparse.Namespace, console: Console) -> int:
-    from i18npath.vcs import Repository, Sync, _hooks, staged_problems
-
-    repository = Repository()
-    environment = repository.environment()
-    if args.name in _hooks.NAME_HOOKS:
-        options = [f"--name-charset={environment.name_charset.name}", *repository.check_options()]
+    if (options := _git.hook_check_options(args.name)) is not None:
         check = parse(["check", "--staged", *options])
         console.strict = check.strict
         return int(check.run(check, console))
-    if args.name == _hooks.CONTENT_HOOK:
-        console.report(*staged_problems(repository, environment))
-    elif repository.has_work_tree and _hooks.may_rewrite(repository, args.name, args.argument):
-        sync = Sync(repository, repository.wanted(environment))
-        sync.run(repository.moved("HEAD^", "HEAD") if args.name == "post-commit" else ())
-        _report(sync, console)
+    _report(_git.run_git_hook(args.name, args.argument), console)
     return 0
 
 
-def _environment(args: argparse.Namespace, repository: "Repository") -> Environment:
-    """An option wins over what the repository remembers, and that over the locale."""
-    found = repository.settings()
-    given = vars(args).get("lineend") or found.get("lineend", "").upper()
-    with prerequisite():
-        current = Environment.current(
-            charset=args.charset or found.get("charset"),
-            name_charset=args.name_charset or found.get("namecharset"),
-            lineend=LineEnd.__members__.get(given),
-        )
-    return attrs.evolve(current, windows=False, from_locale=False, names_from_locale=False)
-
-
-def _report(sync: "Sync", console: Console) -> None:
-    console.report(*sync.problems)
-    if count := len(sync.rewritten):
+def _report(synced: _git.Synced, console: Console) -> None:
+    console.report(*synced.problems)
+    if count := synced.rewritten:
         message = ngettext("converted {count} file", "converted {count} files", count)
         console.note("i18npath: " + message.format(count=count))

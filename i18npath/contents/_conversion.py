@@ -116,6 +116,8 @@ def quick_internal(conversion: Conversion, data: bytes) -> bytes | None:
         return None
     if lineend is None:
         return data
+    if lineend is LineEnd.NEL:
+        return None
     result, seen = _line_ends.unify(data)
     is_auto = conversion.rule is LineRule.GIT_AUTO
     if is_auto and seen & (_line_ends.NUL | _line_ends.CR):

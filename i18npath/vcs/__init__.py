@@ -1,30 +1,47 @@
-"""Adapters for version-control tools. None of them holds a conversion rule."""
+"""Adapters for version-control tools. None of them holds a conversion rule.
+
+`_applied` keeps a work tree under its rules, the same way for every host. `_git`, `_hg` and
+`_dulwich` are each host's plumbing around it.
+"""
 
 from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
-from i18npath.vcs._git_revision import GitRevision, revision_paths, staged_paths
 
 if TYPE_CHECKING:
-    from i18npath.vcs._git import _hooks
+    from i18npath.vcs._applied import Outcome
+    from i18npath.vcs._git._blobs import Blobs
     from i18npath.vcs._git._commits import Change, Commit, commits_in, is_range
     from i18npath.vcs._git._filter import serve
-    from i18npath.vcs._git._install import install, uninstall, work_tree
+    from i18npath.vcs._git._hooks import CONTENT_HOOK, NAME_HOOKS, may_rewrite
+    from i18npath.vcs._git._install import install, uninstall
     from i18npath.vcs._git._repository import Repository
-    from i18npath.vcs._git._stored import revision_problems, staged_problems
-    from i18npath.vcs._git._sync import Sync
+    from i18npath.vcs._git._routing import write_attribute_lines
+    from i18npath.vcs._git._running import listed, run_git
+    from i18npath.vcs._git._settings import include_settings
+    from i18npath.vcs._git._staged import staged_problems
+    from i18npath.vcs._git._stored import revision_problems
+    from i18npath.vcs._git._syncing import moved, paths_of, sync_work_tree
+    from i18npath.vcs._git_revision import GitRevision, revision_paths, staged_paths
     from i18npath.vcs._index_renames import Index, find_index
 else:
     __getattr__ = lazily(
         __name__,
         {
-            "_git": "_hooks",
+            "_applied": "Outcome",
+            "_git._blobs": "Blobs",
             "_git._commits": "Change Commit commits_in is_range",
             "_git._filter": "serve",
-            "_git._install": "install uninstall work_tree",
+            "_git._hooks": "CONTENT_HOOK NAME_HOOKS may_rewrite",
+            "_git._install": "install uninstall",
             "_git._repository": "Repository",
-            "_git._stored": "revision_problems staged_problems",
-            "_git._sync": "Sync",
+            "_git._routing": "write_attribute_lines",
+            "_git._running": "listed run_git",
+            "_git._settings": "include_settings",
+            "_git._staged": "staged_problems",
+            "_git._stored": "revision_problems",
+            "_git._syncing": "moved paths_of sync_work_tree",
+            "_git_revision": "GitRevision revision_paths staged_paths",
             "_index_renames": "Index find_index",
         },
     )

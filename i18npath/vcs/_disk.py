@@ -1,5 +1,6 @@
 """Finding, reading and replacing the files of a work tree, for every host."""
 
+import itertools
 import os
 import stat
 from collections.abc import Iterable, Iterator
@@ -8,6 +9,34 @@ from pathlib import Path
 from i18npath._disk import write_atomically
 from i18npath.paths import exact_text
 from i18npath.problems import OperationError, os_problem
+
+_IN_MEMORY = 4 << 20
+_PIECE = 256 << 10
+
+
+def kept(chunks: Iterable[bytes], directory: Path) -> Iterable[bytes]:
+    """Take in a content so that it can be read again. A large one waits in a temporary file."""
+    held, size, rest = [], 0, iter(chunks)
+    for chunk in rest:
+        held.append(chunk)
+        if (size := size + len(chunk)) > _IN_MEMORY:
+            return _Spool(itertools.chain(held, rest), directory)
+    return [b"".join(held)]
+
+
+class _Spool:
+    def __init__(self, chunks: Iterable[bytes], directory: Path) -> None:
+        import tempfile
+        import weakref
+
+        self._file = tempfile.TemporaryFile(dir=directory)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._size = sum(map(self._file.write, chunks))
+
+    def __iter__(self) -> Iterator[bytes]:
+        for at in range(0, self._size, _PIECE):
+            self._file.seek(at)
+            yield self._file.read(_PIECE)
 
 
 def regular_file(root: Path, path: bytes) -> Path | None:
@@ -18,6 +47,15 @@ def regular_file(root: Path, path: bytes) -> Path | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     return place if is_regular and place.parent.resolve() == place.parent else None
+
+
+def file_status(place: Path | bytes) -> object:
+    """Return a value that changes when the file is written, replaced or removed."""
+    try:
+        status = os.lstat(place)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def read_regular(root: bytes, path: bytes) -> bytes | None:

@@ -9,7 +9,6 @@ from i18npath.problems import OperationError, _, error, visible
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._running import Location, records, run_git
 
-FILE_MODES = (b"100644", b"100755")
 SUBMODULE = b"160000"
 _KINDS = {b"040000": Kind.DIRECTORY, SUBMODULE: Kind.DIRECTORY, b"120000": Kind.LINK}
 

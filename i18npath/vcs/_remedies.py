@@ -9,15 +9,34 @@ from i18npath.problems import Problem, _, error, warning
 
 
 class Remedies(NamedTuple):
-    """How a host's user says "convert it from {charset}", and "it is as its rule says"."""
+    """How a host's user says "convert it from {charset}", "it is as its rule says",
+    "apply the rules" and "switch conversion on".
+    """
 
     convert: str
     accept: str
+    sync: str
+    install: str
 
 
-GIT = Remedies("i18npath git sync --from {charset} FILE", "i18npath git sync --accept FILE")
-MERCURIAL = Remedies("hg i18npath --from {charset} FILE", "hg i18npath --accept FILE")
-DULWICH = Remedies('convert_from(repo, "{charset}", [FILE])', "accept(repo, [FILE])")
+GIT = Remedies(
+    "i18npath git sync --from {charset} FILE",
+    "i18npath git sync --accept FILE",
+    "i18npath git sync",
+    "i18npath git install",
+)
+MERCURIAL = Remedies(
+    "hg i18npath --from {charset} FILE",
+    "hg i18npath --accept FILE",
+    "hg i18npath",
+    "hg i18npath --install",
+)
+DULWICH = Remedies(
+    'convert_from(repo, "{charset}", [FILE])',
+    "accept(repo, [FILE])",
+    "enable(repo)",
+    "enable(repo)",
+)
 
 
 def unsure(suspects: Sequence[Charset], own: Conversion, remedies: Remedies) -> Problem:

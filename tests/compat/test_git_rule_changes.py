@@ -251,15 +251,15 @@ def test_locale_is_that_of_the_installation(tmp_path):
 
 def test_interrupted_from_can_be_repeated(work, monkeypatch):
     from i18npath.cli import main
-    from i18npath.vcs._git import _sync
+    from i18npath.vcs._applied import _rewriting
 
     def replace_first(place, *arguments, **options):
         if place.name != "a.txt":
             raise KeyboardInterrupt
         replace(place, *arguments, **options)
 
-    replace = _sync.replace_file
-    monkeypatch.setattr(_sync, "replace_file", replace_first)
+    replace = _rewriting.replace_file
+    monkeypatch.setattr(_rewriting, "replace_file", replace_first)
     monkeypatch.chdir(work.root)
     work.write({".mt-attrs": NEW} | dict.fromkeys(["a.txt", "b.txt"], EDITED.encode("koi8-r")))
     command = ["sync", "--from", "KOI8-R", "a.txt", "b.txt"]
@@ -270,14 +270,14 @@ def test_interrupted_from_can_be_repeated(work, monkeypatch):
 
 def test_interrupted_sync_is_safe_and_can_be_repeated(work, monkeypatch):
     from i18npath.cli import main
-    from i18npath.vcs._git import _sync
+    from i18npath.vcs._applied import _rewriting
 
     def replace_one(*arguments, **options):
         replace(*arguments, **options)
         raise KeyboardInterrupt
 
-    replace = _sync.replace_file
-    monkeypatch.setattr(_sync, "replace_file", replace_one)
+    replace = _rewriting.replace_file
+    monkeypatch.setattr(_rewriting, "replace_file", replace_one)
     monkeypatch.chdir(work.root)
     work.write({".mt-attrs": NEW})
     assert main(["git", "sync"]) == 130

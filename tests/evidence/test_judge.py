@@ -121,6 +121,8 @@ class Alone:
     def charsets(self):
         return [lookup_charset(name) for name in ("UTF-8", "KOI8-R", "CP1251")]
 
+    charsets_in_use = charsets
+
     def holds(self, id, charset):
         return False
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from i18npath import I18nPathError, SQLiteStore, Worktree
-from i18npath.vcs._git._state import dump_state, parse_state
+from i18npath.vcs._applied._record import dump_applied, parse_applied
 from i18npath.vcs._host_ledger import Ledger
 from i18npath.worktree._directory import remove_tree
 from tests.fuzz.test_engine import mutated
@@ -44,10 +44,10 @@ def test_a_store_with_flipped_bits_gives_the_committed_tree_or_our_error(tmp_pat
 @given(mutated((FIXTURES / "git-state-v1.json").read_bytes()))
 def test_a_git_state_that_is_accepted_is_written_and_read_the_same(data):
     try:
-        state = parse_state(data, "state.json")
+        state = parse_applied(data, "state.json")
     except I18nPathError:
         return
-    assert parse_state(dump_state(state), "state.json").rules == state.rules
+    assert parse_applied(dump_applied(state), "state.json").rules == state.rules
 
 
 def test_a_ledger_that_is_accepted_is_written_and_read_the_same(tmp_path):

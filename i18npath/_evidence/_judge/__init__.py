@@ -28,7 +28,9 @@ if TYPE_CHECKING:
     )
     from i18npath._evidence._judge._signs import Signs
     from i18npath._evidence._judge._stored import (
+        closest_reading,
         has_other_line_ends,
+        is_internal,
         normalized,
         was_converted,
         written,
@@ -41,7 +43,9 @@ else:
             "_history": "History Readings Text Tree likeness telling text_of words",
             "_scan": "explained judged_internal verdict_on verdict_problem",
             "_signs": "Signs",
-            "_stored": "has_other_line_ends normalized was_converted written",
+            "_stored": (
+                "closest_reading has_other_line_ends is_internal normalized was_converted written"
+            ),
             "_table": "Finding Verdict judge",
         },
     )

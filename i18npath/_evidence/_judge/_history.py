@@ -89,6 +89,9 @@ class Tree(Protocol):
     def charsets(self) -> Collection[Charset]:
         """All that a file may have been written in."""
 
+    def charsets_in_use(self) -> Collection[Charset]:
+        """Those of the tracked files."""
+
     def holds(self, id: bytes, charset: Charset) -> bool:
         """Say whether a file that is written in this charset has this stored text."""
 

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from i18npath._evidence._judge._history import Keep
-from i18npath.charsets import LineEnd, Utf8Probe, codec_of
+from i18npath._evidence._judge._history import Keep, Readings, likeness, words
+from i18npath.charsets import UTF_8, Charset, LineEnd, Utf8Probe, codec_of
 from i18npath.contents import Conversion, LineRule, count_line_ends, looks_binary
 from i18npath.problems import InputError, Problem
 
@@ -43,6 +43,10 @@ def has_other_line_ends(stored: Iterable[bytes], rule: Conversion) -> bool:
     if rule.rule is LineRule.ALL:
         return bool(ends)
     return LineEnd.CRLF in ends and not (rule.rule is LineRule.GIT_AUTO and looks_binary(stored))
+
+
+def is_internal(stored: Iterable[bytes], rule: Conversion) -> bool:
+    return was_converted(stored, rule) and not has_other_line_ends(stored, rule)
 
 
 def partial_conversions(rule: Conversion) -> Iterator[Conversion]:
@@ -81,3 +85,19 @@ def normalized(stored: Iterable[bytes], rule: Conversion, keep: Keep = list) -> 
         return keep((as_utf8(rule) if was_converted(stored, rule) else rule).to_internal(stored))
     except InputError:
         return stored
+
+
+def closest_reading(
+    stored: Iterable[bytes],
+    rule: Conversion,
+    charsets: Iterable[Charset],
+    versions: Iterable[Iterable[bytes]],
+) -> Conversion:
+    """Choose the charset in which an unconverted blob is most like other versions of its file.
+
+    Among equals, the first that reads it wins.
+    """
+    known, readings = set[bytes]().union(*map(words, versions)), Readings(stored)
+    ways = (attrs.evolve(rule, charset=charset) for charset in dict.fromkeys(charsets))
+    readable = (way for way in ways if way.charset != UTF_8 and readings.under(way).id)
+    return max(readable, key=lambda way: likeness(readings.under(way).chunks, known), default=rule)

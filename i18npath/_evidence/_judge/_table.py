@@ -81,7 +81,9 @@ class _Case:
         """The tree's other charsets, in which the file would be another text."""
         if not self.history or self.is_familiar or self.has_own_mark:
             return []
-        return self.history.readings.rivals(self.rule.charset, self.history.tree.charsets())
+        tree = self.history.tree
+        charsets = tree.charsets() if self.history.stored else tree.charsets_in_use()
+        return self.history.readings.rivals(self.rule.charset, charsets)
 
     @property
     def has_own_mark(self) -> bool:

@@ -1,6 +1,6 @@
-"""Git's filter and hooks.
+"""Git's plumbing: how `_applied` is wired into a repository.
 
-Git does not tell a filter under which rules a file was written, and changes `.mt-attrs` behind
-its back. So each work tree records the rules that are *applied*, and the filter converts by those
-alone. Only `sync` moves them to the *wanted* ones, those of `.mt-attrs`, and rewrites the files.
+`_install` writes the settings, the `_hooks` and the `_routing` of files to the `_filter`, which
+speaks git's `_protocol` and helps with `_merging`. `_work_tree` is the host that the applied rules
+ask. `_stored` checks blobs, in a revision or in the `_commits` of a range.
 """

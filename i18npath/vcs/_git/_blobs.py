@@ -8,9 +8,9 @@ import subprocess
 from collections.abc import Iterator
 from typing import IO, Any
 
-from i18npath.pipeline import Chunks
-from i18npath.problems import OperationError, _, error
-from i18npath.vcs._git._running import Location, start_git
+from i18npath.pipeline import Chunks, head
+from i18npath.problems import OperationError, _, error, visible
+from i18npath.vcs._git._running import Location, Variables, start_git
 
 # Skipping this much of a blob is cheaper than starting another git.
 _WORTH_SKIPPING = 1 << 20
@@ -19,8 +19,8 @@ _WORTH_SKIPPING = 1 << 20
 class Blobs:
     """Streams blobs out of `git cat-file`, with one process for each blob that is open."""
 
-    def __init__(self, repository: Location) -> None:
-        self._repository = repository
+    def __init__(self, repository: Location, variables: Variables | None = None) -> None:
+        self._repository, self._variables = repository, variables
         self._idle: list[subprocess.Popen[bytes]] = []
 
     def close(self) -> None:
@@ -30,11 +30,20 @@ class Blobs:
     def chunks(self, id: bytes) -> Chunks:
         return Chunks(functools.partial(self.open, id))
 
+    def start_of(self, name: bytes, limit: int) -> bytes | None:
+        """Read a little over `limit` bytes of `REV:PATH`, if there is such a file."""
+        try:
+            return None if b"\n" in name else head(self.chunks(name), limit)
+        except OperationError:
+            return None
+
     @contextlib.contextmanager
     def open(self, id: bytes) -> Iterator[IO[bytes]]:
         if not self._idle:
             command = ("cat-file", "--batch")
-            self._idle.append(start_git(command, self._repository, None, subprocess.DEVNULL))
+            self._idle.append(
+                start_git(command, self._repository, self._variables, subprocess.DEVNULL)
+            )
         process, blob = self._idle.pop(), None
         assert process.stdin
         assert process.stdout
@@ -42,7 +51,7 @@ class Blobs:
             with contextlib.suppress(BrokenPipeError):
                 os.write(process.stdin.fileno(), id + b"\n")
             header = process.stdout.readline().split()
-            if header[1:2] != [b"blob"]:
+            if header[1:2] != [b"blob"] or not header[-1].isdigit():
                 raise _unreadable(id)
             blob = _Blob(process.stdout, int(header[2]), id)
             yield io.BufferedReader(blob)
@@ -71,7 +80,7 @@ class _Blob(io.RawIOBase):
 
 
 def _unreadable(id: bytes) -> OperationError:
-    message = _("git could not read the blob {id}").format(id=id.decode())
+    message = _("git could not read the blob {id}").format(id=visible(id))
     hint = _("`git fsck` shows what is missing or damaged; fetch it again")
     return OperationError(error("unreadable-blob", message, hint))
 

@@ -64,7 +64,8 @@ def commits_in(span: str, repository: Location = ".") -> Iterator[Commit]:
 
 def split_changes(fields: list[bytes]) -> tuple[list[Change], list[Change]]:
     """Read git's raw format, with `-z`, into the paths that are there now and those removed."""
-    present, removed = [], []
+    present: list[Change] = []
+    removed: list[Change] = []
     for record, path in zip(fields[::2], fields[1::2], strict=True):
         words = record.lstrip(b":").split()[:-1]
         modes, ids = words[: len(words) // 2], words[len(words) // 2 :]

@@ -1,144 +1,120 @@
 """The filter: git's `clean` and `smudge`, under the work tree's applied rules."""
 
 import contextlib
-import functools
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING, NamedTuple
 
+from i18npath._evidence._judge import Text, text_of
 from i18npath.attributes import MT_ATTRS
-from i18npath.charsets import UTF_8, Charset
-from i18npath.contents import ATTRIBUTES_FILE, Conversion, same_external_form
-from i18npath.problems import I18nPathError, InputError, Problem, Report, located, os_problem, send
-from i18npath.vcs._git._blobs import Blobs
-from i18npath.vcs._git._judging import judge
+from i18npath.problems import I18nPathError, Problem, Report, located, os_problem, send
+from i18npath.vcs._applied import RECORD_FILE, WorkingFiles
+from i18npath.vcs._disk import file_status, kept
 from i18npath.vcs._git._protocol import Channel, Request
-from i18npath.vcs._git._readings import Readings, Spool
 from i18npath.vcs._git._repository import Repository
-from i18npath.vcs._git._rules import RULES_PATH, Rules
-from i18npath.vcs._git._state import State
-from i18npath.vcs._git._tracked import Tracked
+from i18npath.vcs._git._work_tree import GitWorkTree
+
+if TYPE_CHECKING:
+    from i18npath.vcs._git._merging import Merge
 
 _TAIL = 16 << 10
 
 
 def serve(incoming: IO[bytes], outgoing: IO[bytes], report: Report) -> None:
-    """Answer git until it hangs up. The filter writes no file, so it may be killed at any time."""
+    """Answer git until it hangs up. The filter may be killed at any time."""
     channel, converter = Channel(incoming, outgoing), None
     with contextlib.ExitStack() as stack:
         for request in channel.requests():
-            converter = converter or stack.enter_context(
-                contextlib.closing(_Converter(Repository()))
-            )
-            content = Spool(request.content, converter.scratch)
-            problems: list[Problem] = []
-            result = None
+            if converter is None:
+                converter = stack.enter_context(contextlib.closing(_Converter(report)))
+            content = kept(request.content, converter.repository.git_dir)
             try:
-                result = converter.convert(request, content, problems.append)
-            except I18nPathError as cause:
-                problems += cause.problems
-            except OSError as cause:
-                problems.append(os_problem(cause))
-            send(located(problems, converter.name(request.path)), report)
-            if result is None:
+                result = converter.convert(request, content)
+            except (I18nPathError, OSError) as cause:
+                found = [os_problem(cause)] if isinstance(cause, OSError) else cause.problems
+                send(located(found, os.fsdecode(request.path)), report)
                 channel.refuse()
             else:
                 channel.answer(result)
 
 
+class _Unplaced(NamedTuple):
+    """A smudge that names no blob. Its result may go to the disk, or be one side of a merge.
+
+    To merge, git smudges each side and cleans the result at once. That the file on disk has not
+    changed in between tells this from a file that git writes and reads back.
+    """
+
+    path: bytes
+    stored: Iterable[bytes]
+    result: Iterable[bytes]
+    status: object
+    problems: list[Problem]
+
+
 class _Converter:
-    def __init__(self, repository: Repository) -> None:
-        self._repository = repository
-        self._blobs = Blobs(repository.root)
+    def __init__(self, report: Report) -> None:
+        self.repository, self._report = Repository(), report
         self._stamps: list[object] = []
-        self._state = State()
-        self._applied = self._wanted = Rules(b"", self._state.environment)
-        self._tracked: Tracked | None = None
-        self._vanished: frozenset[Charset] | None = None
+        self._unplaced: _Unplaced | None = None
+        self._merge: Merge | None = None
         # Git reads back files that it has just written, before the index on disk knows them.
         self._written: dict[bytes, bytes] = {}
-        self.scratch = repository.git_dir
+        self._tree = GitWorkTree(self.repository)
+        self._files: WorkingFiles
 
     def close(self) -> None:
-        self._blobs.close()
+        send(self._unplaced.problems if self._unplaced else (), self._report)
+        self._tree.blobs.close()
 
-    def name(self, path: bytes) -> str:
-        return self._applied.name(path)
-
-    def convert(self, request: Request, content: Spool, report: Report) -> Iterable[bytes]:
+    def convert(self, request: Request, content: Iterable[bytes]) -> Iterable[bytes]:
+        path, earlier, self._unplaced = request.path, self._unplaced, None
+        if earlier and self._is_merging(earlier, request, content):
+            return self._side_of_merge(path, earlier.stored)
+        send(earlier.problems if earlier else (), self._report)
         self._refresh()
         if request.command == b"clean":
-            return self._clean(request.path, content, report)
-        self._written[request.path] = content.blob_id(self._repository.hash_name)
-        return self._smudge(request, content, report)
+            given = [Text(self._written[path], ())] if path in self._written else []
+            return self._files.to_internal(path, content, self._report, given)
+        self._written[path] = self._id(content)
+        if request.blob:
+            return self._files.to_external(path, content, self._report)
+        problems: list[Problem] = []
+        result = self._files.to_external(path, content, problems.append)
+        self._unplaced = _Unplaced(path, content, result, self._status(path), problems)
+        return result
+
+    def _is_merging(self, earlier: _Unplaced, request: Request, content: Iterable[bytes]) -> bool:
+        return (
+            (request.command, request.path) == (b"clean", earlier.path)
+            and self._status(earlier.path) == earlier.status
+            and self._id(content) == self._id(earlier.result)
+        )
+
+    def _side_of_merge(self, path: bytes, stored: Iterable[bytes]) -> Iterable[bytes]:
+        from i18npath.vcs._git._merging import Merge
+
+        self._merge = self._merge or Merge(self._tree, self._files)
+        return self._merge.side(path, stored)
 
     def _refresh(self) -> None:
         """One filter lasts a whole rebase, during which all of these change."""
-        repository = self._repository
-        places = (repository.state_file, repository.root / MT_ATTRS, repository.index_file)
-        stamps = list(map(_stamp, places))
-        if stamps[:2] != self._stamps[:2]:
-            self._state = repository.state()
-            self._applied = repository.rules(self._state.rules, self._state.environment)
-            self._wanted = repository.wanted(repository.environment())
+        repository = self.repository
+        places = (repository.directory / RECORD_FILE, repository.root / MT_ATTRS)
+        stamps = [*map(_stamp, places), _stamp(repository.index_file)]
         if stamps != self._stamps:
-            self._stamps, self._tracked, self._vanished = stamps, None, None
+            self._tree.blobs.close()
+            tree = self._tree = GitWorkTree(repository)
+            is_same = stamps[:2] == self._stamps[:2]
+            wanted = self._files.wanted if is_same else tree.wanted(repository.environment())
+            self._files, self._stamps, self._merge = WorkingFiles(tree, wanted), stamps, None
 
-    def _clean(self, path: bytes, content: Spool, report: Report) -> Iterable[bytes]:
-        repository, state = self._repository, self._state
-        self._tracked = self._tracked or Tracked(repository, self._applied, self._blobs)
-        known = {*self._tracked.ids(path), self._written.get(path), state.accepted.get(path)}
-        known.discard(None)
-        if path == RULES_PATH:
-            is_known = content.blob_id(repository.hash_name) in known
-            return (
-                content if is_known else Spool(ATTRIBUTES_FILE.to_internal(content), self.scratch)
-            )
-        readings = Readings(content, self.scratch, repository.hash_name)
-        charsets = {UTF_8, *state.charsets, *self._applied.charsets, *self._wanted.charsets}
-        doubts = state.doubts.get(path, frozenset())
-        if state.doubts and not self._tracked.words(path):
-            doubts |= self._doubts_of_vanished()
-        return judge(path, readings, known, self._tracked, self._wanted, charsets, doubts, report)
+    def _id(self, content: Iterable[bytes]) -> bytes:
+        return text_of(content, self.repository.hash_name).id
 
-    def _doubts_of_vanished(self) -> frozenset[Charset]:
-        """A file with no stored text may be a doubtful one under a new name."""
-        if self._vanished is None:
-            doubts = self._state.doubts
-            gone = (doubts[path] for path in doubts if self._repository.file(path) is None)
-            self._vanished = frozenset[Charset]().union(*gone)
-        return self._vanished
-
-    def _smudge(self, request: Request, content: Spool, report: Report) -> Iterable[bytes]:
-        own = self._applied.conversion(request.path)
-        incoming = functools.partial(self._incoming, request, own)
-        problems: list[Problem] = []
-        try:
-            result = Spool(own.to_external(content, problems.append), self.scratch)
-        except InputError:
-            if (other := incoming()) is None:
-                raise
-        else:
-            if not problems or (other := incoming()) is None:
-                send(problems, report)
-                return result
-        # The blob belongs to rules that are not applied yet. It is written as it is, which
-        # `clean` recognises, and `sync` then converts it.
-        for _chunk in other.to_external(content):
-            pass
-        return content
-
-    def _incoming(self, request: Request, own: Conversion) -> Conversion | None:
-        """Return the file's conversion after this git command, unless it stays the same."""
-        rules = self._wanted
-        # Git writes files in order, so `.mt-attrs` on disk is still the old one.
-        if request.path < RULES_PATH and request.treeish and request.treeish.isalnum():
-            name = request.treeish + b":" + RULES_PATH
-            data = self._repository.git("cat-file", "blob", name, allow=[128])
-            rules = self._repository.rules(data, rules.environment)
-        found = rules.conversion(request.path)
-        return None if same_external_form(found, own) else found
+    def _status(self, path: bytes) -> object:
+        return file_status(os.path.join(os.fsencode(self.repository.root), path))
 
 
 def _stamp(path: Path) -> object:

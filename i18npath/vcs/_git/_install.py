@@ -6,25 +6,17 @@ import sys
 from pathlib import Path
 
 from i18npath.charsets import Environment
-from i18npath.problems import InputError, OperationError, _, error, has_errors
+from i18npath.problems import InputError, _, error, has_errors
+from i18npath.vcs._applied import Outcome
 from i18npath.vcs._git._hooks import add_hooks, remove_hooks
-from i18npath.vcs._git._repository import Repository
+from i18npath.vcs._git._repository import OUR_DIRECTORY, Repository
 from i18npath.vcs._git._routing import write_attribute_lines
-from i18npath.vcs._git._running import Location
-from i18npath.vcs._git._sync import Sync
+from i18npath.vcs._git._settings import exclude_settings, include_settings
+from i18npath.vcs._git._syncing import obstacles_to_removal, sync_work_tree
 
 
-def work_tree(start: Location = ".") -> Repository:
-    repository = Repository(start)
-    if not repository.has_work_tree:
-        message = _("there is no work tree here")
-        hint = _("run this inside a work tree; a server needs only a pre-receive hook")
-        raise OperationError(error("no-work-tree", message, hint))
-    return repository
-
-
-def install(repository: Repository, environment: Environment) -> None:
-    """Set up the filter and the hooks. No file is converted until its work tree is synced."""
+def install(repository: Repository, environment: Environment) -> list[Outcome]:
+    """Set up the filter and the hooks, and convert the files of all work trees."""
     # By its full path, since git may run without the virtual environment on PATH.
     python = Path(sys.executable).as_posix()
     settings = {
@@ -36,37 +28,38 @@ def install(repository: Repository, environment: Environment) -> None:
         "filter.i18npath.process": f"{shlex.quote(python)} -P -m i18npath git filter",
         "filter.i18npath.required": "true",
     }
-    add_hooks(repository.hooks_dir)
+    trees = repository.work_trees()
+    for directory in {tree.hooks_dir for tree in trees}:
+        add_hooks(directory)
     for key, value in settings.items():
         repository.git("config", "--local", "--replace-all", key, value)
-    write_attribute_lines(repository)
+    include_settings(repository)
+    vars(repository).pop("config", None)
+    return [sync_work_tree(tree, environment, thorough=True) for tree in trees]
 
 
-def uninstall(repository: Repository) -> list[Sync]:
+def uninstall(repository: Repository) -> list[Outcome]:
     """Put the files of all work trees back as git writes them; if that fails, stay installed."""
-    trees = repository.work_trees()
-    syncs = []
-    if repository.settings():
-        syncs = [Sync(tree, tree.rules(b"", repository.environment())) for tree in trees]
+    trees, outcomes = repository.work_trees(), []
+    installed = trees if repository.is_installed else []
     message = _("the file has changes, which git alone would store in the wrong charset")
     hint = _("commit, stash or discard them, then run this again")
-    if problems := [
-        error("local-change", message, hint, name) for sync in syncs for name in sync.obstacles()
-    ]:
-        raise InputError(*problems)
-    for sync in syncs:
-        sync.run()
-        if has_errors(sync.problems):
-            return syncs
-        sync.problems.clear()  # Doubts about untracked files end with the filter.
+    if names := [name for tree in installed for name in obstacles_to_removal(tree)]:
+        raise InputError(*(error("local-change", message, hint, name) for name in names))
+    for tree in installed:
+        outcomes.append(sync_work_tree(tree, tree.environment(), without_rules=True))
+        if has_errors(outcomes[-1].problems):
+            return outcomes
+        outcomes[-1].problems.clear()  # Doubts about untracked files end with the filter.
     write_attribute_lines(repository, remove=True)
     scope = repository.git("config", "--show-scope", "--get", "core.hooksPath", allow=[1])
     # Other repositories may rely on hooks that they share with this one.
     if not scope.startswith((b"global", b"system")):
         for directory in {tree.hooks_dir for tree in trees}:
             remove_hooks(directory)
+    exclude_settings(repository)
     for section in ("filter.i18npath", "i18npath"):
         repository.git("config", "--local", "--remove-section", section, allow=[128])
-    for tree in trees:
-        shutil.rmtree(tree.state_file.parent, ignore_errors=True)
-    return syncs
+    for directory in {repository.common_dir / OUR_DIRECTORY, *(tree.directory for tree in trees)}:
+        shutil.rmtree(directory, ignore_errors=True)
+    return outcomes

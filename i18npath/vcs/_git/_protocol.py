@@ -19,7 +19,7 @@ class Request(NamedTuple):
 
     command: bytes
     path: bytes
-    treeish: bytes | None
+    blob: bytes | None
     content: Iterator[bytes]
 
 
@@ -43,7 +43,7 @@ class Channel:
             command, path = fields.get(b"command", b""), fields.get(b"pathname", b"")
             if command not in _COMMANDS or not path or b"\0" in path:
                 raise _malformed(_("a request has no known command, or no path"))
-            yield Request(command, path, fields.get(b"treeish"), self._packets())
+            yield Request(command, path, fields.get(b"blob"), self._packets())
 
     def answer(self, chunks: Iterable[bytes]) -> None:
         self._send([b"status=success\n"])

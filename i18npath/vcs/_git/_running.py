@@ -7,13 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from i18npath.problems import OperationError, _, error, os_problem
 
 Location = str | bytes | os.PathLike[str]
+Variables = Mapping[str, str | None]
+"""Changes to git's environment; None removes a variable."""
+
+FILE_MODES = (b"100644", b"100755")
 
 
 def run_git(
     *arguments: str | bytes,
     repository: Location = ".",
     input: bytes = b"",
-    env: Mapping[str, str] | None = None,
+    env: Variables | None = None,
     allow: Iterable[int] = (),
 ) -> bytes:
     """Return git's output. A status other than 0 or one in `allow` raises `OperationError`."""
@@ -33,17 +37,18 @@ def run_git(
 def start_git(
     arguments: Iterable[str | bytes],
     repository: Location,
-    env: Mapping[str, str] | None,
+    env: Variables | None,
     stderr: int,
 ) -> "subprocess.Popen[bytes]":
+    # Untranslated, so that `run_git` can tell git's complaints apart.
+    variables = {**os.environ, "LANGUAGE": "C", **(env or {})}
     try:
         return subprocess.Popen(
             ["git", "-C", os.fspath(repository), *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            # Untranslated, so that `run_git` can tell git's complaints apart.
-            env={**os.environ, "LANGUAGE": "C", **(env or {})},
+            env={name: value for name, value in variables.items() if value is not None},
         )
     except FileNotFoundError:
         message, hint = _("git was not found"), _("install git, and put it on PATH")

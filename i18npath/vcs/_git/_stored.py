@@ -1,124 +1,97 @@
 """Checking that blobs are in the internal form, whoever stored them."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
 from i18npath.attributes import MAX_FILE_BYTES
-from i18npath.charsets import Charset, Environment
-from i18npath.contents import (
-    NO_CONVERSION,
-    Conversion,
-    charset_of,
-    is_recoded,
-    likeness,
-    telling,
-    words,
-)
-from i18npath.pipeline import Chunks, head
-from i18npath.problems import InputError, Problem, _, located
+from i18npath.charsets import Environment
+from i18npath.contents import NO_CONVERSION, same_external_form
+from i18npath.pipeline import head
+from i18npath.problems import Problem, _, located
+from i18npath.vcs._applied import TreeRules, is_attribute_file, stored_problems
 from i18npath.vcs._git._blobs import Blobs
-from i18npath.vcs._git._readings import Readings
+from i18npath.vcs._git._commits import Change, commits_in, is_range
 from i18npath.vcs._git._repository import Repository
-from i18npath.vcs._git._rules import RULES_PATH, Rules
-from i18npath.vcs._git._tracked import MOST_SAMPLED
-from i18npath.vcs._git_revision import FILE_MODES, index_entries, tree_entries
-from i18npath.vcs._remedies import GIT, unsure
+from i18npath.vcs._git._running import FILE_MODES
+from i18npath.vcs._remedies import GIT
 
 Files = dict[bytes, bytes]
+"""The id of each regular file's blob."""
+Version = tuple[TreeRules, Files]
 
 
 def revision_problems(repository: Repository, rev: str, environment: Environment) -> list[Problem]:
-    return _problems(repository, _files(repository, rev), {}, environment)
+    """Check a whole revision, or what each commit of a range brings in."""
+    with contextlib.closing(Blobs(repository.root)) as blobs:
+        checker = _RevisionChecker(repository, blobs, environment)
+        if is_range(rev):
+            return list(checker.in_range(rev))
+        return brought_in(blobs, checker.version(rev), [])
 
 
-def staged_problems(repository: Repository, environment: Environment) -> list[Problem]:
-    """Check what the next commit changes; older faults do not hold up other work."""
-    entries = index_entries(repository.root)
-    staged = {path: id for mode, id, _stage, path in entries if mode in FILE_MODES}
-    has_head = repository.git("rev-parse", "--verify", "--quiet", "HEAD", allow=[1])
-    before = _files(repository, "HEAD") if has_head else {}
-    if RULES_PATH not in staged and RULES_PATH not in before:
-        return []
-    return _problems(repository, staged, before, environment)
+def brought_in(blobs: Blobs, version: Version, parents: Sequence[Version]) -> list[Problem]:
+    """Find the faults that no parent had, so that an old one does not hold up other work."""
+    (rules, files), problems = version, []
+    for path, id in files.items():
+        rule = rules.conversion(path)
+        earlier = [(old.conversion(path), ids[path]) for old, ids in parents if path in ids]
+        if rule == NO_CONVERSION or any(
+            before == id and same_external_form(old, rule) for old, before in earlier
+        ):
+            continue
+        if found := stored_problems(blobs.chunks(id), rule, GIT):
+            had = (
+                p
+                for old, before in earlier
+                for p in stored_problems(blobs.chunks(before), old, GIT)
+            )
+            codes = {problem.code for problem in had}
+            problems += located((p for p in found if p.code not in codes), rules.name(path))
+    is_new = not any(rules.same_as(old) for old, _files in parents)
+    return [*(rules.errors if is_new else ()), *problems]
 
 
-def _files(repository: Repository, rev: str) -> Files:
+def changed_only(rules: TreeRules, changes: Iterable[Change]) -> tuple[Version, list[Version]]:
+    """Stand in for a commit and its parents, where the rules are the same in all."""
+    files = [change for change in changes if change.mode in FILE_MODES]
+    before = [{change.path: change.before[0] for change in files if change.before}]
+    before += ({change.path: id} for change in files for id in change.before[1:])
+    return (rules, {change.path: change.id for change in files}), [(rules, ids) for ids in before]
+
+
+def files_of(rev: str, repository: Repository) -> Files:
+    from i18npath.vcs._git_revision import tree_entries
+
     return {path: id for mode, id, path in tree_entries(rev, repository.root) if mode in FILE_MODES}
 
 
-def _problems(
-    repository: Repository, files: Files, before: Files, environment: Environment
-) -> list[Problem]:
-    with contextlib.closing(Blobs(repository.root)) as blobs:
-        rules, old = (_rules_of(tree, blobs, environment) for tree in (files, before))
-        is_new = not rules.same_as(old)
-        problems, unruled = [], {}
-        for path, id in files.items():
-            if before.get(path) == id and not (is_new and old.named(path) != rules.named(path)):
-                continue
-            if conversion := rules.named(path):
-                problems += located(_faults(conversion, blobs.chunks(id)), rules.name(path))
-            elif path != RULES_PATH:
-                unruled[path] = blobs.chunks(id)
-        gone = {path: id for path, id in before.items() if path not in files}
-        problems += _carried_out(repository, unruled, gone, old, blobs)
-        return [*(rules.errors if is_new else ()), *problems]
+class _RevisionChecker:
+    def __init__(self, repository: Repository, blobs: Blobs, environment: Environment) -> None:
+        self._repository, self._blobs, self._environment = repository, blobs, environment
+        self._by_commit: dict[str, TreeRules] = {}
+        self._by_ids: dict[frozenset[tuple[bytes, bytes]], TreeRules] = {}
 
+    def version(self, rev: str) -> Version:
+        files = files_of(rev, self._repository)
+        ids = frozenset(item for item in files.items() if is_attribute_file(item[0]))
+        if ids not in self._by_ids:
+            read = {path: head(self._blobs.chunks(id), MAX_FILE_BYTES) for path, id in ids}
+            self._by_ids[ids] = TreeRules(read, self._environment, internal=True)
+        self._by_commit[rev] = self._by_ids[ids]
+        return self._by_ids[ids], files
 
-def _rules_of(tree: Files, blobs: Blobs, environment: Environment) -> Rules:
-    data = head(blobs.chunks(tree[RULES_PATH]), MAX_FILE_BYTES) if RULES_PATH in tree else b""
-    return Rules(data, environment)
-
-
-def _carried_out(
-    repository: Repository,
-    unruled: dict[bytes, Chunks],
-    gone: Files,
-    old: Rules,
-    blobs: Blobs,
-) -> Iterator[Problem]:
-    """Find the files that moved to where git runs no filter, and so were stored as on disk."""
-    sources: dict[Charset, set[bytes]] = {}
-    for path, id in gone.items() if unruled else ():
-        if (form := old.named(path)) and is_recoded(form):
-            sources.setdefault(charset_of(form), set()).add(id)
-    for charset, ids in sources.items():
-        sample = map(blobs.chunks, sorted(ids)[:MOST_SAMPLED])
-        known = telling(word for blob in sample for word in words(blob))
-        accepted = repository.state().accepted
-        for path, raw in unruled.items():
-            readings = Readings(raw, repository.git_dir, repository.hash_name)
-            stored = readings.under(NO_CONVERSION).id
-            if stored in ids or stored == accepted.get(path):
-                continue
-            score = likeness(raw, known)[0]
-            found = readings.as_charset(charset)
-            if any(each.id in ids or likeness(each.content, known)[0] > score for each in found):
-                problem = unsure([charset], NO_CONVERSION, GIT)
-                hint = _("{remedy}; then add it again").format(remedy=problem.hint)
-                yield from located([attrs.evolve(problem, hint=hint)], old.name(path))
-
-
-def _faults(conversion: Conversion, content: Chunks) -> Iterator[Problem]:
-    problems: list[Problem] = []
-    try:
-        for _chunk in conversion.to_external(content, problems.append):
-            pass
-    except InputError as cause:
-        problems += cause.problems
-    for problem in problems:
-        if problem.code in ("stored-not-utf8", "stored-line-ends"):
-            hint = _("it bypassed the filter; run `i18npath git install`, then add it again")
-            problem = attrs.evolve(problem, hint=hint)
-        elif problem.code == "unencodable-content" and _is_escaped(conversion, content):
-            hint = _("it bypassed the filter; run `{accept}`, then add it again")
-            problem = attrs.evolve(problem, hint=hint.format(accept=GIT.accept))
-        yield problem
-
-
-def _is_escaped(conversion: Conversion, content: Chunks) -> bool:
-    """The external form of ISO-2022 is valid UTF-8; only its escapes give it away."""
-    is_stateful = conversion.charset is not None and "2022" in conversion.charset.name
-    return is_stateful and all(chunk.isascii() for chunk in content)
+    def in_range(self, span: str) -> Iterator[Problem]:
+        for commit in commits_in(span, self._repository.root):
+            inherited = {self._by_commit.get(id) or self.version(id)[0] for id in commit.parents}
+            paths = (change.path for change in (*commit.changes, *commit.removed))
+            if len(inherited) == 1 and not any(map(is_attribute_file, paths)):
+                rules = self._by_commit[commit.id] = inherited.pop()
+                version, parents = changed_only(rules, commit.changes)
+            else:
+                version, *parents = map(self.version, (commit.id, *commit.parents))
+            for problem in brought_in(self._blobs, version, parents):
+                message = _("in commit {id}: {message}")
+                message = message.format(id=commit.id[:12], message=problem.message)
+                yield attrs.evolve(problem, message=message)

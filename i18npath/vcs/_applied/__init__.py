@@ -1,0 +1,33 @@
+"""The rules that a host's work tree is under, for git, Mercurial and dulwich alike.
+
+Bytes do not tell their charset, and a host changes the attribute files behind our back. So each
+work tree keeps a `_record` of the rules that are *applied*, and `_files` reads and writes by those
+alone. Only `_sync` moves them on to the *wanted* ones, and it rewrites the files as it does.
+An adapter supplies a `_host`, and holds no rule of its own.
+"""
+
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
+
+if TYPE_CHECKING:
+    from i18npath.vcs._applied._faults import stored_problems
+    from i18npath.vcs._applied._files import WorkingFiles
+    from i18npath.vcs._applied._host import MOST_SAMPLED, Host
+    from i18npath.vcs._applied._record import RECORD_FILE, AppliedRules, Utf8Files, load_applied
+    from i18npath.vcs._applied._rewriting import Reach
+    from i18npath.vcs._applied._rules import RULES_PATH, TreeRules, is_attribute_file
+    from i18npath.vcs._applied._sync import Outcome, Sync
+else:
+    __getattr__ = lazily(
+        __name__,
+        {
+            "_faults": "stored_problems",
+            "_files": "WorkingFiles",
+            "_host": "MOST_SAMPLED Host",
+            "_record": "RECORD_FILE AppliedRules Utf8Files load_applied",
+            "_rules": "RULES_PATH TreeRules is_attribute_file",
+            "_sync": "Outcome Sync",
+            "_rewriting": "Reach",
+        },
+    )

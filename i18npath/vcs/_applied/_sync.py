@@ -1,0 +1,154 @@
+"""Applying the wanted rules to a work tree: the one step that changes which are in force."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Collection, Mapping
+
+import attrs
+
+from i18npath.charsets import Charset
+from i18npath.contents import charset_of, same_external_form
+from i18npath.problems import InputError, Problem, located, os_problem
+from i18npath.vcs._applied._files import WorkingFiles
+from i18npath.vcs._applied._record import AppliedRules
+from i18npath.vcs._applied._rewriting import FileUpdate, Reach
+from i18npath.vcs._applied._rules import TreeRules
+from i18npath.vcs._disk import regular_file
+from i18npath.vcs._remedies import not_a_file
+
+
+@attrs.define
+class Outcome:
+    """`touched` are the files whose cached status is void, and `rewritten` those with new bytes.
+
+    `adopted` were stored without conversion, and now show as modified. `doubtful` wait for the
+    user's word.
+    """
+
+    touched: list[bytes] = attrs.Factory(list)
+    rewritten: list[bytes] = attrs.Factory(list)
+    adopted: list[bytes] = attrs.Factory(list)
+    doubtful: list[bytes] = attrs.Factory(list)
+    problems: list[Problem] = attrs.Factory(list)
+
+
+@attrs.define(slots=False)
+class Sync:
+    """One run. `distrust` gets the touched files, and `on_save` is told of each new record."""
+
+    files: WorkingFiles
+    reach: Reach = Reach.UNCHANGED
+    distrust: Callable[[list[bytes]], object] = lambda _paths: None
+    on_save: Callable[[], object] = lambda: None
+
+    def run(
+        self,
+        also: Collection[bytes] = (),
+        *,
+        thorough: bool = False,
+        stated: Mapping[bytes, Charset | None] | None = None,
+        after_commit: bool = False,
+    ) -> Outcome:
+        """`stated` gives files' present charsets; None is the one that their rule names.
+
+        The files in `also`, or if `thorough` all that have rules, are examined too.
+        """
+        files, old, outcome = self.files, self.files.record, Outcome()
+        wanted, is_new = files.wanted, not files.applied.same_as(files.wanted)
+        named = filter(wanted.governs, files.host.tracked()) if thorough else ()
+        doubts = self._affected() if is_new else dict(old.doubts)
+        paths = sorted({*doubts, *also, *named, *(stated or ()), *files.utf8_files.paths()})
+        accepted = {
+            path: id
+            for path, id in old.accepted.items()
+            if not (is_new and path in doubts) and not (after_commit and self._is_stored(path, id))
+        }
+        if not (is_new or thorough or paths or accepted != old.accepted):
+            return outcome
+        if wanted.errors:
+            raise InputError(*wanted.errors)
+        outcome.problems += wanted.problems if is_new else []
+        converted, left = set(old.converted), {}
+
+        def save(doubts: Mapping[bytes, frozenset[Charset]]) -> None:
+            made = frozenset(converted.intersection(accepted.values()))
+            record = AppliedRules(
+                wanted.files, wanted.environment, files.charsets, doubts, accepted
+            )
+            attrs.evolve(record, converted=made).save(files.host.directory)
+            self.on_save()
+
+        # All are in doubt until they are done, so that an interrupted run can be repeated.
+        save(doubts)
+        with contextlib.ExitStack() as on_failure:
+            # An interrupted `--from` must be remembered, or a repeat would convert twice.
+            on_failure.callback(save, doubts)
+            for path in paths:
+                update = self._update(path, doubts.get(path, frozenset()), thorough, stated or {})
+                outcome.problems += located(update.problems, wanted.name(path))
+                if update.vouched:
+                    accepted[path] = update.vouched
+                    converted.update([update.vouched] if update.is_restated else [])
+                if update.doubts:
+                    left[path] = update.doubts
+                for listed, is_so in (
+                    (outcome.touched, update.is_touched),
+                    (outcome.rewritten, update.is_rewritten),
+                    (outcome.adopted, update.is_adopted),
+                    (outcome.doubtful, update.is_doubtful),
+                ):
+                    listed.extend([path] if is_so else [])
+            self.distrust(outcome.touched)
+            on_failure.pop_all()
+        save(left)
+        return outcome
+
+    def obstacles(self) -> list[bytes]:
+        """List the tracked files that `run` would leave in doubt, and change nothing."""
+        return [
+            path
+            for path, doubts in self._affected().items()
+            if self.files.host.stored(path)
+            and regular_file(self.files.host.root, path)
+            and FileUpdate(self.files, path, doubts).is_in_the_way()
+        ]
+
+    def _update(
+        self,
+        path: bytes,
+        doubts: frozenset[Charset],
+        thorough: bool,
+        stated: Mapping[bytes, Charset | None],
+    ) -> FileUpdate:
+        update = FileUpdate(self.files, path, doubts)
+        try:
+            if regular_file(self.files.host.root, path) is None:
+                update.doubts = frozenset()
+                self.files.utf8_files.discard(path)
+                update.problems += [not_a_file(self.files.wanted.name(path))] * (path in stated)
+            elif path in stated:
+                update.restate(stated[path])
+            else:
+                committed = self._committed.conversion(path)
+                update.follow(self.reach, committed, thorough=thorough)
+        except InputError as cause:
+            update.problems += cause.problems
+        except OSError as cause:
+            update.problems.append(os_problem(cause))
+        return update
+
+    def _affected(self) -> dict[bytes, frozenset[Charset]]:
+        files = self.files
+        doubts = dict(files.record.doubts)
+        for path in (*files.host.tracked(), *files.host.untracked()):
+            old, new = files.applied.conversion(path), files.wanted.conversion(path)
+            if not same_external_form(old, new):
+                doubts[path] = doubts.get(path, frozenset()) | {charset_of(old)}
+        return doubts
+
+    def _is_stored(self, path: bytes, id: bytes) -> bool:
+        return any(text.id == id for text in self.files.host.stored(path))
+
+    @functools.cached_property
+    def _committed(self) -> TreeRules:
+        return self.files.host.committed_rules()

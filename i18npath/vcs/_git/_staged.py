@@ -1,0 +1,85 @@
+"""The check of what the next commit would store."""
+
+import functools
+from collections.abc import Iterator
+
+import attrs
+
+from i18npath._evidence._judge import Readings, likeness, telling, words
+from i18npath.attributes import MAX_FILE_BYTES
+from i18npath.charsets import Charset, Environment
+from i18npath.contents import NO_CONVERSION, charset_of, is_recoded
+from i18npath.problems import Problem, _, as_warning, located
+from i18npath.vcs._applied import MOST_SAMPLED, RULES_PATH, TreeRules, Utf8Files, load_applied
+from i18npath.vcs._disk import kept
+from i18npath.vcs._git._commits import Change, split_changes
+from i18npath.vcs._git._hooks import SETTLED_FILE, is_replaying
+from i18npath.vcs._git._repository import Repository
+from i18npath.vcs._git._running import listed
+from i18npath.vcs._git._stored import Files, brought_in, changed_only, files_of
+from i18npath.vcs._git._work_tree import GitWorkTree
+from i18npath.vcs._remedies import GIT, unsure
+
+
+def staged_problems(repository: Repository, environment: Environment) -> list[Problem]:
+    """Git applies `.gitattributes` itself, so only `.mt-attrs` can have been bypassed."""
+    command = ("diff-index", "--cached", "-z", "--no-renames")
+    said = repository.git(*command, "HEAD", "--", allow=[128])
+    has_head = bool(said or repository.git("rev-parse", "--verify", "--quiet", "HEAD", allow=[1]))
+    if not has_head:
+        said = repository.git(*command, repository.git("hash-object", "-ttree", "--stdin").strip())
+    changes, removed = split_changes(listed(said))
+    as_utf8, accepted = (
+        Utf8Files(repository.directory).paths(),
+        load_applied(repository.directory).accepted,
+    )
+    if as_utf8 or accepted or (changes and removed):  # The sync after the commit may have work.
+        (repository.directory / SETTLED_FILE).unlink(missing_ok=True)
+    with GitWorkTree(repository) as tree:
+        rules = old = _rules_of(tree, b"", environment)
+        version, parents = changed_only(rules, changes)
+        changed = version[1]
+        if any(change.path == RULES_PATH for change in (*changes, *removed)):
+            old = _rules_of(tree, b"HEAD", environment)
+            version = rules, {path: sides[0][2] for path, sides in tree.index.items()}
+            parents = [(old, files_of("HEAD", repository))] if has_head else []
+        problems = brought_in(tree.blobs, version, parents)
+        if is_replaying(repository):  # These blobs are history, and were not made here.
+            return list(map(as_warning, problems))
+        let_in = set(map(rules.name, as_utf8))
+        unruled = {
+            path: id
+            for path, id in changed.items()
+            if path != RULES_PATH and not rules.named(path) and id != accepted.get(path)
+        }
+        return [
+            *(as_warning(each) if let_in.intersection(each.paths) else each for each in problems),
+            *_carried_out(tree, unruled, removed, old),
+        ]
+
+
+def _rules_of(tree: GitWorkTree, rev: bytes, environment: Environment) -> TreeRules:
+    data = tree.blobs.start_of(rev + b":" + RULES_PATH, MAX_FILE_BYTES)
+    return TreeRules({RULES_PATH: data or b""}, environment)
+
+
+def _carried_out(
+    tree: GitWorkTree, unruled: Files, removed: list[Change], old: TreeRules
+) -> Iterator[Problem]:
+    """Find the files that moved to where git runs no filter, and so were stored as on disk."""
+    sources: dict[Charset, set[bytes]] = {}
+    for change in removed if unruled else ():
+        if is_recoded(rule := old.conversion(change.path)):
+            sources.setdefault(charset_of(rule), set()).update(change.before)
+    keep = functools.partial(kept, directory=tree.repository.git_dir)
+    for charset, ids in sources.items():
+        sample = map(tree.blobs.chunks, sorted(ids)[:MOST_SAMPLED])
+        known = telling(word for blob in sample for word in words(blob))
+        for path in (path for path, id in unruled.items() if id not in ids):
+            readings = Readings(tree.blobs.chunks(unruled[path]), keep, tree.hash_name)
+            score = likeness(readings.content, known)[0]
+            found = map(readings.under, readings.ways(charset))
+            if any(each.id in ids or likeness(each.chunks, known)[0] > score for each in found):
+                problem = unsure([charset], NO_CONVERSION, GIT)
+                hint = _("{remedy}; then add it again").format(remedy=problem.hint)
+                yield from located([attrs.evolve(problem, hint=hint)], old.name(path))

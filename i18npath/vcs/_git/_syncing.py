@@ -1,0 +1,101 @@
+"""A sync of a git work tree, with what git needs before and after it."""
+
+import os
+import unicodedata
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from i18npath.charsets import Charset, Environment
+from i18npath.problems import OperationError
+from i18npath.vcs._applied import RULES_PATH, Outcome, Sync, WorkingFiles, load_applied
+from i18npath.vcs._disk import regular_file, replace_file
+from i18npath.vcs._git._hooks import SETTLED_FILE
+from i18npath.vcs._git._repository import Repository
+from i18npath.vcs._git._routing import refuse_other_conversions, write_attribute_lines
+from i18npath.vcs._git._running import listed
+from i18npath.vcs._git._settings import pass_over_adoptions
+from i18npath.vcs._git._work_tree import GitWorkTree
+from i18npath.vcs._remedies import not_a_file
+
+
+def sync_work_tree(
+    repository: Repository,
+    environment: Environment,
+    *,
+    also: Collection[bytes] = (),
+    thorough: bool = False,
+    stated: Mapping[bytes, Charset | None] | None = None,
+    after_commit: bool = False,
+    without_rules: bool = False,
+) -> Outcome:
+    settled = repository.directory / SETTLED_FILE
+    settled.unlink(missing_ok=True)
+    with GitWorkTree(repository) as tree:
+        wanted = tree.rules({}, environment) if without_rules else tree.wanted(environment)
+        files = WorkingFiles(tree, wanted)
+        is_new = not files.applied.same_as(wanted)
+        if (is_new or thorough) and not wanted.errors:
+            refuse_other_conversions(repository, wanted, tree.index)
+        sync = Sync(
+            files,
+            distrust=lambda paths: _forget_sizes(tree, paths),
+            on_save=lambda: write_attribute_lines(repository),
+        )
+        outcome = sync.run(also, thorough=thorough, stated=stated, after_commit=after_commit)
+        if outcome.touched:  # This only saves the next command the work; it stops at a refusal.
+            repository.git("update-index", "-q", "--unmerged", "--refresh", allow=[1, 128])
+        if outcome.doubtful:
+            # An ignored file stays in doubt too, in case it is added one day, but is not listed.
+            ignored = tree.listed("--others", "--ignored", "--exclude-standard")
+            names = set(map(wanted.name, set(ignored).intersection(outcome.doubtful)))
+            outcome.problems = [each for each in outcome.problems if names.isdisjoint(each.paths)]
+        has_adopted = after_commit and bool(files.record.accepted)
+        if wanted.stanzas and (is_new or thorough or has_adopted):
+            pass_over_adoptions(repository, environment)
+    if RULES_PATH in wanted.files and not load_applied(repository.directory).doubts:
+        replace_file(settled, [wanted.files[RULES_PATH]])
+    return outcome
+
+
+def obstacles_to_removal(repository: Repository) -> list[str]:
+    """Name the edited files that git alone would store in the wrong charset."""
+    with GitWorkTree(repository) as tree:
+        files = WorkingFiles(tree, tree.rules({}, repository.environment()))
+        return list(map(files.applied.name, Sync(files).obstacles()))
+
+
+def moved(repository: Repository, *compared: str) -> list[bytes]:
+    """List the new names of the files that `git diff` takes for renamed."""
+    command = ("diff", "-z", "--name-only", "--no-relative", "-M", "--diff-filter=R")
+    return listed(repository.git(*command, *compared, "--", allow=[128]))
+
+
+def paths_of(repository: Repository, names: Collection[str]) -> list[bytes]:
+    """Spell the files that the user named as git does, which may be in another Unicode form."""
+    with GitWorkTree(repository) as tree:
+        return [_path_of(tree, name) for name in names]
+
+
+def _path_of(tree: GitWorkTree, name: str) -> bytes:
+    place = Path(name).parent.resolve() / Path(name).name
+    if place.is_relative_to(tree.root):
+        given = place.relative_to(tree.root).as_posix()
+        spellings = [given, *(unicodedata.normalize(form, given) for form in ("NFC", "NFD"))]
+        found = [path for path in map(os.fsencode, spellings) if regular_file(tree.root, path)]
+        if len(set(found)) > 1:  # The file system takes them for one, as on macOS.
+            known = {*tree.index, *tree.untracked()}
+            found.sort(key=lambda path: path not in known)
+        if found:
+            return found[0]
+    raise OperationError(not_a_file(name))
+
+
+def _forget_sizes(tree: GitWorkTree, paths: Collection[bytes]) -> None:
+    """Git takes another size for a change, unread. Entering a blob again clears the size."""
+    if not paths:
+        return
+    with GitWorkTree(tree.repository) as now:
+        sides = ((path, fields) for path in paths for fields in now.index.get(path, ()))
+        # Only `H`: any other entry has a flag or a conflict, which would be lost.
+        entries = (b"%b\t%b\0" % (b" ".join(f[1:]), path) for path, f in sides if f[0] == b"H")
+        tree.repository.git("update-index", "-z", "--index-info", input=b"".join(entries))
