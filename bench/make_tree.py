@@ -1,4 +1,4 @@
-"""Write a seeded benchmark tree: make_tree.py KIND DIR [--files N] [--seed S].
+"""Write a seeded benchmark tree: make_tree.py KIND DIR [--files N] [--size BYTES] [--seed S].
 
 plain   source-like files (median 4 KB), no attributes
 crlf    the same with CRLF line ends, marked as text
@@ -18,6 +18,7 @@ ASCII = "core util parse test net index store view model build codec table".spli
 OTHER = "résumé größe данные 資料 설정 δοκιμή ملف çığır".split()
 JAPANESE = "表示 設定 ソース 変換 能力 ファイル 文字 改行 index = 0; return".split()
 DEFAULT_FILES = {"plain": 50_000, "crlf": 50_000, "sjis": 20_000, "large": 2, "names": 1_000_000}
+LARGE_SIZE = 256 << 20
 ATTRIBUTES = {
     "crlf": "*.txt text eol=crlf\n",
     "large": "*.txt text eol=crlf\n",
@@ -54,6 +55,7 @@ def main() -> None:
     parser.add_argument("kind", choices=DEFAULT_FILES)
     parser.add_argument("dir", type=Path)
     parser.add_argument("--files", type=int)
+    parser.add_argument("--size", type=int, default=LARGE_SIZE, help="of each large file")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     rng = random.Random(args.seed)
@@ -68,7 +70,7 @@ def main() -> None:
     for number, name in enumerate(names):
         if args.kind == "large":
             block = b"".join(pool)
-            body = block * (2**28 // len(block))
+            body = block * max(args.size // len(block), 1)
         else:
             count = min(int(rng.lognormvariate(4.7, 1.3)) + 1, 20_000)
             start = rng.randrange(len(pool) - count)

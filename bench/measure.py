@@ -3,10 +3,12 @@
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+_MOST_ROUNDS = 31
 # A child's peak memory starts at its parent's, so a small process in between does the measuring.
 _LAUNCHER = """
 import os, sys, time
@@ -26,36 +28,48 @@ class Command(NamedTuple):
     prepare: Callable[[], object] = lambda: None
 
 
-class Result(NamedTuple):
-    seconds: float
-    peak_bytes: int
-    output: bytes
+class Figure(NamedTuple):
+    """One side's result: seconds, or else bytes on disk."""
+
+    value: float
+    peak_bytes: int = 0
+    rounds: int = 0
 
 
-def run_once(command: Command) -> Result:
+def output_of(command: Command) -> bytes:
+    """Run a command untimed."""
+    return _launch(command, subprocess.PIPE)[0]
+
+
+def interleave(commands: list[Command], seconds: float) -> list[Figure]:
+    """Give each command's median time and highest peak, from as many rounds as fit, at least one.
+
+    Output is discarded: `sha1sum` flushes every line, so reading it would slow it and flatter us.
+    """
+    start, runs = time.monotonic(), []
+    while not runs or (time.monotonic() - start) * (len(runs) + 1) / len(runs) < seconds:
+        runs.append([_launch(command, subprocess.DEVNULL)[1] for command in commands])
+        if len(runs) == _MOST_ROUNDS:
+            break
+    return [
+        Figure(
+            statistics.median(run.value for run in own), max(r.peak_bytes for r in own), len(own)
+        )
+        for own in zip(*runs, strict=True)
+    ]
+
+
+def _launch(command: Command, output: int) -> tuple[bytes, Figure]:
     command.prepare()
     with command.input.open("rb") as source:
         done = subprocess.run(
             [sys.executable, "-IS", "-c", _LAUNCHER, *command.arguments],
             stdin=source,
-            capture_output=True,
+            stdout=output,
+            stderr=subprocess.PIPE,
             cwd=command.directory,
-            check=True,
         )
-    status, seconds, peak = done.stderr.split()[-3:]
-    if int(status):
-        sys.exit(f"{command.arguments} failed:\n{done.stderr.decode()}")
-    return Result(float(seconds), int(peak), done.stdout)
-
-
-def interleave(commands: list[Command], rounds: int) -> list[Result]:
-    """Return each command's median time, highest peak and last output."""
-    runs = [[run_once(command) for command in commands] for _round in range(rounds)]
-    return [
-        Result(
-            statistics.median(run.seconds for run in own),
-            max(run.peak_bytes for run in own),
-            own[-1].output,
-        )
-        for own in zip(*runs, strict=True)
-    ]
+    *_messages, status, seconds, peak = [b"", b"", b"", *done.stderr.split()]
+    if done.returncode or int(status):
+        raise RuntimeError(f"{command.arguments} failed:\n{done.stderr.decode()[-2000:]}")
+    return done.stdout, Figure(float(seconds), int(peak))
