@@ -118,9 +118,9 @@ class Attributes:
         )
 
     def passed_in(self, path: str) -> dict[str, str]:
-        """Return what `outside` and `given` say of a file, which the tree itself cannot tell."""
+        """Return what `given` says of a file, by its path or by a `Glob`."""
         directory, _slash, name = path.rpartition("/")
-        found = self._mt.in_force(directory, name, outside_only=True)
+        found = self._mt.in_force(directory, name, given_only=True)
         return {key: _shown(value) for key, (value, _source, _line) in found.items()}
 
     @functools.cached_property

@@ -71,9 +71,11 @@ def git_conversion(found: InForce, environment: Environment, report: Report) -> 
     mode, named = git_line_rule(found)
     charset = _git_charset(found, report)
     if mode is False or (mode is None and named is None):
-        return Conversion(charset)
+        return Conversion(charset, from_git=True)
     rule = LineRule.GIT_AUTO if mode == "auto" else LineRule.GIT
-    return Conversion(charset, named or environment.lineend, rule, pinned=named is not None)
+    return Conversion(
+        charset, named or environment.lineend, rule, pinned=named is not None, from_git=True
+    )
 
 
 def _is_on(switch: str, detail: str, found: InForce, report: Report) -> bool:

@@ -43,13 +43,12 @@ class MtRules:
         self._environment = environment
         self.problems: list[Problem] = []
         self.stanzas = self._parsed(MT_ATTRS, data)
-        self._own = len(self.stanzas)
         self.stanzas += self._parsed(*outside) if outside else ()
         passed = collected(self._given(given or {}), self.problems)
         self._rules = rules = [*self.stanzas, *passed]
         self._cascade = Cascade(lambda directory: () if directory else rules, by_byte=False)
         self._resolved = Resolved(self._resolve)
-        self._distinct: dict[Conversion, Conversion] = {NO_CONVERSION: NO_CONVERSION}
+        self._distinct: dict[tuple[Conversion, bool], Conversion] = {}
 
     def conversion(self, path: str) -> Conversion | None:
         """Return None for a path that has none of the five attributes."""
@@ -64,14 +63,16 @@ class MtRules:
             return None
         return self._resolved.each(matches)
 
-    def in_force(self, directory: str, name: str, *, outside_only: bool = False) -> InForce:
+    def in_force(self, directory: str, name: str, *, given_only: bool = False) -> InForce:
         matches = self._cascade.matches(directory, [name]) or [()]
-        first = self._own if outside_only else 0
+        first = len(self.stanzas) if given_only else 0
         return self._combined(tuple(number for number in matches[0] if number >= first))
 
     def shared(self, conversion: Conversion) -> Conversion:
         """Return the one object that stands for all equal conversions."""
-        return self._distinct.setdefault(conversion, conversion)
+        if conversion == NO_CONVERSION:
+            return NO_CONVERSION
+        return self._distinct.setdefault((conversion, conversion.from_git), conversion)
 
     def _resolve(self, numbers: Matches) -> Conversion | None:
         found: list[Problem] = []

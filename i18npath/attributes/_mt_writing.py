@@ -38,8 +38,8 @@ def format_stanzas(stanzas: Iterable[Stanza]) -> str:
     return "\n".join("".join(_lines(stanza)) for stanza in stanzas if stanza.strings)
 
 
-def append_stanzas(data: bytes, stanzas: Iterable[Stanza]) -> bytes:
-    """Add stanzas at the end, where they win, in the file's own encoding and line ends.
+def append_stanzas(data: bytes, stanzas: Iterable[Stanza] | str) -> bytes:
+    """Add stanzas, or their text, at the end, in the file's own encoding and line ends.
 
     Lines in the older syntax become stanzas, since a file cannot mix the two. Raises
     `InputError` if the file is not text.
@@ -50,7 +50,7 @@ def append_stanzas(data: bytes, stanzas: Iterable[Stanza]) -> bytes:
         return f"{old_kind(path)} {quote(path)} {key} {quote(value)}"
 
     def append(text: str, in_stanzas: bool) -> str:
-        if not (added := format_stanzas(stanzas)):
+        if not (added := stanzas if isinstance(stanzas, str) else format_stanzas(stanzas)):
             return text
         if not in_stanzas:
             text = re.sub(LINE_START + OLD_LINE, as_stanza, text)

@@ -115,7 +115,7 @@ def test_outside_rules_win_over_the_trees_and_given_ones_over_both():
     assert attributes.conversion("d/a.txt") == Conversion("CP1251", LineEnd.CRLF, pinned=True)
     assert attributes.conversion("b.c") == Conversion("KOI8-R", LineEnd.LF)
     assert [each.source for each in attributes.explain("a.txt")[2:]] == [None, ".mt-attrs"]
-    assert attributes.passed_in("b.txt") == {"charset": "CP1251", "lineend": "CR", "colour": "red"}
+    assert attributes.passed_in("a.txt") == {"lineend": "CRLF"}
     assert places(attributes) == [("unknown-attribute", "my.rules", 4)]
     assert attributes.files == (".mt-attrs",)
 
