@@ -1,7 +1,7 @@
 """Write i18npath/charsets/_registry.json: each charset's one source, and its spellings.
 
 Needs glibc's iconv and PyICU. A released name must keep its meaning, so review the diff: the
-tests pin every table's digest.
+tests pin every table's digest. Run make_charset_additions.py and compare_charsets.py after it.
 """
 
 import codecs
@@ -9,9 +9,10 @@ import encodings.aliases
 import json
 import re
 import subprocess
+import sys
 from pathlib import Path
 
-import icu
+from converters import Read, glibc, icu_reader
 
 TARGET = Path(__file__).parent.parent / "i18npath/charsets/_registry.json"
 
@@ -40,6 +41,9 @@ PYTHON = {
 }
 OWN = {
     "CP932": ("cp932", "cp932"),
+    "CP51932": ("python", "euc_jp"),
+    "EUC-JP-MS": ("eucjp-ms", "euc_jp"),
+    "CP50220": ("cp50220", "iso2022_jp_ext"),
     "UTF-7": ("utf-7", "utf-7"),
     "UTF-16": ("needs-bom", "utf-16-le utf-16-be"),
     "UTF-32": ("needs-bom", "utf-32-le utf-32-be"),
@@ -49,6 +53,8 @@ OWN = {
     "UTF-32LE-BOM": ("bom", "utf-32-le utf-32-be"),
     "UTF-32BE-BOM": ("bom", "utf-32-be utf-32-le"),
 }
+WITH_ADDITIONS = """IBM857 IBM864 IBM869 CP874 CP1250 CP1251 CP1252 CP1253 CP1254 CP1255 CP1257
+CP1258 GBK CP949 CP950 JOHAB Big5 Big5-HKSCS EUC-KR EUC-JP-MS CP51932 CP50220""".split()
 ISO_646 = "CA CA2 CN CU DE DK ES ES2 FR FR1 GB HU IT JP JP-OCR-B KR NO NO2 PT PT2 SE SE2 YU"
 FROM_ICONV = [f"ISO646-{land}" for land in ISO_646.split()]
 FROM_ICONV += ["ARMSCII-8", "GEORGIAN-PS", "KOI8-RU", "VISCII"]
@@ -62,7 +68,7 @@ WINDOWS_PAGES = {
     65001: "UTF-8", 936: "GBK", 1361: "JOHAB", 20127: "US-ASCII", 20866: "KOI8-R",
     21866: "KOI8-U", 10000: "MACINTOSH", 10006: "MAC-GREEK", 10007: "MAC-CYRILLIC",
     10029: "MAC-CENTRALEUROPE", 10079: "MAC-ICELAND", 10081: "MAC-TURKISH", 20932: "EUC-JP",
-    51932: "EUC-JP", 51949: "EUC-KR", 50220: "ISO-2022-JP", 50225: "ISO-2022-KR",
+    51949: "EUC-KR", 50221: "CP50220", 50225: "ISO-2022-KR",
     52936: "HZ-GB-2312", 54936: "GB18030", 37: "IBM037",
     **{28590 + n: f"ISO-8859-{n}" for n in (*range(1, 10), 13, 15)},
     **{20000 + n: f"IBM{n}" for n in (273, 277, 278, 280, 284, 285, 297, 424, 871)},
@@ -74,6 +80,8 @@ SPELLINGS = {
     "UTF-8-SIG": "UTF-8-BOM", "UCS-2LE": "UTF-16LE",
     "UCS-2BE": "UTF-16BE", "UCS-4LE": "UTF-32LE", "UCS-4BE": "UTF-32BE", "PT154": "PTCP154",
     "x-mac-ce": "MAC-CENTRALEUROPE", "x-sjis": "Shift_JIS", "x-euc-jp": "EUC-JP",
+    "UCS-2": "UTF-16", "UCS-4": "UTF-32", "UCS-2 LE BOM": "UTF-16LE-BOM",
+    "UCS-2 BE BOM": "UTF-16BE-BOM", "UTF-8 with BOM": "UTF-8-BOM",
     **{f"x-mac-{name}": f"MAC-{name.upper()}" for name in ("cyrillic", "greek", "turkish")},
 }  # fmt: skip
 
@@ -82,17 +90,18 @@ def key(name: str) -> str:
     return re.sub("[^a-z0-9]", "", name.lower())
 
 
-def iconv_table(name: str) -> str:
-    def decode(byte: int) -> str:
-        command = ["iconv", "-f", name, "-t", "UTF-8"]
-        done = subprocess.run(command, input=bytes([byte]), capture_output=True)
-        return done.stdout.decode() if done.returncode == 0 else "\ufffe"
-
-    return "".join(map(decode, range(256)))
+def table_of(read: Read) -> str:
+    return "".join(read(bytes([byte])) or "\ufffe" for byte in range(256))
 
 
-def icu_table(name: str) -> str:
-    return str(icu.UnicodeString(bytes(range(256)), name))
+def python_source(name: str, codec: str) -> tuple[str, str]:
+    """Copy a single-byte table out of Python, once: Python 3.14 changed PalmOS, for one."""
+    kind, source, *_rest = json.loads(TARGET.read_bytes())["charsets"].get(name, ("", ""))
+    if kind == "charmap":
+        return kind, source
+    module = sys.modules[codecs.lookup(codec).incrementaldecoder.__module__]
+    is_table = hasattr(module, "decoding_table") and name != "ISO-8859-1"
+    return ("charmap", module.decoding_table) if is_table else ("python", codec)
 
 
 def extends_ascii(name: str, codec: str) -> bool:
@@ -109,16 +118,18 @@ def charsets() -> dict[str, list[object]]:
     for name, spelling in PYTHON.items():
         codec = codecs.lookup(spelling).name
         is_ebcdic = b"\x25".decode(codec, "replace") == "\n"
-        found[name] = ["python", codec, extends_ascii(name, codec), is_ebcdic]
+        found[name] = [*python_source(name, codec), extends_ascii(name, codec), is_ebcdic]
     for name, (kind, source) in OWN.items():
-        found[name] = [kind, source, name == "CP932", False]
-    tables = {name: iconv_table(name) for name in FROM_ICONV}
-    tables |= {name: icu_table(name) for name in FROM_ICU}
+        found[name] = [kind, source, name in ("CP932", "CP51932", "EUC-JP-MS"), False]
+    tables = {name: table_of(glibc(name)) for name in FROM_ICONV}
+    tables |= {name: table_of(icu_reader(name)) for name in FROM_ICU}
     for name, table in tables.items():
         assert len(table) == 256, name
         found[name] = ["table", table, table[:128] == bytes(range(128)).decode(), name in FROM_ICU]
     for name in ICU:
         found[name] = ["icu", name, name == "EUC-TW", name.startswith("IBM")]
+    for name in WITH_ADDITIONS:
+        found[name].append(name)
     return found
 
 
@@ -158,6 +169,9 @@ def aliases(names: list[str]) -> dict[str, str]:
         meant = [found[key(spelling)] for spelling in group if key(spelling) in found]
         for spelling in group if meant else []:
             found.setdefault(key(spelling), meant[0])
+    for page in (874, 932, 936, 949, 950, *range(1250, 1259)):
+        for prefix in ("win", "ms", "xcp"):
+            found.setdefault(f"{prefix}{page}", found[f"cp{page}"])
     return dict(sorted(found.items()))
 
 
@@ -167,16 +181,24 @@ def locales() -> dict[str, str]:
     return {name: charset for name, charset in rows if "." not in name and charset != "UTF-8"}
 
 
+def as_json(value: object) -> str:
+    """Leave letters unescaped, which halves the file that every lookup reads."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(
+        char if char.isalpha() or char < "\x7f" else json.dumps(char)[1:-1] for char in text
+    )
+
+
 def main() -> None:
     known = charsets()
     sections = {"charsets": known, "aliases": aliases(list(known)), "locales": locales()}
     body = ",\n".join(
         f'"{title}": {{\n'
-        + ",\n".join(f"{json.dumps(name)}: {json.dumps(value)}" for name, value in rows.items())
+        + ",\n".join(f"{json.dumps(name)}: {as_json(value)}" for name, value in rows.items())
         + "\n}"
         for title, rows in sections.items()
     )
-    TARGET.write_text(f"{{\n{body}\n}}\n")
+    TARGET.write_text(f"{{\n{body}\n}}\n", "utf-8")
 
 
 if __name__ == "__main__":

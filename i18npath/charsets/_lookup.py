@@ -1,33 +1,13 @@
 """From any spelling of a charset's name to the charset."""
 
 import functools
-import os
 import re
 from typing import Any
 
+from i18npath.charsets._additions import data_file
 from i18npath.charsets._charset import UTF_8, Charset
 from i18npath.charsets._codecs import Codec
 from i18npath.problems import InputError, _, error, require_type, visible
-
-# What text that is labelled with one charset often turns out to be in, the likeliest first.
-_SUPERSETS = {
-    "US-ASCII": "UTF-8 CP1252",
-    "ISO-8859-1": "CP1252",
-    "ISO-8859-8": "CP1255",
-    "ISO-8859-9": "CP1254",
-    "ISO-8859-11": "CP874",
-    "TIS-620": "CP874",
-    "Shift_JIS": "CP932 Shift_JIS-2004",
-    "Shift_JISX0213": "Shift_JIS-2004",
-    "EUC-JP": "EUC-JIS-2004",
-    "EUC-JISX0213": "EUC-JIS-2004",
-    "ISO-2022-JP": "ISO-2022-JP-2 ISO-2022-JP-2004",
-    "EUC-KR": "CP949",
-    "GB2312": "GBK GB18030",
-    "GBK": "GB18030",
-    "Big5": "CP950 Big5-HKSCS",
-    "CP950": "Big5-HKSCS",
-}
 
 
 def lookup_charset(name: str | Charset) -> Charset:
@@ -44,21 +24,9 @@ def lookup_charset(name: str | Charset) -> Charset:
     return _charset(registry()["aliases"][key])
 
 
-def supersets(charset: Charset) -> tuple[Charset, ...]:
-    """Return the charsets that read the same letters from the same bytes, and more besides.
-
-    They may read a few signs otherwise, as CP932 does the wave dash of Shift_JIS.
-    """
-    return tuple(map(_charset, _SUPERSETS.get(charset.name, "").split()))
-
-
-@functools.cache
 def registry() -> dict[str, dict[str, Any]]:
     """Read the frozen list. Python's own registry moves between versions, and holds `rot13`."""
-    import json
-
-    with open(os.path.join(os.path.dirname(__file__), "_registry.json"), "rb") as file:
-        return dict(json.load(file))
+    return data_file("registry")
 
 
 @functools.cache
@@ -69,6 +37,10 @@ def _charset(name: str) -> Charset:
 def _suggestion(key: str) -> str:
     import difflib
 
+    if key in ("unicode", "unicodelittle", "unicodebig", "unicodebigendian", "wide", "widechar"):
+        return _("what Windows calls Unicode is UTF-16, or UTF-16BE-BOM if it is big-endian")
+    if key in ("ansi", "oem", "dos", "windows", "default", "system", "locale"):
+        return _("that means another charset on each machine; name one, such as CP1252 or CP932")
     aliases = registry()["aliases"]
     near = difflib.get_close_matches(key[:64], aliases, n=8)
     if not near:

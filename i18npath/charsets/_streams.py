@@ -3,6 +3,7 @@
 from typing import AnyStr, Generic
 
 from i18npath.charsets import _codecs
+from i18npath.charsets._unicode import MissingBom
 from i18npath.problems import InputError, _, describe, error
 
 
@@ -73,7 +74,7 @@ class Decoder:
         return text
 
     def _refusal(self, cause: UnicodeDecodeError) -> InputError:
-        if isinstance(cause, _codecs.MissingBom):
+        if isinstance(cause, MissingBom):
             message = _("{charset} text must start with a byte order mark")
             return _undecodable(message.format(charset=self._name), 1, 0)
         offset = self._offset - len(cause.object) + cause.start

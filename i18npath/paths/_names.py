@@ -6,7 +6,7 @@ import unicodedata
 
 import attrs
 
-from i18npath.charsets import UTF_8, Environment, codec_of, is_legacy
+from i18npath.charsets import UTF_8, Environment, codec_of, is_legacy, is_utf8
 from i18npath.paths._form import Form, composed
 from i18npath.paths._restrictions import (
     InternalPath,
@@ -121,7 +121,7 @@ def warn_of_legacy_name(
     charset, path = environment.name_charset, path or text
     if not is_legacy(charset) or (raw.isascii() and codec_of(charset).extends_ascii):
         return
-    if environment.names_from_locale and not raw.isascii() and _is_utf8(raw):
+    if environment.names_from_locale and is_utf8(raw):
         message = _(
             "the name was read as {charset}, which came from a locale, but looks like UTF-8"
         )
@@ -155,7 +155,3 @@ def _is_encodable(names: NameConverter, text: str) -> bool:
     except InputError:
         return False
     return True
-
-
-def _is_utf8(raw: bytes) -> bool:
-    return raw.decode("utf-8", "ignore").encode() == raw

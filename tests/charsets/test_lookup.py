@@ -18,6 +18,9 @@ quopri_codec raw_unicode_escape rot_13 undefined unicode_escape uu_codec zlib_co
         ("Shift_JIS", "SJIS shift-jis MS_Kanji"),
         ("CP1252", "Windows-1252 1252 MS-ANSI"),
         ("EUC-JP", "eucJP ujis csEUCPkdFmtJapanese"),
+        ("EUC-JP-MS", "eucJP-ms eucJP-win"),
+        ("CP1251", "win1251 win-1251 x-cp1251"),
+        ("UTF-16", "UCS-2 ISO-10646-UCS-2"),
         ("KOI8-R", "koi8r cp20866"),
         ("UTF-8", "utf8 cp65001"),
         ("US-ASCII", "ANSI_X3.4-1968 ascii 646"),
@@ -42,6 +45,8 @@ def test_what_is_no_charset_is_refused(name):
     assert refusal(lookup_charset, name)[0].code == "unknown-charset"
 
 
-@pytest.mark.parametrize(("typo", "meant"), [("shiftjs", "Shift_JIS"), ("uft-8", "UTF-8")])
+@pytest.mark.parametrize(
+    ("typo", "meant"), [("shiftjs", "Shift_JIS"), ("uft-8", "UTF-8"), ("Unicode", "is UTF-16")]
+)
 def test_an_unknown_name_gets_the_nearest_known_ones(typo, meant):
     assert meant in refusal(lookup_charset, typo)[0].hint

@@ -9,7 +9,8 @@ import sysconfig
 import pytest
 
 from i18npath import InputError, LineEnd
-from i18npath.charsets import lookup_charset
+from i18npath.charsets import codec_of, iconv_difference, lookup_charset
+from i18npath.charsets._additions import added_characters
 from i18npath.charsets._lookup import registry
 from i18npath.contents import Conversion, LineRule
 from tests.programs import i18npath, needs, run
@@ -47,7 +48,9 @@ def readable(charset, codes):
 @pytest.mark.parametrize("name", SINGLE_BYTE)
 def test_every_byte_agrees_with_iconv(name):
     charset = lookup_charset(name)
-    text = "".join(readable(charset, (bytes([byte]) for byte in range(256))).values())
+    windows_only = added_characters(name) if codec_of(charset).additions else {}
+    codes = (code for byte in range(256) if (code := bytes([byte])) not in windows_only)
+    text = "".join(readable(charset, codes).values())
     assert iconv(bytes(range(256)), name, "UTF-8", "-c").decode() == text
     assert iconv(text.encode(), "UTF-8", name) == charset.encode(text)
 
@@ -75,6 +78,45 @@ def test_texts_pass_both_ways_between_iconv_and_us(text, name):
     assert iconv(ours, name, "UTF-8") == text.encode()
     # The place of ISO-2022-KR's opening escape is free; iconv follows the machine's byte order.
     assert ours == theirs or name == "ISO-2022-KR" or sys.byteorder == "big"
+
+
+@pytest.mark.parametrize("page", [936, 949, 950, 874, 1250, 1251, 1252, 1254, 1258])
+def test_every_added_code_is_read_as_icu_reads_windows_page(page):
+    icu = pytest.importorskip("icu", reason="PyICU is not installed")
+    added = added_characters(lookup_charset(f"cp{page}").name)
+    theirs = icu.UnicodeString(b"".join(added), f"windows-{page}", "strict")
+    assert str(theirs) == "".join(added.values())
+
+
+@needs("iconv")
+def test_every_character_of_eucjp_ms_passes_as_in_iconv():
+    charset, high = lookup_charset("EUC-JP-MS"), range(0xA1, 0xFF)
+    pairs = [bytes([lead, trail]) for lead in [0x8E, *high] for trail in high]
+    codes = readable(charset, [*pairs, *(b"\x8f" + pair for pair in pairs)])
+    text = "".join(codes.values())
+    assert len(text) > 15_000
+    assert iconv(b"".join(codes), "EUC-JP-MS", "UTF-8").decode() == text
+    assert iconv(text.encode(), "UTF-8", "EUC-JP-MS") == charset.encode(text)
+
+
+@needs("iconv")
+@pytest.mark.parametrize(
+    ("name", "codes"),
+    [
+        ("BIG5", "A145 A1E3 A244 A440 41"),
+        ("CP950", "C6A1 A145"),
+        ("SHIFT_JIS", "5C 7E 955C"),
+        ("CP1258", "61EC 62EC 61"),
+        ("EUC-KR", "A4D4A4A1A4BFA4A2 B0A1"),
+        ("CP932", "5C 8160"),
+    ],
+)
+def test_a_warning_comes_exactly_where_iconv_reads_other_text(name, codes):
+    charset = lookup_charset(name)
+    for code in map(bytes.fromhex, codes.split()):
+        text = charset.decode(code)
+        differs = iconv(code, name, "UTF-8").decode() != text
+        assert (iconv_difference(charset, text) is not None) == differs
 
 
 @needs("dos2unix", "unix2dos", "mac2unix")
