@@ -1,7 +1,8 @@
 """Which charset a file, a name or a whole tree is in. A guess proposes rules and words hints.
 
 `_sample` reads what the bytes prove. `_readings` lists the texts that the rest may be, `_language`
-prices each, and `_tree` adds the other files' word and decides. `_hints` puts that in words.
+prices each, and `_tree` adds the other files' word and decides. `_lines` finds the lines that are
+in another charset than their file, and `_hints` puts a detection in words.
 """
 
 from i18npath._evidence._detection._hints import (
@@ -12,9 +13,10 @@ from i18npath._evidence._detection._hints import (
     names_hint,
     width,
 )
+from i18npath._evidence._detection._lines import charset_of_line
 from i18npath._evidence._detection._readings import reads_alike
 from i18npath._evidence._detection._sample import (
-    Kind,
+    ContentKind,
     Sample,
     line_blocks,
     sample_of_lines,
@@ -23,13 +25,15 @@ from i18npath._evidence._detection._sample import (
 from i18npath._evidence._detection._tree import (
     Detection,
     Reading,
-    charset_of_line,
     detect,
     detect_names,
     detect_tree,
 )
 
+Kind = ContentKind
+
 __all__ = [
+    "ContentKind",
     "Detection",
     "Kind",
     "Reading",

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from i18npath._evidence._detection._sample import Kind, take_sample
+from i18npath._evidence._detection._sample import ContentKind, take_sample
 from i18npath._evidence._detection._tree import Detection, detect, detect_names
 from i18npath.charsets import Charset, supersets
 from i18npath.problems import InputError, _, visible
@@ -38,7 +38,7 @@ def describe(detection: Detection) -> str:
         for each in detection.readings
     ]
     if not shown:
-        is_binary = detection.kind is Kind.BINARY
+        is_binary = detection.kind is ContentKind.BINARY
         return _("it looks binary") if is_binary else _("no candidate charset reads it")
     if detection.sure:
         text = _("it reads as {reading}").format(reading=shown[0])
@@ -79,7 +79,7 @@ def content_hint(
 def names_hint(names: Sequence[bytes], option: str = "--name-charset") -> str | None:
     """Word the hint for undecodable names, if some charset reads them all."""
     found = detect_names(names)
-    if found.kind is not Kind.LEGACY or found.charset is None or found.is_damaged:
+    if found.kind is not ContentKind.LEGACY or found.charset is None or found.is_damaged:
         return None
     for charset in (found.charset, *supersets(found.charset)):
         try:

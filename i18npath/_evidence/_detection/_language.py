@@ -8,6 +8,7 @@ import collections
 import functools
 import itertools
 import math
+import operator
 import re
 import unicodedata
 
@@ -59,17 +60,18 @@ _COMMON = (
     ("euc_kr", b"\xb0", b"\xc9"),
 )
 # The letters beyond ASCII that one language writes. A wrong reading mixes several languages'.
-_ALPHABETS = (
+_ALPHABETS = tuple(map(frozenset, (
     "äöüßé", "àâæçéèêëîïôœùûü", "áéíñóúü", "áàâãçéêíóôõúü", "àèéìíîòóù", "àçèéíïòóúü", "åäöé",
     "æøåé", "áðéíóúýþæö", "äöõüšž", "áéèëíïóöü", "ąćęłńóśźż", "áčďéěíňóřšťúůýž",
     "áäčďéíĺľňóôŕšťúýž", "áéíóöőúüű", "čćđšž", "ăâîşţ", "âçğıîöşûü", "ąčęėįšųūž", "āčēģīķļņšūž",
     "àáâăđéèêíóôơùúư", "абвгдеёжзийклмнопрстуфхцчшщъыьэюя", "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя",
     "абвгдеёжзійклмнопрстуўфхцчшыьэюя", "абвгдђѓежзѕијклљмнњопрстћќуфхцчџш",
     "αάβγδεέζηήθιίϊΐκλμνξοόπρσςτυύϋφχψωώ",
-)  # fmt: skip
-_FOREIGN_LETTER = 4.0
+)))  # fmt: skip
+_FOREIGN_LETTER = 6.0
 # The cost of a file's being in another language than the rest of its tree.
-_FOREIGN_FILE = 2.0
+_FOREIGN_FILE = 5.0
+_WORDS = ("han", "kana", "hangul")
 _NOT_LETTERS = re.compile(r"[\x00-@\[-`{-\x7f]+")
 _RUN = re.compile(r".?[^\x00-\x7f]+(?:.[^\x00-\x7f]+)*.?")
 
@@ -82,21 +84,25 @@ def pairs(text: str) -> Pairs:
 
 def cost(found: Pairs) -> float:
     """Price a text knowing nothing of its language."""
-    total = sum(_pair_cost(pair) * _weight(count) for pair, count in found.items())
-    letters = collections.Counter(char.lower()[0] for _before, char in found if _has_case(char))
-    if not letters:
-        return total
-    return total + _FOREIGN_LETTER * min(
-        sum(_weight(count) for letter, count in letters.items() if letter not in alphabet)
-        for alphabet in _ALPHABETS
-    )
+    total = sum(map(operator.mul, map(_pair_cost, found), map(_weight, found.values())))
+    letters = frozenset(map(_small_letter, map(operator.itemgetter(1), found))) - {""}
+    return float(total + _FOREIGN_LETTER * min(len(letters - each) for each in _ALPHABETS))
 
 
-def is_odd(found: Pairs) -> bool:
-    """Say whether a line has so many strange neighbours that it may be in another charset."""
-    classes = ((_class_of(before), _class_of(after)) for before, after in found)
-    odd = sum(_FOLLOW[before].get(after, _ODD) > 5 for before, after in classes)
-    return odd >= max(2, len(found) / 6)
+def rough_cost(text: str) -> float:
+    """Price a short text by the classes of its characters alone, which is much quicker."""
+    return sum(map(_CLASS_COSTS.__getitem__, itertools.pairwise(f" {text} ".translate(_CODES))))
+
+
+def odd_lines(text: str) -> set[int]:
+    """Number the lines with so many strange neighbours that they may be in another charset."""
+    found = set()
+    classes = text.translate(_CODES)
+    for number, line in enumerate(classes.split("\n") if _ODD_PAIR.search(classes) else ()):
+        odd = len(_ODD_PAIR.findall(f" {line} "))
+        if odd >= 2 and odd >= len(re.sub("[aA ]", "", line)) / 6:
+            found.add(number)
+    return found
 
 
 class Language:
@@ -109,34 +115,50 @@ class Language:
         self._classes: collections.Counter[str] = collections.Counter()
 
     def learn(self, found: Pairs) -> None:
-        for pair in found:
-            self._pairs[pair] += 1
-            self._after[pair[0]] += 1
-            self._characters[pair[1]] += 1
-            self._classes[_class_of(pair[1])] += 1
+        if found:
+            firsts, seconds = zip(*found, strict=True)
+            self._pairs.update(found.keys())
+            self._after.update(firsts)
+            self._characters.update(seconds)
+            self._classes.update(map(_class_of, seconds))
+
+    def knows(self, found: Pairs, *, is_alphabet: bool) -> bool:
+        """Say whether a text shares more with those learnt than a wrong reading ever does."""
+        if not is_alphabet:
+            shared = found.keys() & self._pairs.keys()
+            words = sum(_class_of(a) in _WORDS and _class_of(b) in _WORDS for a, b in shared)
+            return words >= max(5, len(found) / 8)
+        # An alphabet has few pairs, and a wrong reading may differ in one letter.
+        shared = found.keys() & self._pairs.keys()
+        has_new = any(not (char.isascii() or char in self._characters) for _before, char in found)
+        return len(shared) >= max(20, 0.85 * len(found)) and not has_new
 
     def cost(self, found: Pairs, alone: float) -> float:
         """Price a text as one more of those learnt, or else by its cost `alone`."""
+        if not self._pairs:
+            return alone
         total = 0.0
         for pair, count in found.items():
             before, char = pair
             chance, name = math.exp(-_pair_cost(pair)), _class_of(char)
             if not char.isascii():
-                usual = math.exp(_PICK[name])
-                share = self._characters[char] * usual + 20
+                share = self._characters.get(char, 0) * math.exp(_PICK[name]) + 20
                 chance *= 0.2 + 0.8 * share / (self._classes[name] + 20)
-            seen = (self._pairs[pair] + 5 * chance) / (self._after[before] + 5)
+            seen = (self._pairs.get(pair, 0) + 5 * chance) / (self._after.get(before, 0) + 5)
             total -= math.log(0.3 * chance + 0.7 * seen) * _weight(count)
-        return min(total, alone + _FOREIGN_FILE) if self._pairs else alone
+        return min(total, alone + _FOREIGN_FILE)
 
 
-def _has_case(char: str) -> bool:
-    return _class_of(char) in ("latin", "LATIN", "small", "CAPITAL") and char != "İ"
+@functools.cache
+def _small_letter(char: str) -> str:
+    has_case = _class_of(char) in ("latin", "LATIN", "small", "CAPITAL")
+    return char.lower().replace("i\u0307", "ı") if has_case else ""
 
 
+@functools.cache
 def _weight(count: int) -> float:
     """A word that comes again is little more evidence than it was the first time."""
-    return 1.0 if count == 1 else 1 + math.log(count)
+    return 1 + math.log(count)
 
 
 @functools.lru_cache(1 << 16)
@@ -168,4 +190,30 @@ def _class_of(char: str) -> str:
     if category in ("Ll", "Lu") and name.startswith(("LATIN", "CYRILLIC", "GREEK")):
         small, capital = ("latin", "LATIN") if name[0] == "L" else ("small", "CAPITAL")
         return small if category == "Ll" else capital
-    return {"Lo": "caseless", "Mn": "mark"}.get(category, "symbol")
+    if category in ("Lo", "Mn") and name.startswith(("ARABIC", "HEBREW", "THAI", "COMBINING")):
+        return "caseless" if category == "Lo" else "mark"
+    return "rare" if category == "Lo" else "symbol"
+
+
+class _ClassCodes(dict[int, str]):
+    """A table for `str.translate`, from each character to one that stands for its class."""
+
+    def __missing__(self, point: int) -> str:
+        self[point] = _CODE_OF[_class_of(chr(point))]
+        return self[point]
+
+
+_CODE_OF = {name: name if len(name) == 1 else chr(98 + at) for at, name in enumerate(_PICK)}
+_CODES = _ClassCodes({10: "\n"})
+_STEPS = {
+    (_CODE_OF[before], _CODE_OF[after]): (_FOLLOW[before].get(after, _ODD), _PICK[after])
+    for before, after in itertools.product(_PICK, repeat=2)
+    if len(before + after) > 2
+}
+_CLASS_COSTS = collections.defaultdict(float, {pair: sum(each) for pair, each in _STEPS.items()})
+_ODD_PAIR = re.compile(
+    "|".join(
+        f"{code}(?=[{''.join(b for (a, b), step in _STEPS.items() if a == code and step[0] > 5)}])"
+        for code in _CODE_OF.values()
+    )
+)

@@ -2,13 +2,14 @@
 
 import codecs
 import functools
+import itertools
 import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection._language import Pairs, cost, pairs
-from i18npath._evidence._detection._sample import Sample
+from i18npath._evidence._detection._language import Pairs, cost, pairs, rough_cost
+from i18npath._evidence._detection._sample import CUT, Sample
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.problems import InputError
 
@@ -33,9 +34,9 @@ _FAMILIES = {
 STRAY = re.compile("[\udc80-\udcff]")
 _WORD = re.compile(rb"(?:[\x80-\xff][0-~]?|[A-Za-z])+")
 _STRAY_COST = 6.0
-# A reading whose start costs this much more than the best one's is not looked at further.
+# A reading that costs this much more than the best one is dropped, if possible after its start.
 _HOPELESS = 60.0
-_START = 60
+_START = 80
 
 
 class Candidate(NamedTuple):
@@ -44,8 +45,8 @@ class Candidate(NamedTuple):
     charsets: tuple[Charset, ...]
     text: str
     pairs: Pairs
-    cost: float
-    doubt: float  # What chardet and stray bytes say against it.
+    cost: float = 0.0
+    doubt: float = 0.0  # What chardet and stray bytes say against it.
 
 
 @functools.cache
@@ -71,6 +72,11 @@ def read(lines: bytes, charset: Charset) -> str | None:
     return re.sub(f"{STRAY.pattern}*\0", "", text)
 
 
+def is_alphabet(lines: bytes, text: str) -> bool:
+    """Say whether the lines, read as `text`, have a byte for each character."""
+    return len(text) == len(lines) - lines.count(CUT)
+
+
 def reads_alike(sample: Sample, one: Charset, other: Charset) -> bool:
     return read(sample.lines, one) == read(sample.lines, other) and (
         bool(sample.lines) or one == other
@@ -80,27 +86,36 @@ def reads_alike(sample: Sample, one: Charset, other: Charset) -> bool:
 def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:
     """Read the lines in every charset, and keep the texts that are not absurd."""
     start = _start_of(lines)
-    starts = {charset: read(start, charset) for charset in charsets}
-    costs = {text: cost(pairs(text)) for text in set(starts.values()) if text is not None}
+    costs = {each: rough_cost(text) for each in charsets if (text := _skim(start, each))}
+    limit = min(costs.values(), default=0.0) + _HOPELESS
     texts: dict[str, list[Charset]] = {}
-    for charset, text in starts.items():
-        if text is None or costs[text] > min(costs.values()) + _HOPELESS:
-            continue
-        if (whole := text if start == lines else read(lines, charset)) is not None:
-            texts.setdefault(whole, []).append(charset)
+    for charset in costs:
+        if costs[charset] <= limit and (text := read(lines, charset)) is not None:
+            texts.setdefault(text, []).append(charset)
     doubts = _doubts(lines, texts) if len(texts) > 1 else {}
     found = []
     for text, readers in texts.items():
         counted = pairs(text)
         doubt = doubts.get(text, 0.0) + _STRAY_COST * len(STRAY.findall(text))
         found.append(Candidate(tuple(readers), text, counted, cost(counted), doubt))
-    return found
+    least = min((each.cost + each.doubt for each in found), default=0.0)
+    return [each for each in found if each.cost + each.doubt < least + _HOPELESS]
 
 
 def _start_of(lines: bytes) -> bytes:
-    """Take a few lines from all over: a file's first may be a border or an author's name."""
-    each = lines.split(b"\n")
-    return b"\n".join(each[:: high_bytes(lines) // _START + 1])
+    """Take a few words from all over: a file's first may be a border or an author's name."""
+    words = _words(lines)
+    return b" ".join(words[:: sum(map(len, words)) // _START + 1])[: 2 * _START]
+
+
+def _words(lines: bytes) -> list[bytes]:
+    return list(dict.fromkeys(itertools.filterfalse(bytes.isascii, _WORD.findall(lines))))
+
+
+def _skim(lines: bytes, charset: Charset) -> str | None:
+    """Read by Python's table where there is one, since ours words a problem for each refusal."""
+    codec = _python_name(charset)
+    return lines.decode(codec, "replace") if codec else read(lines, charset)
 
 
 def high_bytes(lines: bytes) -> int:
@@ -118,8 +133,7 @@ def _doubts(lines: bytes, texts: dict[str, list[Charset]]) -> dict[str, float]:
     if len(asked) < 2:
         return {}
     # The ASCII around the words is code or markup, and would make every language look English.
-    words = (word for word in _WORD.findall(lines) if not word.isascii())
-    answers = ask_chardet(b" ".join(words), asked)
+    answers = ask_chardet(b" ".join(_words(lines)), asked)
     best = max(answers.values(), default=0.0)
     weight = 1.0 * math.sqrt(high_bytes(lines))
     return {

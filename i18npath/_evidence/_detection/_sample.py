@@ -10,6 +10,7 @@ from typing import NamedTuple
 from i18npath._evidence._declarations import declarations
 from i18npath.charsets import UTF_8, Charset, lookup_charset
 from i18npath.charsets._utf8 import is_utf8
+from i18npath.contents import Conversion
 from i18npath.problems import InputError
 
 _HEAD = 8 << 10
@@ -35,11 +36,13 @@ _ESCAPES = {
 _CONTROLS = bytes([*range(1, 7), *range(0x10, 0x1A), *range(0x1C, 0x20)])
 # Formats that are binary although their first pages may be all text.
 _SIGNATURES = (b"%PDF-", b"!<arch>\n")
+_ASCII = bytes(range(128))
+_STARTS_AS_UTF_8 = re.compile(rb"[\0-\x7f]*+[\xc2-\xf4][\x80-\xbf]")
 # No multi-byte charset has a byte below 0x30 inside a character.
 _PIECE = re.compile(rb"(?s).{1,%d}(?:[\x01-\x2f]|\Z)|(.{%d})[^\x01-\x2f]*" % ((_LONGEST_LINE,) * 2))
 
 
-class Kind(enum.Enum):
+class ContentKind(enum.Enum):
     BINARY = "binary"
     ASCII = "ascii"
     UNICODE = "unicode"
@@ -50,14 +53,25 @@ class Sample(NamedTuple):
     """All that detection needs of a file, in about 3 KB at most.
 
     `charset` is what the bytes prove, if anything. `lines` are non-ASCII lines that are not UTF-8,
-    and `unicode_lines` are the others, as UTF-8.
+    and `unicode_lines` are some of the others, as UTF-8. `declared` is what a UTF-8 mark says, or
+    else a declaration in a file whose charset is in doubt.
     """
 
-    kind: Kind
+    kind: ContentKind
     charset: Charset | None = None
     lines: bytes = b""
     unicode_lines: bytes = b""
     declared: Charset | None = None
+
+    @property
+    def is_marked(self) -> bool:
+        return self.declared is not None and self.declared.name == "UTF-8-BOM"
+
+    def under(self, rule: Conversion) -> "Sample":
+        """Let a rule that names a charset count as a declaration. It outranks the file's own."""
+        if not self.lines or self.is_marked or rule.charset is None or rule.from_locale:
+            return self
+        return self._replace(declared=rule.charset)
 
 
 def take_sample(chunks: Iterable[bytes], path: str = "") -> Sample:
@@ -68,36 +82,43 @@ def take_sample(chunks: Iterable[bytes], path: str = "") -> Sample:
     if wide := _wide_sample(head[:_HEAD], is_whole=len(head) < _HEAD):
         return wide
     if _looks_binary(head[:_HEAD]):
-        return Sample(Kind.BINARY)
+        return Sample(ContentKind.BINARY)
     has_mark = head.startswith(codecs.BOM_UTF8)
     legacy, unicode, escaped = _Lines(), _Lines(), None
     for block in line_blocks(itertools.chain([head.removeprefix(codecs.BOM_UTF8)], rest)):
         if b"\0" in block:
-            return Sample(Kind.BINARY)
+            return Sample(ContentKind.BINARY)
         if block.isascii():
             escaped = escaped or _escaped_sample(block)
-        elif not (unicode.is_full and is_utf8(block)):
-            for line in itertools.filterfalse(bytes.isascii, block.splitlines()):
-                (unicode if is_utf8(line) else legacy).add(line)
+        elif is_utf8(block):
+            # Its charset is proved, so a few lines will do to show it and to learn from.
+            unicode.extend(
+                itertools.islice(_beyond_ascii(block), 0 if unicode.size > _KEPT else 20)
+            )
+        else:
+            lines = list(_beyond_ascii(block))
+            valid = set(filter(is_utf8, filter(_STARTS_AS_UTF_8.match, lines)))
+            unicode.extend(filter(valid.__contains__, lines))
+            legacy.extend(itertools.filterfalse(valid.__contains__, lines))
         if legacy.is_full:
             break
     if not (legacy.size or unicode.size or has_mark):
-        return escaped or Sample(Kind.ASCII, lookup_charset("US-ASCII"))
+        return escaped or Sample(ContentKind.ASCII, lookup_charset("US-ASCII"))
+    marked = lookup_charset("UTF-8-BOM") if has_mark else None
+    if not legacy.size:
+        return Sample(ContentKind.UNICODE, marked or UTF_8, b"", unicode.spread(), marked)
     named = (each.charset for each in declarations(head[:_HEAD], path))
-    declared = lookup_charset("UTF-8-BOM") if has_mark else next(filter(None, named), None)
-    if legacy.size:
-        return Sample(Kind.LEGACY, None, legacy.spread(), unicode.spread(), declared)
-    return Sample(Kind.UNICODE, declared if has_mark else UTF_8, b"", unicode.spread(), declared)
+    declared = marked or next(filter(None, named), None)
+    return Sample(ContentKind.LEGACY, None, legacy.spread(), unicode.spread(), declared)
 
 
 def sample_of_lines(lines: Iterable[bytes]) -> Sample:
     """Pool names, or other short texts, that are taken to share a legacy charset."""
     pool = _Lines()
-    for line in itertools.filterfalse(bytes.isascii, lines):
-        pool.add(line)
+    pool.extend(itertools.filterfalse(bytes.isascii, lines))
     if not pool.size:
-        return Sample(Kind.ASCII, lookup_charset("US-ASCII"))
-    return Sample(Kind.LEGACY, lines=pool.spread())
+        return Sample(ContentKind.ASCII, lookup_charset("US-ASCII"))
+    return Sample(ContentKind.LEGACY, lines=pool.spread())
 
 
 class _Lines:
@@ -111,27 +132,33 @@ class _Lines:
     def is_full(self) -> bool:
         return self.size >= _GATHERED
 
-    def add(self, line: bytes) -> None:
+    def extend(self, lines: Iterable[bytes]) -> None:
         if self.is_full:
             return
-        pieces: Iterable[bytes] = [line]
-        if len(line) > _LONGEST_LINE:
-            pieces = (each[1] + CUT if each[1] else each[0] for each in _PIECE.finditer(line))
-        for piece in pieces:
-            if not piece.isascii() and (piece := piece.strip()) not in self._lines:
-                self._lines[piece] = None
-                self.size += len(piece) + 1
+        new = list(map(bytes.strip, lines))
+        if max(map(len, new), default=0) > _LONGEST_LINE:
+            pieces = itertools.chain.from_iterable(map(_PIECE.finditer, new))
+            new = [
+                each[1] + CUT if each[1] else each[0] for each in pieces if not each[0].isascii()
+            ]
+        self._lines.update(dict.fromkeys(new))
+        self.size = sum(map(len, self._lines)) + len(self._lines)
 
     def spread(self) -> bytes:
         """Choose lines from all over the file, and those with a byte that the others lack."""
         lines = list(self._lines)
-        kept = set(lines[:: self.size // _KEPT + 1])
-        seen = bytes(range(128)) + b"".join(kept)
-        for line in lines:
-            if len(seen) < 2 * _KEPT and line.translate(None, seen):
-                kept.add(line)
-                seen += line
-        return b"\n".join(line for line in lines if line in kept)
+        if self.size <= _KEPT:
+            return b"\n".join(lines)
+        kept = b"\n".join(lines[:: self.size // _KEPT + 1])
+        whole = b"\n".join([b"", *lines, b""])
+        while len(kept) < 2 * _KEPT and (new := whole.translate(None, _ASCII + kept)):
+            at = whole.index(new[0])
+            kept += whole[whole.rindex(b"\n", 0, at) : whole.index(b"\n", at)]
+        return kept
+
+
+def _beyond_ascii(block: bytes) -> Iterator[bytes]:
+    return itertools.filterfalse(bytes.isascii, block.splitlines())
 
 
 def line_blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -166,7 +193,7 @@ def _wide_sample(head: bytes, *, is_whole: bool) -> Sample | None:
             continue
         data = text.removeprefix("\ufeff").encode()
         if b"\0" not in data and not _looks_binary(data) and (marked or _is_prose(text)):
-            return _decoded_sample(Kind.UNICODE, lookup_charset(name), data)
+            return _decoded_sample(ContentKind.UNICODE, lookup_charset(name), data)
     return None
 
 
@@ -189,9 +216,9 @@ def _escaped_sample(block: bytes) -> Sample | None:
                 text = charset.decode(block)
             except InputError:
                 text = block.decode(name, "ignore")
-            return _decoded_sample(Kind.LEGACY, charset, text.encode())
+            return _decoded_sample(ContentKind.LEGACY, charset, text.encode())
     return None
 
 
-def _decoded_sample(kind: Kind, charset: Charset, text: bytes) -> Sample:
+def _decoded_sample(kind: ContentKind, charset: Charset, text: bytes) -> Sample:
     return Sample(kind, charset, unicode_lines=sample_of_lines(text.splitlines()).lines)

@@ -2,28 +2,34 @@
 
 import collections
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from i18npath._evidence._detection._language import Language, cost, pairs
+from i18npath._evidence._detection._lines import damaged_utf8, other_charsets
 from i18npath._evidence._detection._readings import (
     STRAY,
     Candidate,
     candidates,
+    is_alphabet,
     rarity,
     read,
     usual_charsets,
 )
-from i18npath._evidence._detection._sample import CUT, Kind, Sample, sample_of_lines
-from i18npath.charsets import UTF_8, Charset, supersets
+from i18npath._evidence._detection._sample import CUT, ContentKind, Sample, sample_of_lines
+from i18npath.charsets import UTF_8, Charset, Utf8Probe, codec_of, supersets
 
-# How much less than every other text a reading must cost: to be sure, to be sure with no help
-# from other files, and to be the charset of one line against that of its file.
+# How much less than every other text a reading must cost to be sure, and to be so with no help
+# from other files.
 _SURE = 6.0
 _SURE_ALONE = 25.0
-_LINE_APART = 14.0
 _DECLARED = 6.0
 _SHOWN = 3
+# The characters that show a file to be like its neighbours, and the Unicode files to learn from.
+_GLANCE = 120
+_TEACHERS = 60
+_NOT_ASCII = re.compile("[^\0-\x7f]+")
 
 
 class Reading(NamedTuple):
@@ -39,7 +45,7 @@ class Detection(NamedTuple):
     `others` are charsets that some lines are in, and `is_damaged` says that some bytes are in none.
     """
 
-    kind: Kind
+    kind: ContentKind
     readings: tuple[Reading, ...] = ()
     sure: bool = True
     others: tuple[Charset, ...] = ()
@@ -48,6 +54,12 @@ class Detection(NamedTuple):
     @property
     def charset(self) -> Charset | None:
         return self.readings[0].charset if self.readings else None
+
+    def allows(self, charset: Charset) -> bool:
+        """Say whether nothing that was found speaks against reading the file in `charset`."""
+        if self.kind is ContentKind.ASCII:
+            return codec_of(charset).extends_ascii
+        return not self.others and any(_are_kin(each.charset, charset) for each in self.readings)
 
 
 class _Ranked(NamedTuple):
@@ -94,22 +106,7 @@ def detect_tree(
             if _lead(ranked) >= needed:
                 answers[number] = tree.settle(*files[number], ranked)
                 del waiting[number]
-    return [answers[number] for number in range(len(files))]
-
-
-def charset_of_line(line: bytes, main: Charset, charsets: Sequence[Charset] = ()) -> Charset | None:
-    """Name the charset of one line of a file that is mostly `main`, or `None` if it is damaged.
-
-    Another of `charsets`, or UTF-8, wins only if the line reads far better in it.
-    """
-    if line.isascii():
-        return main
-    costs = {}
-    for charset in dict.fromkeys([main, UTF_8, *charsets]):
-        if (text := read(line, charset)) is not None and not STRAY.search(text):
-            # Legacy text is seldom UTF-8 by chance, so UTF-8 has no handicap.
-            costs[charset] = cost(pairs(text)) + (0 if charset in (main, UTF_8) else _LINE_APART)
-    return min(costs, key=costs.__getitem__, default=None)
+    return [tree.mimic(*file) or answers[number] for number, file in enumerate(files)]
 
 
 class _Tree:
@@ -130,17 +127,22 @@ class _Tree:
         return self._latest[1]
 
     def settle_alone(self, path: str, sample: Sample) -> Detection | None:
-        if sample.kind is Kind.BINARY:
-            return Detection(Kind.BINARY)
+        if sample.kind is ContentKind.BINARY:
+            return Detection(ContentKind.BINARY)
         if sample.charset:
-            line = _telling_line([sample.unicode_lines.replace(CUT, b"").decode(errors="ignore")])
-            return Detection(sample.kind, (Reading(sample.charset, line[0]),))
+            line = sample.unicode_lines.partition(b"\n")[0].rstrip(CUT).decode(errors="ignore")
+            return Detection(sample.kind, (Reading(sample.charset, line),))
+        if line := damaged_utf8(sample):
+            charset = sample.declared if sample.is_marked and sample.declared else UTF_8
+            return Detection(ContentKind.UNICODE, (Reading(charset, line),), is_damaged=True)
         if known := self._alone.get(sample):
             self._vote(path, known.readings[0].charset)
             return known
+        if familiar := self._familiar(path, sample):
+            return familiar
         found = self.candidates(sample)
         if not found:
-            return Detection(Kind.LEGACY, sure=False, is_damaged=True)
+            return Detection(ContentKind.LEGACY, sure=False, is_damaged=True)
         ranked = _sorted(_Ranked(each.cost + each.doubt, each.charsets[0], each) for each in found)
         # Where two charsets read it alike, its neighbours have a say in which is named.
         if _lead(ranked) < _SURE_ALONE or not _has_one_name(ranked[0].candidate):
@@ -148,8 +150,23 @@ class _Tree:
         self._alone[sample] = self.settle(path, sample, ranked)
         return self._alone[sample]
 
+    def _familiar(self, path: str, sample: Sample) -> Detection | None:
+        """Take the neighbours' charset, and try no other, if the file then has their words."""
+        votes = next(filter(None, map(self._votes.get, reversed(_places(path)))), None)
+        if votes is None:
+            return None
+        charset = max(votes, key=votes.__getitem__)
+        if (text := read(sample.lines, charset)) is None or STRAY.search(text):
+            return None
+        is_single = is_alphabet(sample.lines, text)
+        found = pairs(text if is_single else " ".join(_NOT_ASCII.findall(text))[:_GLANCE])
+        if not self._language.knows(found, is_alphabet=is_single):
+            return None
+        return self.settle(path, sample, [_Ranked(0, charset, Candidate((charset,), text, found))])
+
     def learn_unicode(self, samples: Iterable[Sample]) -> None:
-        for lines in {sample.unicode_lines for sample in samples}:
+        distinct = list(dict.fromkeys(sample.unicode_lines for sample in samples))
+        for lines in distinct[:: len(distinct) // _TEACHERS + 1]:
             self._language.learn(pairs(lines.decode(errors="ignore")))
 
     def rank(self, path: str, sample: Sample, found: list[Candidate]) -> list[_Ranked]:
@@ -172,6 +189,21 @@ class _Tree:
                 self._learnt.add(sample.lines)
                 self._language.learn(best.candidate.pairs)
         return _detection(sample, ranked[: 1 if sure else _SHOWN], sure, self._charsets)
+
+    def mimic(self, path: str, sample: Sample) -> Detection | None:
+        """Notice a few characters that are UTF-8 by chance, as `目录` is in a tree of GBK."""
+        if sample.charset != UTF_8 or "" not in self._votes:
+            return None
+        lines, charset = sample.unicode_lines, self._votes[""].most_common(1)[0][0]
+        if Utf8Probe(lines).rules_out(charset) or CUT in lines:
+            return None
+        texts = [read(lines, charset) or "\udc80", lines.decode()]
+        legacy, unicode = (cost(pairs(text)) for text in texts)
+        legacy = self._language.cost(pairs(texts[0]), legacy) + self._prior(path, charset)
+        if STRAY.search(texts[0]) or legacy > unicode:
+            return None
+        readings = map(Reading, (charset, UTF_8), _telling_line(texts))
+        return Detection(ContentKind.LEGACY, tuple(readings), sure=False)
 
     def _vote(self, path: str, charset: Charset) -> None:
         for place in _places(path):
@@ -203,7 +235,15 @@ def _declared(sample: Sample) -> tuple[Charset, ...]:
 
 def _has_one_name(candidate: Candidate) -> bool:
     first, *rest = candidate.charsets
-    return all(each in supersets(first) or first in supersets(each) for each in rest)
+    return all(_are_kin(first, each) for each in rest)
+
+
+def _are_kin(one: Charset, other: Charset) -> bool:
+    """Say whether one table holds the other. UTF-16 is the same with a mark of either order."""
+    is_unicode = one.name.startswith("UTF-") and one.name[:6].strip("-") == other.name[:6].strip(
+        "-"
+    )
+    return is_unicode or one == other or one in supersets(other) or other in supersets(one)
 
 
 def _sorted(ranked: Iterable[_Ranked]) -> list[_Ranked]:
@@ -220,16 +260,15 @@ def _detection(
     main = ranked[0].charset
     lines = _telling_line([each.candidate.text for each in ranked])
     readings = tuple(Reading(each.charset, line) for each, line in zip(ranked, lines, strict=True))
-    unicode = sample.unicode_lines.split(b"\n") if sample.unicode_lines else []
-    others = (UTF_8,) if any(charset_of_line(line, main) == UTF_8 for line in unicode) else ()
+    others = other_charsets(sample, main, ranked[0].candidate.text, charsets or usual_charsets())
     is_damaged = bool(STRAY.search(ranked[0].candidate.text))
-    return Detection(Kind.LEGACY, readings, sure, others, is_damaged)
+    return Detection(ContentKind.LEGACY, readings, sure, others, is_damaged)
 
 
 def _telling_line(texts: list[str]) -> tuple[str, ...]:
     """Choose the line that sets the readings furthest apart, and give it in each."""
 
     def worth(line: tuple[str, ...]) -> tuple[int, int]:
-        return len(set(line)), min(len({char for char in line[0] if not char.isascii()}), 12)
+        return len(set(line)), min(len(line[0].encode(errors="replace")) - len(line[0]), 12)
 
     return max(zip(*(text.split("\n") for text in texts), strict=False), key=worth)
