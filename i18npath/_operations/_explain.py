@@ -1,21 +1,25 @@
 """Each stage's result for one file, and why it differs from the base."""
 
+import contextlib
 import enum
 import os
 from collections.abc import Iterable, Mapping
 
 import attrs
 
+from i18npath._evidence._detection import Detection, detect, detect_tree, take_sample
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._settings import Options
-from i18npath.attributes import Attribute, Exclusion
+from i18npath.attributes import Attribute, Exclusion, near_misses
 from i18npath.charsets import Charset, LineEnd
 from i18npath.contents import NO_CONVERSION, Conversion, count_line_ends, same_external_form
 from i18npath.manifest import Manifest
 from i18npath.paths import BOOKKEEPING, AnyPath, absolute, best_reading, exact_text
-from i18npath.pipeline import CHUNK_SIZE, Survey, content_id, head, stored, stored_attributes
+from i18npath.pipeline import Survey, beneath, content_id, stored, stored_attributes
 from i18npath.problems import InputError, OperationError, Problem, _, discard, error
 from i18npath.worktree import SEPARATOR, own_errors
+
+_NEIGHBOURS = 100
 
 
 class Change(enum.Enum):
@@ -33,7 +37,8 @@ class Change(enum.Enum):
 class Explanation:
     """What happens to one file. `location` is its name on disk, from `root`, in `name_charset`.
 
-    `line_ends` is `None` if the file does not decode, and `change` if the tree has no base.
+    `detection` is what the bytes read as, whatever the rules say. `line_ends` is `None` if the
+    file does not decode, and `change` if the tree has no base.
     """
 
     root: str
@@ -47,7 +52,7 @@ class Explanation:
     is_link: bool = False
     attributes: tuple[Attribute, ...] = ()
     conversion: Conversion = NO_CONVERSION
-    sample: bytes = b""
+    detection: Detection | None = None
     line_ends: Mapping[LineEnd, int] | None = None
     id: str | None = None
     change: Change | None = None
@@ -73,8 +78,9 @@ def explain(
     with tree.worktree(None) as worktree:
         scan = worktree.scan()
     id = scan.manifest.files.get(path) if scan.ok else None
+    problems = tuple(dict.fromkeys([*scan.problems, *near_misses(survey.attributes, [path])]))
     is_link = os.path.islink(target) or (id is not None and scan.manifest.is_link(path))
-    result = attrs.evolve(result, problems=scan.problems, is_link=is_link, id=id)
+    result = attrs.evolve(result, problems=problems, is_link=is_link, id=id)
     chunks = tree.directory.chunks(location)
     with own_errors():
         if not is_link:
@@ -83,7 +89,7 @@ def explain(
                 result,
                 attributes=survey.attributes.explain(path),
                 conversion=conversion,
-                sample=head(chunks, CHUNK_SIZE),
+                detection=_detection(tree, location, conversion),
                 line_ends=_line_ends(chunks, conversion),
             )
         return attrs.evolve(result, change=_change(result, scan.manifest, tree)) if id else result
@@ -105,6 +111,21 @@ def _location(path: bytes, tree: LocalTree) -> bytes:
         return path[len(prefix) :].replace(SEPARATOR, b"/")
     hint = _("check the path, then run this again")
     raise OperationError(error("no-file", message, hint, os.fsdecode(path.removeprefix(prefix))))
+
+
+def _detection(tree: LocalTree, location: bytes, rule: Conversion) -> Detection:
+    """Ask the files beside it too, if this one has too little text to speak for itself."""
+    directory = tree.directory
+    sample = take_sample(directory.chunks(location), location.decode("latin-1"))
+    sample = sample.under(rule)
+    if (alone := detect(sample)).sure:
+        return alone
+    above, files = location.rpartition(b"/")[0], [("", sample)]
+    for raw in directory.children(above).files[:_NEIGHBOURS]:
+        with contextlib.suppress(OSError):
+            if (other := beneath(above, raw)) != location:
+                files.append(("", take_sample(directory.chunks(other), other.decode("latin-1"))))
+    return detect_tree(files)[0]
 
 
 def _line_ends(chunks: Iterable[bytes], conversion: Conversion) -> Mapping[LineEnd, int] | None:

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 
+from i18npath._evidence._detection import describe
 from i18npath._operations._explain import Change, Explanation, explain
 from i18npath.cli._console import Console
 from i18npath.cli._options import (
@@ -12,7 +13,7 @@ from i18npath.cli._options import (
     options_from,
 )
 from i18npath.cli._parser import examples
-from i18npath.contents import ATTRIBUTES_FILE, LineRule, likely_charset
+from i18npath.contents import ATTRIBUTES_FILE, LineRule
 from i18npath.problems import _, code_points, visible
 
 
@@ -79,14 +80,12 @@ def _content_rows(file: Explanation) -> Iterator[tuple[str, str]]:
 
 
 def _charset_found(file: Explanation) -> str:
-    charset = file.conversion.charset
-    if charset is not None and file.conversion != ATTRIBUTES_FILE and file.line_ends is not None:
+    charset, found = file.conversion.charset, file.detection
+    assert found is not None
+    is_ruled = charset is not None and file.conversion != ATTRIBUTES_FILE
+    if charset and is_ruled and file.line_ends is not None and found.allows(charset):
         return _("valid {charset}").format(charset=charset.name)
-    if likely := likely_charset(file.sample):
-        return _("perhaps {charset}, judged by its start").format(charset=likely)
-    if file.sample.isascii() and b"\0" not in file.sample:
-        return _("perhaps {charset}, judged by its start").format(charset="US-ASCII")
-    return _("binary, or a legacy charset")
+    return describe(found)
 
 
 def _place(source: str | None, line: int | None, otherwise: str = "--exclude") -> str:
