@@ -1,13 +1,173 @@
 """`i18npath init`"""
 
 import argparse
+import collections
+import json
+import textwrap
+from collections.abc import Iterator
 
+from i18npath._evidence._detection import ContentKind, Reading, describe, excerpt
+from i18npath._operations._init import FORMATS, NATIVE, FileForm, InitPlan, plan_init
 from i18npath.cli._console import Console
+from i18npath.cli._options import add_exclusion_options, charset, options_from
+from i18npath.cli._parser import examples
+from i18npath.problems import _, printable, visible
+
+_COLUMNS = 79
+_ROW = "{:<16}{:>8}{:>8}{:>8}{:>8}{:>8}{:>8}"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    pass
+    add = parser.add_argument
+    add("tree", nargs="?", metavar="DIR", help=_("by default, this work tree"))
+    add("--apply", action="store_true", help=_("write the rules"))
+    add("--json", action="store_true", help=_("print every file's form, and the rules, as JSON"))
+    add(
+        "--charsets",
+        type=lambda names: tuple(map(charset, names.split(","))),
+        metavar="C[,C...]",
+        help=_("the only legacy charsets to consider"),
+    )
+    add(
+        "--lineend",
+        dest="ruled_lineend",
+        type=str.upper,
+        choices=["LF", "CRLF", "CR", NATIVE],
+        help=_("the line end for checkout to write; by default, each file keeps its own"),
+    )
+    add("--format", choices=FORMATS, default=FORMATS[0], dest="syntax", help=_("the rule file"))
+    add("--name-charset", type=charset, metavar="CHARSET", help=_("the charset of file names"))
+    add_exclusion_options(parser)
+    parser.set_defaults(charset=None)
+    parser.epilog = examples(
+        "i18npath init", "i18npath init --apply", "i18npath init --format gitattributes --apply"
+    )
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    raise NotImplementedError
+    plan = plan_init(
+        args.tree,
+        options_from(args),
+        charsets=args.charsets or (),
+        lineend=args.ruled_lineend,
+        format=args.syntax,
+        progress=console.advance,
+    )
+    if args.apply:
+        plan.apply()
+    console.report(*plan.problems)
+    if args.json:
+        console.write(json.dumps(_document(plan), indent=1).encode() + b"\n")
+        return 0
+    # The census comes last, so that it is what stays on the screen.
+    rules = [] if args.apply else list(map(printable, plan.rules.splitlines()))
+    notes = (textwrap.fill(each, _COLUMNS, break_on_hyphens=False) for each in _notes(plan, args))
+    sections = (rules, _unsure(plan), _omitted(plan), _census(plan), notes)
+    console.print("\n\n".join(filter(None, map("\n".join, sections))))
+    return 0
+
+
+def _unsure(plan: InitPlan) -> Iterator[str]:
+    if files := [file for file in plan.files if not file.sure and file.readings]:
+        yield _("Unsure; the rules take the first reading:")
+    for file in files:
+        yield f"  {visible(file.path)}"
+        for each in file.readings:
+            yield f"    {each.charset.name:<13} {excerpt(each.line, _COLUMNS - 18)}"
+
+
+def _omitted(plan: InitPlan) -> Iterator[str]:
+    titles = {
+        "charset": _("Charset left unconverted:"),
+        "lineend": _("Line ends left unconverted:"),
+    }
+    for aspect, title in titles.items():
+        reasons: dict[str, list[str]] = collections.defaultdict(list)
+        for file in plan.files:
+            for each in file.omissions:
+                reasons[each.reason] += [file.path] * (each.aspect == aspect)
+        if any(reasons.values()):
+            yield title
+        for reason, paths in reasons.items():
+            if paths:
+                yield textwrap.fill(reason, _COLUMNS, initial_indent="  ", subsequent_indent="  ")
+                yield from (f"    {visible(path)}" for path in paths)
+
+
+def _census(plan: InitPlan) -> Iterator[str]:
+    rows: dict[str, list[FileForm]] = {}
+    for file in plan.files:
+        other = _("binary") if file.kind is ContentKind.BINARY else _("unknown")
+        rows.setdefault(file.charset.name if file.charset else other, []).append(file)
+    yield _ROW.format(_("charset"), _("files"), "LF", "CRLF", "CR", _("mixed"), _("unsure"))
+    for name, files in sorted(rows.items(), key=lambda row: (-len(row[1]), row[0])):
+        ends = collections.Counter(_line_ends(file) for file in files)
+        counts = [*(ends[end] for end in ("LF", "CRLF", "CR", "mixed"))]
+        counts.append(sum(not file.sure for file in files))
+        yield _ROW.format(name, len(files), *(count or "" for count in counts)).rstrip()
+
+
+def _line_ends(file: FileForm) -> str | None:
+    return "mixed" if len(file.line_ends) > 1 else file.lineend and file.lineend.name
+
+
+def _notes(plan: InitPlan, args: argparse.Namespace) -> Iterator[str]:
+    if omitted := sum(bool(file.omissions) for file in plan.files):
+        yield _("Files left partly unconverted, as listed above: {count}.").format(count=omitted)
+    if args.ruled_lineend not in (None, NATIVE) and (
+        other := sum(
+            _line_ends(file) not in (None, "mixed", args.ruled_lineend) for file in plan.files
+        )
+    ):
+        note = _("Files whose line ends checkout will change to {lineend}: {count}.")
+        yield note.format(lineend=args.ruled_lineend, count=other)
+    if names := plan.names:
+        note = _("Names in a legacy charset: {count}; {reading}.")
+        yield note.format(count=names.count, reading=describe(names.detection))
+        if found := names.detection.charset:
+            note = _("To rename them to UTF-8, run: i18npath fix --name-charset {charset}")
+            yield note.format(charset=found.name)
+        if found and names.are_all:
+            note = _("To keep them, pass --name-charset {charset} to other commands.")
+            yield note.format(charset=found.name)
+    if plan.ignored:
+        yield _("What git ignores was left out. Pass --gitignore to other commands to match.")
+    yield _outcome(plan, args.apply)
+    if plan.rules and args.apply and args.syntax == "gitattributes":
+        yield _("To store the files in their new form, run: git add --renormalize .")
+
+
+def _outcome(plan: InitPlan, is_applied: bool) -> str:
+    if not plan.rules:
+        return _("No new rules are needed.")
+    if is_applied:
+        text = _("Added {count} lines to {file}.")
+    else:
+        text = _("Run this again with --apply to add {count} lines to {file}.")
+    return text.format(count=plan.rules.count("\n"), file=plan.rule_file)
+
+
+def _document(plan: InitPlan) -> dict[str, object]:
+    files = [
+        {
+            "path": file.path,
+            "charset": file.charset and file.charset.name,
+            "lineend": _line_ends(file),
+            "sure": file.sure,
+            "readings": _readings(() if file.sure else file.readings),
+            "unconverted": dict(file.omissions),
+        }
+        for file in plan.files
+    ]
+    names = plan.names and {
+        "count": plan.names.count,
+        "sure": plan.names.detection.sure,
+        "readings": _readings(plan.names.detection.readings),
+    }
+    problems = [each.to_json() for each in plan.problems]
+    rules = {"rule_file": plan.rule_file, "rules": plan.rules}
+    return {"files": files, "names": names, **rules, "problems": problems}
+
+
+def _readings(readings: tuple[Reading, ...]) -> list[dict[str, str]]:
+    return [{"charset": each.charset.name, "line": each.line} for each in readings]

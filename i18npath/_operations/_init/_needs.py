@@ -1,0 +1,108 @@
+"""What each file asks of new rules, given its form and the rules that exist."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from i18npath._evidence._detection import ContentKind
+from i18npath._operations._init._forms import FileForm
+from i18npath._operations._init._patterns import Need, choose
+from i18npath._operations._init._syntax import NATIVE, OFF, Rules
+from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attributes, Glob
+from i18npath.charsets import UTF_8, Environment, LineEnd, codec_of
+from i18npath.contents import Conversion
+
+_UNWRITABLE = re.compile("[\0-\x1f\x7f\udc80-\udcff]")
+_UNTOUCHABLE = Need((), is_met=True, is_fixed=True)
+
+
+class Standing(NamedTuple):
+    """What the rules say of a file now. `decided` holds the aspects that the user's rules set.
+
+    `in_git` is what `.gitattributes` says of its line ends, even if `.mt-attrs` hides that.
+    """
+
+    conversion: Conversion
+    decided: frozenset[str] = frozenset()
+    is_by_git: bool = False
+    in_git: Conversion | None = None
+
+    def value(self, aspect: str) -> str:
+        conversion = self.conversion
+        if aspect == "charset":
+            return conversion.charset.name if conversion.charset else OFF
+        if conversion.lineend is None:
+            return OFF
+        return conversion.lineend.name if conversion.pinned else NATIVE
+
+
+Files = Mapping[str, tuple[FileForm, Standing]]
+
+
+def new_rules(files: Files, lineend: str | None, *, for_git: bool) -> Rules:
+    """Choose the rules for charsets, and then those for line ends."""
+    charsets = {form.charset for form, _standing in files.values()}
+    charsets |= {standing.conversion.charset for _form, standing in files.values()}
+    names = sorted(each.name for each in charsets if each and codec_of(each).extends_ascii)
+    ascii = (UTF_8.name, OFF, *names)
+    needs = {path: _charset_need(*file, ascii, for_git) for path, file in files.items()}
+    rules = [("charset", each) for each in choose(_guarded(needs, for_git))]
+    needs = {path: _lineend_need(*file, lineend, for_git) for path, file in files.items()}
+    if not for_git and (by_git := [path for path, file in files.items() if file[1].is_by_git]):
+        # One rule in .mt-attrs hides all of git's for a file, so only those that need one get one.
+        reached = _reached(rules, by_git)
+        needs |= {path: _UNTOUCHABLE for path in by_git if path not in reached}
+    return rules + [("lineend", each) for each in choose(_guarded(needs, for_git))]
+
+
+def _guarded(needs: dict[str, Need], for_git: bool) -> dict[str, Need]:
+    """Keep new rules off the names that they cannot spell, and off the rule files."""
+    for path in needs:
+        unwritable = _UNWRITABLE.search(path.encode(errors="ignore").decode() if for_git else path)
+        if unwritable or (for_git and path.rpartition("/")[2] in (GITATTRIBUTES, MT_ATTRS)):
+            needs[path] = needs[path]._replace(is_met=True, is_fixed=True)
+    return needs
+
+
+def _charset_need(form: FileForm, now: Standing, ascii: tuple[str, ...], for_git: bool) -> Need:
+    value = now.value("charset")
+    if "charset" in now.decided:
+        is_sayable = not now.conversion.from_locale and (for_git or not now.is_by_git)
+        return Need((value,), True, True) if is_sayable else _UNTOUCHABLE
+    values: tuple[str, ...]
+    if form.omits("charset") or form.charset is None:
+        values = (OFF,)
+    elif form.kind is ContentKind.ASCII:
+        values = ascii
+    else:
+        values = (UTF_8.name, OFF) if form.charset == UTF_8 else (form.charset.name,)
+    return Need(values, value in values)
+
+
+def _lineend_need(form: FileForm, now: Standing, lineend: str | None, for_git: bool) -> Need:
+    value = now.value("lineend")
+    if now.is_by_git and not for_git:
+        value = OFF  # As it will be once a rule of ours reaches the file.
+    elif "lineend" in now.decided:
+        return _UNTOUCHABLE if for_git else Need((value,), True, True)
+    values: tuple[str, ...]
+    if form.omits("lineend"):
+        # With core.autocrlf, git converts a text that has no rule.
+        is_exposed = for_git and form.kind is not ContentKind.BINARY and not now.is_by_git
+        return Need((OFF,), value == OFF and not is_exposed)
+    if form.lineend is None:
+        values = (OFF, "LF", "CRLF", "CR", NATIVE)
+    elif now.in_git and (said := Standing(now.in_git).value("lineend")) in (OFF, NATIVE):
+        values = (said if form.lineend is not LineEnd.CR else "CR",)
+    else:
+        values = (lineend or form.lineend.name,)
+    return Need(values, value in values)
+
+
+def _reached(rules: Rules, paths: Sequence[str]) -> set[str]:
+    given = {
+        each.string if each.is_path else Glob(each.string): {"charconv": "false"}
+        for _aspect, each in rules
+    }
+    attributes = Attributes({}.get, Environment(), given=given)
+    return {path for path in paths if attributes.explain(path)}

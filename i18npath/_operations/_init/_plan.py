@@ -1,0 +1,208 @@
+"""The stages of `init`: list, sample, detect, prove, and choose the rules."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+import attrs
+
+from i18npath._disk import write_atomically
+from i18npath._evidence._detection import (
+    ContentKind,
+    Detection,
+    Sample,
+    describe,
+    detect_tree,
+    reads_alike,
+    take_sample,
+)
+from i18npath._operations._init._forms import FileForm, find_form, try_out
+from i18npath._operations._init._listing import LegacyNames, TreeFiles
+from i18npath._operations._init._needs import Standing, new_rules
+from i18npath._operations._init._syntax import FORMATS, NATIVE, Destination, aspects_of
+from i18npath._operations._local_tree import LocalTree, Progress
+from i18npath._operations._settings import Options
+from i18npath.attributes import MAX_FILE_BYTES, MT_ATTRS, Attributes, near_misses
+from i18npath.charsets import Charset, LineEnd, lookup_charset
+from i18npath.contents import Conversion
+from i18npath.paths import AnyPath
+from i18npath.problems import (
+    InputError,
+    OperationError,
+    Problem,
+    _,
+    as_warning,
+    error,
+    has_errors,
+    in_order,
+    located,
+    os_problem,
+    warning,
+)
+from i18npath.worktree import Directory, own_errors, require_name_charset
+
+
+@attrs.frozen
+class InitPlan:
+    """What a tree holds, and the `rules` to add to its `rule_file`; `apply` adds them.
+
+    `ignored` counts the files and directories that were left out because git ignores them.
+    """
+
+    root: str
+    files: tuple[FileForm, ...]
+    names: LegacyNames | None
+    ignored: int
+    rule_file: str
+    rules: str
+    problems: tuple[Problem, ...]
+    _before: bytes = attrs.field(repr=False)
+    _after: bytes = attrs.field(repr=False)
+
+    def apply(self) -> None:
+        directory = Directory(self.root)
+        if _rules_on_disk(directory, self.rule_file) != self._before:
+            message = _("the file has changed since the tree was read")
+            hint = _("run this again")
+            raise OperationError(error("file-changed", message, hint, self.rule_file))
+        if self.rules:
+            with own_errors():
+                write_atomically(
+                    directory.path(self.rule_file.encode()), [self._after], durable=True
+                )
+
+
+def plan_init(
+    root: AnyPath | None = None,
+    options: Options | None = None,
+    *,
+    charsets: Iterable[str | Charset] = (),
+    lineend: LineEnd | str | None = None,
+    format: str = FORMATS[0],
+    progress: Progress | None = None,
+) -> InitPlan:
+    """Work out the rules for the files that have none. Nothing is written.
+
+    `charsets` replaces the usual legacy candidates. `lineend` is what checkout is to write, or
+    "native" for the platform's; by default each file keeps its own.
+    """
+    wanted = lineend.name if isinstance(lineend, LineEnd) else lineend and lineend.upper()
+    if format not in FORMATS or wanted not in (None, "LF", "CRLF", "CR", NATIVE):
+        raise ValueError(f"no such format or line end: {format!r}, {lineend!r}")
+    if (format, wanted) == ("gitattributes", "CR"):
+        message = _("git cannot convert line ends that are CR alone")
+        raise OperationError(error("invalid-attribute", message, _("choose LF or CRLF")))
+    tree = LocalTree(None if root is None else os.fsdecode(root), options or Options())
+    tree.directory.require()
+    require_name_charset(tree.settings)
+    name = Destination.name_for(format)
+    target = Destination(name, _rules_on_disk(tree.directory, name))
+    census = _Census(tree, target, progress or (lambda _size: None))
+    files = census.take(tuple(map(lookup_charset, charsets)))
+    wanted = wanted or target.lineend
+    rules, after = target.extended(new_rules(files, wanted, for_git=target.is_git), wanted)
+    forms = sorted((form for form, _standing in files.values()), key=lambda form: form.path)
+    ignored, problems = len(census.listing.ignored), in_order(census.problems)
+    return InitPlan(
+        tree.root, (*forms,), census.names, ignored, name, rules, problems, target.data, after
+    )
+
+
+def _rules_on_disk(directory: Directory, name: str) -> bytes:
+    if not os.path.lexists(path := directory.path(name.encode())):
+        return b""
+    if os.path.islink(path) or not os.path.isfile(path):
+        message = _("rules are written only to a plain file, and this is not one")
+        hint = _("move it away, or replace a link by a copy of its file")
+        raise OperationError(error("unwritable-rules", message, hint, name))
+    with own_errors():
+        return directory.read(name.encode(), MAX_FILE_BYTES)
+
+
+class _Census:
+    def __init__(self, tree: LocalTree, target: Destination, progress: Progress) -> None:
+        self._directory, self._target, self._progress = tree.directory, target, progress
+        self.listing = TreeFiles(tree)
+        self._rules = self.listing.attributes
+        if has_errors(self._rules.problems):
+            raise InputError(*self._rules.problems)
+        self._gits = Attributes(self._git_rule_file, tree.settings.environment)
+        if target.is_git:  # Plain git knows nothing of .mt-attrs.
+            self._rules = self._gits
+        self.problems = self.listing.problems
+        self.names: LegacyNames | None = None
+
+    def take(self, charsets: Sequence[Charset]) -> dict[str, tuple[FileForm, Standing]]:
+        """Return each file's form and standing, under the name that its rules must match."""
+        paths = self.listing.paths
+        wanted = (location for location, path in paths.items() if path != MT_ATTRS)
+        samples = {location: sample for location in wanted if (sample := self._sample(location))}
+        asked = [(paths[location], sample) for location, sample in samples.items()]
+        *found, names = detect_tree(
+            [*asked, ("", self.listing.sample_of_names())], charsets, lambda _n: self._progress(0)
+        )
+        self.names = self.listing.read_names(names)
+        files = {}
+        for (location, sample), detection in zip(samples.items(), found, strict=True):
+            path = paths[location]
+            key = location.decode("utf-8", "surrogateescape") if self._target.is_git else path
+            standing = self._standing(key)
+            try:
+                files[key] = self._form(location, sample, detection, standing), standing
+            except OSError as cause:
+                self.problems.append(os_problem(cause, path))
+        self.problems += near_misses(self.listing.attributes, list(paths.values()), unused=True)
+        return files
+
+    def _git_rule_file(self, path: str) -> bytes | None:
+        location = path.encode("utf-8", "surrogateescape")
+        if path == MT_ATTRS or location not in self.listing.paths:
+            return None
+        with own_errors():
+            return self._directory.read(location, MAX_FILE_BYTES)
+
+    def _chunks(self, location: bytes) -> Iterator[bytes]:
+        for chunk in self._directory.chunks(location):
+            self._progress(len(chunk))
+            yield chunk
+
+    def _sample(self, location: bytes) -> Sample | None:
+        path = self.listing.paths[location]
+        try:
+            sample = take_sample(self._chunks(location), path)
+        except OSError as cause:
+            self.problems.append(os_problem(cause, path))
+            return None
+        return sample.under(self.listing.attributes.conversion(path)) if sample.lines else sample
+
+    def _standing(self, path: str) -> Standing:
+        found = [each for each in self._rules.explain(path) if aspects_of(each)]
+        decided = (aspects_of(each) for each in found if self._target.is_users(each))
+        is_by_git = any(each.source not in (None, MT_ATTRS) for each in found)
+        standing = Standing(self._rules.conversion(path), frozenset().union(*decided), is_by_git)
+        if self._target.is_git or not found:
+            return standing
+        is_said = any("lineend" in aspects_of(each) for each in self._gits.explain(path))
+        return standing._replace(in_git=self._gits.conversion(path) if is_said else None)
+
+    def _form(self, location: bytes, sample: Sample, found: Detection, now: Standing) -> FileForm:
+        path, chunks = self.listing.paths[location], self._directory.chunks(location)
+        form = find_form(path, chunks, found, for_git=self._target.is_git)
+        ruled = now.conversion.charset
+        objections = try_out(chunks, now.conversion).problems if now.decided else ()
+        self.problems += map(as_warning, located(objections, path))
+        # What the user has ruled on is no longer an open question.
+        omissions = tuple(each for each in form.omissions if each.aspect not in now.decided)
+        if not now.is_by_git or self._target.is_git:
+            form = attrs.evolve(form, omissions=omissions)
+        if ruled is None or form.kind is not ContentKind.LEGACY or objections:
+            return form
+        if found.sure and found.charset and not reads_alike(sample, ruled, found.charset):
+            if "charset" not in now.decided:
+                return form
+            message = _("its rule says {charset}, but {reading}")
+            message = message.format(charset=ruled.name, reading=describe(found))
+            hint = _("if the rule is wrong, correct it or remove it")
+            self.problems.append(warning("doubtful-rule", message, hint, path))
+        elif form.omits("charset") or try_out(chunks, Conversion(ruled)).problems:
+            return form
+        return attrs.evolve(form, charset=ruled, sure=form.sure or "charset" in now.decided)

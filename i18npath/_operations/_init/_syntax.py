@@ -1,0 +1,137 @@
+"""The two kinds of rule file: what the rules that exist decide, and how new ones are written.
+
+`init` fences the patterns that it writes with two comments. They were drawn from the files of the
+day, so a later run may add exceptions to them. Every other rule is the user's, and stands.
+"""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+
+from i18npath._operations._init._patterns import Choice
+from i18npath.attributes import (
+    GITATTRIBUTES,
+    MT_ATTRS,
+    Attribute,
+    Stanza,
+    append_stanzas,
+    escape_glob,
+    format_stanzas,
+)
+from i18npath.charsets import MARKS, decode_text
+from i18npath.problems import InputError, _, error
+
+FORMATS = ("mt-attrs", "gitattributes")
+OFF = "off"
+NATIVE = "NATIVE"
+
+# Later runs read these, so they are never translated.
+_OPENING = "Patterns from i18npath init"
+_CLOSING = "End of the patterns. Put your own rules below."
+_FENCE = re.compile(rf"# (?:{_OPENING}(?: --lineend (\w+))?\.|({re.escape(_CLOSING)}))\s*")
+
+Rules = Sequence[tuple[str, Choice]]
+"""Each with the aspect that it sets: `charset` or `lineend`."""
+
+
+class Destination:
+    """`data` is what the file holds now. `lineend` is the option that its latest patterns had."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name, self.data = name, data
+        self.is_git = name == GITATTRIBUTES
+        self.lineend: str | None = None
+        self._fenced: set[int] = set()
+        text, start = data.decode("latin-1"), None
+        with contextlib.suppress(InputError):  # Parsing the rules reports it.
+            text = decode_text(data)
+        for number, line in enumerate(text.split("\n"), 1):
+            if (fence := _FENCE.fullmatch(line)) and not fence[2]:
+                start, self.lineend = number, fence[1]
+            elif fence and start:
+                self._fenced.update(range(start, number))
+                start = None
+
+    @staticmethod
+    def name_for(format: str) -> str:
+        return dict(zip(FORMATS, (MT_ATTRS, GITATTRIBUTES), strict=True))[format]
+
+    def is_users(self, attribute: Attribute) -> bool:
+        return attribute.source != self.name or attribute.line not in self._fenced
+
+    def extended(self, rules: Rules, lineend: str | None) -> tuple[str, bytes]:
+        """Return the text of the new rules, and the whole file with them at its end."""
+        stanzas = _stanzas(rules, self.is_git)
+        patterns = [each for each in stanzas if each.kind == "glob"]
+        paths = [each for each in stanzas if each.kind == "file"]
+        opening = _OPENING + (f" --lineend {lineend}." if lineend else ".")
+        write = _git_lines if self.is_git else format_stanzas
+        fenced = f"# {opening}\n{write(patterns)}# {_CLOSING}\n" if patterns else ""
+        text = "\n".join(filter(None, (fenced, write(paths))))
+        if not text:
+            return "", self.data
+        if not self.is_git:
+            return text, append_stanzas(self.data, text)
+        if self.data.startswith(MARKS[1:]):
+            message = _("git does not read a rule file in UTF-16")
+            raise InputError(
+                error("undecodable-text", message, _("save the file as UTF-8"), self.name)
+            )
+        end = b"\r\n" if b"\r\n" in self.data else b"\n"
+        before = self.data.rstrip(b"\r\n") + 2 * end if self.data.strip() else b""
+        return text, before + text.encode().replace(b"\n", end)
+
+
+def aspects_of(attribute: Attribute) -> tuple[str, ...]:
+    """Say which of `charset` and `lineend` an attribute decides."""
+    if attribute.source == MT_ATTRS or attribute.source is None:
+        keys = {"charset": "text charconv charset", "lineend": "text lineconv lineend"}
+    else:
+        keys = {"charset": "working-tree-encoding binary", "lineend": "text eol crlf"}
+    return tuple(aspect for aspect, names in keys.items() if attribute.key in names.split())
+
+
+def _stanzas(rules: Rules, is_git: bool) -> list[Stanza]:
+    stanzas = []
+    for (aspect, _level, value, is_path), group in itertools.groupby(
+        rules, lambda rule: (rule[0], rule[1].level, rule[1].value, rule[1].is_path)
+    ):
+        settings = (_git_settings if is_git else _settings)(aspect, value)
+        strings = [choice.string for _aspect, choice in group]
+        stanzas.append(Stanza("file" if is_path else "glob", strings, settings))
+    return stanzas
+
+
+def _settings(aspect: str, value: str) -> dict[str, str]:
+    switch = "charconv" if aspect == "charset" else "lineconv"
+    if value in (OFF, NATIVE):
+        return {switch: "false" if value == OFF else "true"}
+    return {switch: "true", aspect: value}
+
+
+def _git_settings(aspect: str, value: str) -> dict[str, str]:
+    if aspect == "charset":
+        is_plain = value in (OFF, "UTF-8")
+        return {"!working-tree-encoding": ""} if is_plain else {"working-tree-encoding": value}
+    if value in (OFF, NATIVE):
+        return {"-text": ""} if value == OFF else {"text": "", "!eol": ""}
+    return {"text": "", "eol": value.lower()}
+
+
+def _git_lines(stanzas: Iterable[Stanza]) -> str:
+    lines = []
+    for kind, strings, settings, _comment in stanzas:
+        words = " ".join(f"{key}={value}" if value else key for key, value in settings.items())
+        for string in strings:
+            pattern = "/" + escape_glob(string) if kind == "file" else string
+            lines.append(f"{_git_quoted(pattern)} {words}\n")
+    return "".join(lines)
+
+
+def _git_quoted(pattern: str) -> str:
+    """Quote as C does. Git matches the bytes of a name, so those that are not UTF-8 go in octal."""
+    if not re.search('^[#[]|[ "\udc80-\udcff]', pattern):
+        return pattern
+    escaped = re.sub(r'["\\]', r"\\\g<0>", pattern)
+    return '"{}"'.format(re.sub("[\udc80-\udcff]", lambda c: f"\\{ord(c[0]) & 255:o}", escaped))
