@@ -139,7 +139,12 @@ def _still_in_other(case: _Case) -> _Found:
 def _in_doubt(case: _Case) -> _Found:
     if not (history := case.history) or case.has_own_mark:
         return None
-    return history.readings.rivals(case.rule.charset, history.doubts)
+    suspects = history.readings.rivals(case.rule.charset, history.doubts)
+    if case.rule.charset is None and history.stored:
+        # On a branch from before the rules, the stored file is in that charset too.
+        stored = [text.chunks for text in history.stored]
+        return [c for c in suspects if all(was_converted(each, Conversion(c)) for each in stored)]
+    return suspects
 
 
 def _other_mark(case: _Case) -> _Found:

@@ -13,7 +13,9 @@ from i18npath._evidence._judge import (
     Verdict,
     explained,
     has_other_line_ends,
+    is_internal,
     judge,
+    verdict_on,
     verdict_problem,
     was_converted,
     written,
@@ -69,7 +71,8 @@ class WorkingFiles:
         """`given` are texts that the host has written there, but does not list yet."""
         name = self.applied.name(path)
         try:
-            chunks, problems = self._read(path, self.history(path, content, given))
+            history = self.history(path, content, given)
+            chunks, problems = self._read(path, history, may_adopt=not given)
         except InputError as refusal:
             raise InputError(*located(refusal.problems, name)) from None
         send(located(problems, name), report)
@@ -103,27 +106,57 @@ class WorkingFiles:
             path in self.utf8_files,
         )
 
-    def _read(self, path: bytes, history: History) -> tuple[Iterable[bytes], list[Problem]]:
-        readings, rule, coming = history.readings, self.applied.conversion(path), history.coming
+    def _read(
+        self, path: bytes, history: History, *, may_adopt: bool
+    ) -> tuple[Iterable[bytes], list[Problem]]:
+        rule = self.applied.conversion(path)
         if path == RULES_PATH:
             rule = NO_CONVERSION if history.has(NO_CONVERSION) else ATTRIBUTES_FILE
-            return self._by(rule, Verdict(Finding.FITS, rule), readings)
+            return self._by(rule, Verdict(Finding.FITS, rule), history.readings)
         verdict = judge(rule, history)
-        if verdict.finding not in _KNOWN and self.wanted.errors:
+        if verdict.finding in _KNOWN:
+            if may_adopt and verdict.conversion != rule and self._awaits_adoption(path, history):
+                verdict = Verdict(Finding.VOUCHED, rule)
+            return self._by(rule, verdict, history.readings)
+        if self.wanted.errors:
             raise InputError(*self.wanted.errors)
-        is_open = verdict.finding not in (*_KNOWN, Finding.GIVEN_AS_UTF8)
-        if is_open and coming and readings.under(coming).id != readings.under(rule).id:
-            if is_recoded(rule):
-                message = _("the rules have changed for this file, and the change is not applied")
-                hint = _("run `{sync}`").format(sync=self.host.remedies.sync)
-                raise InputError(error("rules-not-applied", message, hint))
-            # The host wrote it as it is stored, so it is UTF-8 or else in its coming charset.
-            rule, verdict = coming, judge(coming, attrs.evolve(history, given_as_utf8=True))
+        if history.coming and verdict.finding is not Finding.GIVEN_AS_UTF8:
+            rule, verdict = self._between_rules(rule, history.coming, history) or (rule, verdict)
         way = verdict.conversion
-        is_auto = way and way.rule is LineRule.GIT_AUTO and verdict.finding not in _KNOWN
+        is_auto = way and way.rule is LineRule.GIT_AUTO
         if way and is_auto and any(has_other_line_ends(old.chunks, way) for old in history.stored):
             verdict = verdict._replace(conversion=Conversion(way.charset))  # As git does.
-        return self._by(rule, verdict, readings)
+        return self._by(rule, verdict, history.readings)
+
+    def _awaits_adoption(self, path: bytes, history: History) -> bool:
+        """An unconverted file is clean, unless the next commit will be the first with its rule."""
+        rule, readings = self.applied.conversion(path), history.readings
+        if history.coming or not (self.applied.governs(path) and history.has(NO_CONVERSION)):
+            return False
+        if is_internal(readings.content, rule) or not self.is_first_rule(path):
+            return False
+        return bool(readings.under(rule).id and verdict_on(readings.content, rule).conversion)
+
+    def _between_rules(
+        self, rule: Conversion, coming: Conversion, history: History
+    ) -> tuple[Conversion, Verdict] | None:
+        """Judge an edited file whose rule has changed, if the change makes a difference to it."""
+        if history.readings.under(coming).id == history.readings.under(rule).id:
+            return None
+        if not is_recoded(rule):
+            # The host wrote it as it is stored, so it is UTF-8 or else in its coming charset.
+            return coming, judge(coming, attrs.evolve(history, given_as_utf8=True))
+        is_raw = history.stored and not is_internal(history.stored[0].chunks, rule)
+        if is_raw and coming.charset is None:  # Back on a commit from before the rules.
+            return coming, Verdict(Finding.FITS, coming)
+        message = _("the rules have changed for this file, and the change is not applied")
+        hint = _("run `{sync}`").format(sync=self.host.remedies.sync)
+        raise InputError(error("rules-not-applied", message, hint))
+
+    def is_first_rule(self, path: bytes) -> bool:
+        """Say whether the revision that the work tree is on has another rule for the file."""
+        old, new = self.committed.conversion(path), self.wanted.conversion(path)
+        return (old.charset, old.lineend) != (new.charset, new.lineend)
 
     def _by(
         self, rule: Conversion, verdict: Verdict, readings: Readings
@@ -158,6 +191,10 @@ class WorkingFiles:
     def charsets(self) -> frozenset[Charset]:
         """All that a file here may have been written in."""
         return self.record.charsets | self.applied.charsets | self.wanted.charsets | {UTF_8}
+
+    @functools.cached_property
+    def committed(self) -> TreeRules:
+        return self.host.committed_rules()
 
     @functools.cached_property
     def _tree(self) -> TrackedFiles:

@@ -54,14 +54,14 @@ class FileUpdate:
         self.is_touched = self.is_rewritten = self.is_restated = False
         self.is_adopted = self.is_doubtful = False
 
-    def follow(self, reach: Reach, committed: Conversion, *, thorough: bool) -> None:
-        """Bring the file under its rule. `committed` is the rule that it was stored under."""
+    def follow(self, reach: Reach, *, thorough: bool) -> None:
         history, rule = self._history, self._rule
         is_settled = not self.doubts and history.has(rule)
         if is_settled and was_converted(history.readings.under(rule).chunks, rule):
             self._files.utf8_files.discard(self._path)
         elif (stored := self._unchanged()) and not (reach is Reach.UNRECODED and self._waits()):
-            is_first = (committed.charset, committed.lineend) != (rule.charset, rule.lineend)
+            is_first = self._files.is_first_rule(self._path)
+            committed = self._files.committed.conversion(self._path)
             is_lookalike = is_first and committed.charset is None and self._is_lookalike(stored)
             if not is_lookalike:
                 self._write(stored.chunks)

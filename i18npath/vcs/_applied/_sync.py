@@ -1,7 +1,6 @@
 """Applying the wanted rules to a work tree: the one step that changes which are in force."""
 
 import contextlib
-import functools
 from collections.abc import Callable, Collection, Mapping
 
 import attrs
@@ -12,7 +11,6 @@ from i18npath.problems import InputError, Problem, located, os_problem
 from i18npath.vcs._applied._files import WorkingFiles
 from i18npath.vcs._applied._record import AppliedRules
 from i18npath.vcs._applied._rewriting import FileUpdate, Reach
-from i18npath.vcs._applied._rules import TreeRules
 from i18npath.vcs._disk import regular_file
 from i18npath.vcs._remedies import not_a_file
 
@@ -32,7 +30,7 @@ class Outcome:
     problems: list[Problem] = attrs.Factory(list)
 
 
-@attrs.define(slots=False)
+@attrs.define
 class Sync:
     """One run. `distrust` gets the touched files, and `on_save` is told of each new record."""
 
@@ -129,8 +127,7 @@ class Sync:
             elif path in stated:
                 update.restate(stated[path])
             else:
-                committed = self._committed.conversion(path)
-                update.follow(self.reach, committed, thorough=thorough)
+                update.follow(self.reach, thorough=thorough)
         except InputError as cause:
             update.problems += cause.problems
         except OSError as cause:
@@ -148,7 +145,3 @@ class Sync:
 
     def _is_stored(self, path: bytes, id: bytes) -> bool:
         return any(text.id == id for text in self.files.host.stored(path))
-
-    @functools.cached_property
-    def _committed(self) -> TreeRules:
-        return self.files.host.committed_rules()

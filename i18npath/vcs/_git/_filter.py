@@ -61,6 +61,8 @@ class _Converter:
         self._merge: Merge | None = None
         # Git reads back files that it has just written, before the index on disk knows them.
         self._written: dict[bytes, bytes] = {}
+        # Those of them that are blobs, since the index last changed.
+        self._placed: dict[bytes, bytes] = {}
         self._tree = GitWorkTree(self.repository)
         self._files: WorkingFiles
 
@@ -70,15 +72,16 @@ class _Converter:
 
     def convert(self, request: Request, content: Iterable[bytes]) -> Iterable[bytes]:
         path, earlier, self._unplaced = request.path, self._unplaced, None
+        self._refresh()
         if earlier and self._is_merging(earlier, request, content):
             return self._side_of_merge(path, earlier.stored)
         send(earlier.problems if earlier else (), self._report)
-        self._refresh()
         if request.command == b"clean":
             given = [Text(self._written[path], ())] if path in self._written else []
             return self._files.to_internal(path, content, self._report, given)
         self._written[path] = self._id(content)
         if request.blob:
+            self._placed[path] = self._written[path]
             return self._files.to_external(path, content, self._report)
         problems: list[Problem] = []
         result = self._files.to_external(path, content, problems.append)
@@ -96,7 +99,11 @@ class _Converter:
         from i18npath.vcs._git._merging import Merge
 
         self._merge = self._merge or Merge(self._tree, self._files)
-        return self._merge.side(path, stored)
+        placed = self._placed.get(path)
+        ours = (
+            [Text(placed, self._tree.blobs.chunks(placed))] if placed else self._tree.stored(path)
+        )
+        return self._merge.side(path, stored, ours, self._report)
 
     def _refresh(self) -> None:
         """One filter lasts a whole rebase, during which all of these change."""
@@ -105,6 +112,7 @@ class _Converter:
         stamps = [*map(_stamp, places), _stamp(repository.index_file)]
         if stamps != self._stamps:
             self._tree.blobs.close()
+            self._placed = self._placed if stamps[2:] == self._stamps[2:] else {}
             tree = self._tree = GitWorkTree(repository)
             is_same = stamps[:2] == self._stamps[:2]
             wanted = self._files.wanted if is_same else tree.wanted(repository.environment())

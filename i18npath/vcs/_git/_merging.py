@@ -5,9 +5,10 @@
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from i18npath._evidence._judge import (
+    Text,
     closest_reading,
     is_internal,
     normalized,
@@ -15,6 +16,8 @@ from i18npath._evidence._judge import (
     written,
 )
 from i18npath.charsets import Charset
+from i18npath.contents import Conversion
+from i18npath.problems import Report, _, warning
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._git._routing import rules_elsewhere
 from i18npath.vcs._git._work_tree import GitWorkTree
@@ -26,34 +29,47 @@ class Merge:
         # `git merge` names the commits that it brings in; a rebase checks its base out first.
         names = (name.removeprefix("GITHEAD_") for name in os.environ if "GITHEAD_" in name)
         self._heads = [name.encode() for name in names if name.isalnum()]
-        self._chosen: dict[bytes, Charset | None] = {}
+        self._chosen: dict[bytes, Conversion] = {}
 
-    def side(self, path: bytes, stored: Iterable[bytes]) -> Iterable[bytes]:
+    def side(
+        self, path: bytes, stored: Iterable[bytes], ours: Sequence[Text], report: Report
+    ) -> Iterable[bytes]:
+        """Return one side in the form that the result must have. `ours` is the present version."""
+        versions = [text.chunks for text in ours]
         for rules in (self._files.wanted, *self._incoming):
-            if (rule := rules.named(path)) is None:
-                continue
-            if was_converted(stored, rule):
+            if rule := rules.named(path):
+                if not was_converted(stored, rule):
+                    rule = self._rule_of(path, stored, rule, [*versions, *self._theirs(path)])
                 return normalized(stored, rule, self._files.keep)
-            # The file may have been moved, or its rule changed, since it was adopted.
-            first = self._adopting.named(path)
-            likely = [self._chosen.get(path), first.charset if first else None, rule.charset]
-            charsets = [*filter(None, likely), *self._charsets]
-            way = closest_reading(stored, rule, charsets, self._others(path))
-            self._chosen[path] = way.charset
-            return normalized(stored, way, self._files.keep)
-        return self._as_on_this_branch(path, stored)
-
-    def _as_on_this_branch(self, path: bytes, stored: Iterable[bytes]) -> Iterable[bytes]:
-        """A change is picked back onto a branch without rules, whose file must stay as it is."""
-        rule = self._elsewhere.named(path)
-        ours = [text.chunks for text in self._tree.stored(path)]
-        if not (rule and ours and is_internal(stored, rule)) or is_internal(ours[0], rule):
+        # A change is taken back to a branch without rules, whose file must stay as it is.
+        rule = self._files.applied.named(path) or self._elsewhere.named(path)
+        if not (rule and ours and is_internal(stored, rule)):
             return stored
-        return written(stored, rule, self._files.keep)[0]
+        rule = self._adopting.named(path) or rule
+        if is_internal(versions[0], rule):
+            return stored
+        if not was_converted(versions[0], rule):
+            rule = self._rule_of(path, versions[0], rule, [stored])
+        chunks, reason = written(stored, rule, self._files.keep)
+        if reason:
+            message = _("{reason}, and so the merged file may have lines in UTF-8")
+            hint = _("check the file, or merge the commit that adds .mt-attrs first")
+            name = self._files.applied.name(path)
+            report(warning("merged-as-utf8", message.format(reason=reason.message), hint, name))
+        return chunks
 
-    def _others(self, path: bytes) -> list[Iterable[bytes]]:
-        heads = (self._tree.blobs.start_of(head + b":" + path, 1 << 20) for head in self._heads)
-        return [*(text.chunks for text in self._tree.stored(path)), *([h] for h in heads if h)]
+    def _rule_of(
+        self, path: bytes, raw: Iterable[bytes], rule: Conversion, versions: list[Iterable[bytes]]
+    ) -> Conversion:
+        """The file may have been moved, or its rule changed, since it was adopted."""
+        likely = (self._chosen.get(path), self._adopting.named(path), rule)
+        charsets = [each.charset for each in likely if each and each.charset]
+        self._chosen[path] = closest_reading(raw, rule, [*charsets, *self._charsets], versions)
+        return self._chosen[path]
+
+    def _theirs(self, path: bytes) -> list[Iterable[bytes]]:
+        starts = (self._tree.blobs.start_of(head + b":" + path, 1 << 20) for head in self._heads)
+        return [[start] for start in starts if start]
 
     @functools.cached_property
     def _incoming(self) -> list[TreeRules]:
@@ -61,9 +77,12 @@ class Merge:
 
     @functools.cached_property
     def _adopting(self) -> TreeRules:
+        """The first rules of all, under which adoption took the files as they were."""
         command = ("log", "--format=%H", "--diff-filter=A", "--no-follow", "--no-show-signature")
-        said = self._tree.repository.git(*command, "HEAD", *self._heads, "--", RULES_PATH)
-        return self._tree.rules_of(said.split()[-1] if said else b"HEAD", self._environment)
+        for tips in ([b"HEAD", *self._heads], [b"--branches", b"--remotes"]):
+            if said := self._tree.repository.git(*command, *tips, "--", RULES_PATH):
+                return self._tree.rules_of(said.split()[-1], self._environment)
+        return self._files.wanted
 
     @functools.cached_property
     def _charsets(self) -> list[Charset]:

@@ -34,6 +34,7 @@ def sync_work_tree(
         wanted = tree.rules({}, environment) if without_rules else tree.wanted(environment)
         files = WorkingFiles(tree, wanted)
         is_new = not files.applied.same_as(wanted)
+        thorough |= is_new and bool(wanted.stanzas) and not files.committed.stanzas
         if (is_new or thorough) and not wanted.errors:
             refuse_other_conversions(repository, wanted, tree.index)
         sync = Sync(
