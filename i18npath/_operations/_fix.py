@@ -5,14 +5,15 @@ from collections.abc import Iterable
 
 import attrs
 
-from i18npath._operations._fix_history import indexes, open_history
+from i18npath._operations._fix_history import edited_directory, indexes, local_tree, open_history
+from i18npath._operations._settings import Options
 from i18npath.charsets import UTF_8, Environment, is_legacy
 from i18npath.charsets._utf8 import is_utf8
 from i18npath.paths import AnyPath
-from i18npath.pipeline import Settings, beneath
+from i18npath.pipeline import Settings, beneath, list_tree
 from i18npath.portability import Rename, Spelling, Targets, moves_of, plan_renames
 from i18npath.problems import OperationError, Problem, Report, _, error, has_errors, in_order
-from i18npath.worktree import Directory, list_tree, own_errors, require_name_charset
+from i18npath.worktree import Directory, own_errors, require_name_charset
 from i18npath.worktree._edits._fixing import journal_of_renames
 from i18npath.worktree._edits._journal import Journal
 
@@ -37,20 +38,22 @@ class FixPlan:
 
 
 def plan_fix(
-    root: AnyPath,
-    settings: Settings,
+    root: AnyPath | None = None,
+    options: Options | None = None,
     targets: Targets = "portable",
     *,
-    reencode: bool = False,
     root_length: int = 0,
     strict: bool = False,
 ) -> FixPlan:
     """Work out the repair of a directory's names. Nothing is written.
 
-    With `reencode`, names go from the settings' name charset to UTF-8. With `strict`, what
+    If the options have a `name_charset`, names go from that to UTF-8. With `strict`, what
     `check` only warns of is repaired too.
     """
-    directory, environment = Directory(root), settings.environment
+    local = local_tree(root, options)
+    directory, settings, environment = local.directory, local.settings, local.settings.environment
+    reencode = local.options.name_charset is not None
+    directory.require()
     with own_errors():
         paths, problems = _listing(directory, settings, reencode)
         tracked, fixed = _claims_of_git(directory, paths)
@@ -81,32 +84,32 @@ def journal_of(plan: FixPlan) -> Journal:
     return plan._journal
 
 
-def finish_fix(root: AnyPath, report: Report | None = None) -> Journal | None:
-    """Complete an interrupted fix or undo, if there is one, and return what that did."""
-    with open_history(Directory(root), report) as history:
+def finish_fix(root: AnyPath | None = None, report: Report | None = None) -> Journal | None:
+    """Complete an interrupted fix, conversion or undo, if any, and return what that did."""
+    with open_history(edited_directory(root), report) as history:
         return history.finish()
 
 
-def undo_fix(root: AnyPath, report: Report | None = None) -> Journal:
+def undo_fix(root: AnyPath | None = None, report: Report | None = None) -> Journal:
     """Take back the newest fix, finished or not, and return what that did."""
-    with open_history(Directory(root), report) as history:
-        return history.undo()
+    with open_history(edited_directory(root), report) as history:
+        return history.undo("fix")
 
 
 def _listing(
     directory: Directory, settings: Settings, reencode: bool
 ) -> tuple[list[bytes], list[Problem]]:
     require_name_charset(settings)
-    paths, problems = list_tree(directory.root, settings)
+    paths, problems = list_tree(directory, settings)
     if has_errors(problems):
         # What is unseen might have a claim to a name, or lead to one.
         raise OperationError(*problems)
     if reencode and (settings.exclude or settings.gitignore):
         # Some names are UTF-8 already, and patterns match those only when they are read as such.
         unicode = settings._replace(environment=Environment(settings.environment.charset, UTF_8))
-        kept = set(list_tree(directory.root, unicode).paths)
+        kept = set(list_tree(directory, unicode).paths)
         paths = [path for path in paths if path in kept]
-    return paths, problems
+    return list(paths), problems
 
 
 def _claims_of_git(

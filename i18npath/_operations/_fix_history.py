@@ -6,16 +6,28 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from i18npath._operations._local_tree import LocalTree, enclosing
+from i18npath._operations._settings import Options
 from i18npath.attributes import MT_ATTRS
-from i18npath.paths import absolute
-from i18npath.problems import OperationError, Report, as_warning, discard
+from i18npath.charsets import Environment
+from i18npath.paths import AnyPath, absolute
+from i18npath.problems import OperationError, Report, _, as_warning, discard, error, send
 from i18npath.worktree import Directory, load_state, own_errors, unfinished_checkout, workspace
 from i18npath.worktree._edits._history import History, unfinished_fix
 from i18npath.worktree._edits._journal import Journal
 from i18npath.worktree._edits._steps import RealDirectories
 
 if TYPE_CHECKING:
-    from i18npath.vcs import Index
+    from i18npath.vcs import Index, Repository
+
+
+def local_tree(root: AnyPath | None, options: Options | None) -> LocalTree:
+    return LocalTree(None if root is None else os.fsdecode(root), options or Options())
+
+
+def edited_directory(root: AnyPath | None) -> Directory:
+    """A journal holds all that it needs, so no setting is read."""
+    return Directory((enclosing() or ".") if root is None else root)
 
 
 @contextlib.contextmanager
@@ -26,8 +38,9 @@ def open_history(directory: Directory, report: Report | None) -> Iterator[Histor
         with own_errors(), workspace(directory) as temporary:
             if half_done := unfinished_checkout(load_state(directory)):
                 raise OperationError(*half_done)
-            follow = functools.partial(_follow_in_git, directory)
-            yield History(directory, temporary, follow, report or discard)
+            report = report or discard
+            follow = functools.partial(_follow_in_git, directory, report=report)
+            yield History(directory, temporary, follow, report)
     except OperationError as cause:
         advice = map(as_warning, unfinished_fix(directory))
         raise OperationError(*cause.problems, *advice) from None
@@ -35,7 +48,7 @@ def open_history(directory: Directory, report: Report | None) -> Iterator[Histor
 
 def indexes(directory: Directory, inner: Iterable[bytes]) -> Iterator[tuple[bytes, "Index"]]:
     """Git is neither needed nor started where there is no `.git`."""
-    tops = [b""] if _is_in_git(directory) else []
+    tops = [b""] if enclosing(os.path.realpath(directory.shown), (b".git",)) else []
     tops += [at for at in inner if os.path.lexists(directory.path(at + b"/.git"))]
     for top in tops:
         from i18npath.vcs import find_index
@@ -46,15 +59,41 @@ def indexes(directory: Directory, inner: Iterable[bytes]) -> Iterator[tuple[byte
             yield top, index
 
 
-def _is_in_git(directory: Directory) -> bool:
-    here = os.path.realpath(absolute(directory.shown))
-    while not os.path.lexists(os.path.join(here, b".git")):
-        if here == (here := os.path.dirname(here)):
-            return False
-    return True
+def filter_environment(directory: Directory) -> Environment | None:
+    """Return the settings of our git filter, if it is installed here. Its rules must be applied."""
+    if (repository := _filtered(directory)) is None:
+        return None
+    environment, state = repository.environment(), repository.state()
+    applied = repository.rules(state.rules, state.environment)
+    if state.doubts or not applied.same_as(repository.wanted(environment)):
+        message = _("the files may not yet be as .mt-attrs says")
+        raise OperationError(error("rules-not-applied", message, _("run `i18npath git sync`")))
+    return environment
 
 
-def _follow_in_git(directory: Directory, journal: Journal) -> None:
+def _filtered(directory: Directory) -> "Repository | None":
+    if not os.path.lexists(directory.path(b".git")) or not any(indexes(directory, ())):
+        return None
+    from i18npath.vcs import Repository
+
+    repository = Repository(absolute(directory.shown))
+    return repository if repository.state_file.exists() else None
+
+
+def _follow_contents(directory: Directory, journal: Journal, report: Report) -> None:
+    """Tell our git filter that the rewritten files are as the new rules say."""
+    if MT_ATTRS.encode() in journal.contents and (repository := _filtered(directory)):
+        from i18npath.vcs import Sync
+
+        sync = Sync(repository, repository.wanted(repository.environment()))
+        sync.run(stated=dict.fromkeys(filter(repository.file, journal.contents)))
+        send(map(as_warning, sync.problems), report)
+
+
+def _follow_in_git(directory: Directory, journal: Journal, report: Report) -> None:
+    if journal.contents:
+        _follow_contents(directory, journal, report)
+        return
     moves = journal.moves
     rewrites = {moves.moved(link): edit.applied for link, edit in journal.links.items()}
     rewrites[MT_ATTRS.encode()] = journal.rewritten_attributes

@@ -3,13 +3,13 @@
 import argparse
 
 from i18npath._operations._fix import FixPlan, finish_fix, journal_of, plan_fix, undo_fix
+from i18npath._operations._fix_history import edited_directory
 from i18npath.cli._console import Console
-from i18npath.cli._options import add_exclusion_options, add_name_options
+from i18npath.cli._options import add_exclusion_options, add_name_options, options_from
 from i18npath.cli._parser import examples
 from i18npath.cli._targets import add_target_options, targets_from
-from i18npath.cli._trees import root_or_default, settings_of
 from i18npath.problems import _, as_warning, has_errors, ngettext, visible
-from i18npath.worktree import Directory, Journal, unfinished_fix
+from i18npath.worktree import Journal, unfinished_fix
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,21 +33,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    root = root_or_default(args.tree)
+    root = args.tree
     if args.undo:
         _show_journal(undo_fix(root, console.report), console)
         return 0
     if args.apply and (finished := finish_fix(root, console.report)):
         console.note(_("the interrupted run is finished now"))
         _show_journal(finished, console)
-    elif unfinished := unfinished_fix(Directory(root)):
+    elif unfinished := unfinished_fix(edited_directory(root)):
         console.report(*map(as_warning, unfinished))
         return 1
     plan = plan_fix(
         root,
-        settings_of(args, root),
+        options_from(args),
         targets_from(args),
-        reencode=args.name_charset is not None,
         root_length=args.root_length,
         strict=args.strict,
     )

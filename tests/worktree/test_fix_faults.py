@@ -25,8 +25,8 @@ STEPS = (*CREATING, "os.rename", "os.remove", "os.rmdir", "os.chmod", "os.chown"
 NOT_REACHED = 99
 
 
-def strike(root, arguments, step, fault):
-    """Run `fix` in a child that meets the fault at this step; say whether it got that far."""
+def strike(root, arguments, step, fault, name="fix"):
+    """Run the command in a child that meets the fault at this step; say whether it got that far."""
     if child := os.fork():
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         assert status in ([NOT_REACHED, -signal.SIGKILL] if fault == "kill" else [NOT_REACHED, 0])
@@ -53,7 +53,7 @@ def strike(root, arguments, step, fault):
 
     try:
         sys.addaudithook(watch)
-        done = command("fix", root, *arguments, status=None)
+        done = command(name, root, *arguments, status=None)
         assert done.status == 0 or (done.status == 2 and "hint:" in done.err)
         os._exit(0 if next(steps) > step else NOT_REACHED)
     finally:

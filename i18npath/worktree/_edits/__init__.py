@@ -1,4 +1,5 @@
 """Commands that rewrite a user's files, and the journal that can take them back.
 
-`_fixing` turns renames into a `_journal`. `_history` keeps journals, and `_steps` carries one out.
+`_fixing` turns renames into a `_journal`, and `_history` keeps journals. `_steps` carries out the
+renames of one, and `_contents` its rewritten files.
 """

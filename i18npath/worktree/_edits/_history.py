@@ -1,17 +1,19 @@
-"""The journals in `.i18npath/`, one for each `fix --apply`. The newest is undone first.
+"""The journals in `.i18npath/`, one for each `--apply` of `fix` or `convert`.
 
-A journal's file name holds its phase, so that moving on is atomic and needs no free space.
+The newest is undone first. A journal's file name holds its phase, so that moving on is atomic and
+needs no free space. Both commands use the name `fix-N`, which every release looks for.
 """
 
 import enum
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from i18npath._disk import sync_directory, write_atomically
 from i18npath.problems import InputError, OperationError, Problem, Report, _, error, located
-from i18npath.worktree._directory import Directory
+from i18npath.worktree._directory import Directory, remove_tree
+from i18npath.worktree._edits._contents import KeptContents
 from i18npath.worktree._edits._journal import (
     MAX_JOURNAL_BYTES,
     Journal,
@@ -36,6 +38,11 @@ class JournalFile(NamedTuple):
     def location(self) -> bytes:
         return HOME + f"/fix-{self.number}.{self.phase}".encode()
 
+    @property
+    def kept(self) -> bytes:
+        """The directory for the bytes of the files that a conversion rewrites."""
+        return HOME + f"/fix-{self.number}.files".encode()
+
 
 def newest_record(directory: Directory) -> JournalFile | None:
     home = directory.path(HOME)
@@ -49,9 +56,10 @@ def unfinished_fix(directory: Directory) -> list[Problem]:
     record = newest_record(directory)
     if record is None or record.phase is Phase.APPLIED:
         return []
-    message = _("a fix or its undoing was interrupted, so some of its renames may be missing")
-    hint = _("go on with `i18npath fix --apply`, or go back with `i18npath fix --undo`")
-    return [error("unfinished-fix", message, hint)]
+    command = "convert" if os.path.isdir(directory.path(record.kept)) else "fix"
+    message = _("`{command}` or its undoing was interrupted, so the tree is only partly changed")
+    hint = _("go on with `i18npath {command} --apply`, or go back with `i18npath {command} --undo`")
+    return [error("unfinished-fix", message.format(command=command), hint.format(command=command))]
 
 
 class History:
@@ -71,12 +79,17 @@ class History:
         self._follow = follow
         self._report = report
 
-    def apply(self, journal: Journal) -> None:
+    def apply(self, journal: Journal, contents: Mapping[bytes, Iterable[bytes]] = {}) -> None:
+        """`contents` has the new bytes of the files that the journal rewrites."""
         if half_done := unfinished_fix(self._directory):
             raise OperationError(*half_done)
         pending_renames(self._directory, journal.moves)  # A refusal now leaves nothing to finish.
         newest = newest_record(self._directory)
         record = JournalFile(newest.number + 1 if newest else 1, Phase.APPLYING)
+        if os.path.lexists(kept := self._directory.path(record.kept)):
+            remove_tree(kept)  # A run was killed before it had a journal.
+        if journal.contents:
+            self._kept(record, journal).fill(contents, self._temporary)
         staged = os.path.join(self._temporary, b"journal")
         write_atomically(staged, [format_journal(journal)], durable=True)
         self._publish(staged, record)
@@ -90,26 +103,39 @@ class History:
         journal = self._load(record)
         return self._run(record, journal if record.phase is Phase.APPLYING else journal.reversed())
 
-    def undo(self) -> Journal:
-        """Take back the newest fix, finished or not, and return what that did."""
+    def undo(self, command: str) -> Journal:
+        """Take back the newest run, which must be `command`'s, and return what that did."""
         record = newest_record(self._directory)
         if record is None:
-            message = _("there is no fix to undo")
-            hint = _("name the directory that `i18npath fix --apply` was run on")
+            message = _("there is nothing to undo")
+            hint = _("name the directory that `i18npath {command} --apply` was run on")
+            hint = hint.format(command=command)
             raise OperationError(error("nothing-to-undo", message, hint, self._directory.shown))
         journal = self._load(record).reversed()
+        if command != (newest := "convert" if journal.contents else "fix"):
+            message = _("the newest change was made by `{command}`").format(command=newest)
+            hint = _("take that back first, with `i18npath {command} --undo`")
+            hint = hint.format(command=newest)
+            raise OperationError(error("nothing-to-undo", message, hint, self._directory.shown))
         pending_renames(self._directory, journal.moves)
+        self._kept(record, journal).pending()
         return self._run(self._advance(record, Phase.UNDOING), journal)
 
     def _run(self, record: JournalFile, journal: Journal) -> Journal:
+        if journal.contents:
+            self._kept(record, journal).swap(self._report)
         carry_out(self._directory, journal, self._temporary, self._report)
         self._follow(journal)
         if record.phase is Phase.APPLYING:
             self._advance(record, Phase.APPLIED)
         else:
+            remove_tree(self._directory.path(record.kept))
             os.unlink(self._directory.path(record.location))
             sync_directory(self._directory.path(HOME))
         return journal
+
+    def _kept(self, record: JournalFile, journal: Journal) -> KeptContents:
+        return KeptContents(self._directory, record.kept, journal)
 
     def _advance(self, record: JournalFile, phase: Phase) -> JournalFile:
         advanced = record._replace(phase=phase)

@@ -1,7 +1,8 @@
-"""The record of one `fix`: all that it changes, in a form that can be run in either direction."""
+"""The record of one `fix` or `convert`: all that it changes, to be run in either direction."""
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -13,7 +14,6 @@ from i18npath.paths import BOOKKEEPING, limit_problem, raw_bytes, raw_text
 from i18npath.portability import Moves
 from i18npath.problems import Problem, _, error, limit_size
 
-JOURNAL_VERSION = 1
 MAX_JOURNAL_BYTES = 512 << 20
 _FORMAT = "i18npath-journal"
 _NO_NAMES = frozenset(("", ".", "..", *BOOKKEEPING))
@@ -37,7 +37,8 @@ class NameCharset(NamedTuple):
 @attrs.frozen
 class Journal:
     """`links` has the targets of links, by their paths before the renames. `attributes` is the
-    content of `.mt-attrs`, and `paths` the renames as that file spells them.
+    content of `.mt-attrs`, and `paths` the renames as that file spells them. `contents` has the
+    SHA-256 of each rewritten file, in hexadecimal; the bytes are kept beside the journal.
     """
 
     names: Mapping[bytes, bytes]
@@ -45,6 +46,8 @@ class Journal:
     paths: Mapping[str, str] = attrs.Factory(dict)
     attributes: Edit | None = None
     charsets: tuple[NameCharset, NameCharset] | None = None
+    contents: Mapping[bytes, Edit] = attrs.Factory(dict)
+    is_reversed: bool = False
 
     @property
     def moves(self) -> Moves:
@@ -58,6 +61,8 @@ class Journal:
             {new: old for old, new in self.paths.items()},
             self.attributes and Edit(*self.attributes[::-1]),
             self.charsets and (self.charsets[1], self.charsets[0]),
+            {path: Edit(*edit[::-1]) for path, edit in self.contents.items()},
+            not self.is_reversed,
         )
 
     def rewritten_attributes(self, data: bytes) -> bytes:
@@ -69,9 +74,10 @@ class Journal:
 
 def format_journal(journal: Journal) -> bytes:
     """Return ASCII JSON, in which a byte that is not UTF-8 is a surrogate escape."""
-    document = {
+    document: dict[str, object] = {
         "format": _FORMAT,
-        "version": JOURNAL_VERSION,
+        # Version 1 has no contents. A release that knows no other can still undo a fix.
+        "version": 2 if journal.contents else 1,
         "names": {raw_text(path): raw_text(name) for path, name in journal.names.items()},
         "links": {
             raw_text(path): list(map(raw_text, edit)) for path, edit in journal.links.items()
@@ -80,6 +86,9 @@ def format_journal(journal: Journal) -> bytes:
         "attributes": journal.attributes and list(map(raw_text, journal.attributes)),
         "charsets": journal.charsets,
     }
+    if journal.contents:
+        edits = journal.contents.items()
+        document["contents"] = [list(map(raw_text, (path, *edit))) for path, edit in edits]
     data = json.dumps(document, indent=1).encode() + b"\n"
     limit_size(data, MAX_JOURNAL_BYTES)
     return data
@@ -88,15 +97,15 @@ def format_journal(journal: Journal) -> bytes:
 def parse_journal(data: bytes) -> Journal:
     """Raise `InputError` unless this is a journal, and one that names nothing outside a tree."""
     limit_size(data, MAX_JOURNAL_BYTES)
-    return read_record(data, {JOURNAL_VERSION: _parse}, _damaged, kind=_FORMAT)
+    return read_record(data, {1: _parse_renames, 2: _parse_contents}, _damaged, kind=_FORMAT)
 
 
 def _damaged(_reason: str, _line: int | None) -> Problem:
-    hint = _("delete this file; its renames can then be undone only by hand")
-    return error("damaged-journal", _("the journal of `fix` is damaged"), hint)
+    hint = _("delete this file; its changes can then be undone only by hand")
+    return error("damaged-journal", _("the journal of `fix` or `convert` is damaged"), hint)
 
 
-def _parse(document: dict[str, Any]) -> Journal:
+def _parse_renames(document: dict[str, Any]) -> Journal:
     links = {_path(path): _edit(edit) for path, edit in document["links"].items()}
     names = {_path(path): _path(name) for path, name in document["names"].items()}
     paths = dict(document["paths"].items())
@@ -114,6 +123,15 @@ def _parse(document: dict[str, Any]) -> Journal:
         charsets = before, after
     attributes = None if document["attributes"] is None else _edit(document["attributes"])
     return Journal(names, links, paths, attributes, charsets)
+
+
+def _parse_contents(document: dict[str, Any]) -> Journal:
+    contents = {_path(path): _edit(ids) for path, *ids in document["contents"]}
+    are_ids = all(re.fullmatch(b"[0-9a-f]{64}", id) for edit in contents.values() for id in edit)
+    # A file's place in the list names its kept bytes, so none may come twice.
+    if not are_ids or len(contents) != len(document["contents"]):
+        raise ValueError
+    return attrs.evolve(_parse_renames(document), contents=contents)
 
 
 def _can_be_reversed(names: Mapping[bytes, bytes]) -> bool:

@@ -36,7 +36,7 @@ def carry_out(directory: Directory, journal: Journal, temporary: bytes, report: 
     if journal.charsets:
         _remember_charset(directory, *journal.charsets)
     for old, new in reversed(pending):
-        if _mode(directory, new):
+        if mode_of(directory, new):
             raise OperationError(_blocked(old, new))
         os.rename(directory.path(old), directory.path(new))
     real = RealDirectories(directory)
@@ -56,7 +56,7 @@ def pending_renames(
         head, _slash, raw = location.rpartition(b"/")
         parent = so_far.moved(head)
         old, new = beneath(parent, raw), beneath(parent, name)
-        has_old, has_new = (parent in real and _mode(directory, each) for each in (old, new))
+        has_old, has_new = (parent in real and mode_of(directory, each) for each in (old, new))
         if has_old and has_new:
             blocked.append(_blocked(old, new))
         elif has_old:
@@ -86,13 +86,13 @@ class RealDirectories:
             location = location.rpartition(b"/")[0]
         is_real = self._known[location]
         for each in reversed(missing):
-            is_real = self._known[each] = is_real and stat.S_ISDIR(_mode(self._directory, each))
+            is_real = self._known[each] = is_real and stat.S_ISDIR(mode_of(self._directory, each))
         return is_real
 
 
 def read_plain_file(directory: Directory, location: bytes) -> bytes | None:
     """Read an attribute file, unless it is missing or, as a link is, of no effect."""
-    is_file = stat.S_ISREG(_mode(directory, location))
+    is_file = stat.S_ISREG(mode_of(directory, location))
     return directory.read(location, MAX_FILE_BYTES) if is_file else None
 
 
@@ -104,29 +104,29 @@ def _rewrite_attributes(directory: Directory, journal: Journal, temporary: bytes
     except InputError as cause:
         raise OperationError(*located(cause.problems, MT_ATTRS)) from None
     target, staged = directory.path(MT_ATTRS.encode()), os.path.join(temporary, b"attributes")
-    status = os.lstat(target)
     write_atomically(staged, [rewritten], durable=True)
-    if stat.S_IMODE(os.lstat(staged).st_mode) != stat.S_IMODE(status.st_mode):
-        os.chmod(staged, stat.S_IMODE(status.st_mode))
-    _replace(staged, target)
+    replace_owned(staged, target)
 
 
 def _retarget(directory: Directory, link: bytes, edit: Edit, temporary: bytes) -> None:
     path = directory.path(link)
-    if stat.S_ISLNK(_mode(directory, link)) and os.readlink(path) == edit.before:
+    if stat.S_ISLNK(mode_of(directory, link)) and os.readlink(path) == edit.before:
         staged = os.path.join(temporary, b"link")
         os.symlink(edit.after, staged)
-        _replace(staged, path)
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(staged)  # It was copied, if the link is on another mount.
+        replace_owned(staged, path)
 
 
-def _replace(staged: bytes, target: bytes) -> None:
+def replace_owned(staged: bytes, target: bytes) -> None:
+    """Put a file or link in the place of another, with that one's owner and mode."""
+    status = os.lstat(target)
     if hasattr(os, "lchown"):
-        status = os.lstat(target)
         with contextlib.suppress(OSError):  # Only root can give a file away.
             os.lchown(staged, status.st_uid, status.st_gid)
+    if stat.S_ISREG(status.st_mode) and os.lstat(staged).st_mode != status.st_mode:
+        os.chmod(staged, stat.S_IMODE(status.st_mode))
     place(staged, target, replace=True)
+    if os.path.lexists(staged):
+        os.unlink(staged)  # It was copied, because the target is on another mount.
 
 
 def _remember_charset(directory: Directory, before: NameCharset, after: NameCharset) -> None:
@@ -139,7 +139,7 @@ def _remember_charset(directory: Directory, before: NameCharset, after: NameChar
         save_state(directory, state)
 
 
-def _mode(directory: Directory, location: bytes) -> int:
+def mode_of(directory: Directory, location: bytes) -> int:
     """Return 0 if there is no such entry. `lexists` would say that of a denied one too."""
     try:
         return os.lstat(directory.path(location)).st_mode

@@ -1,0 +1,211 @@
+"""For `convert`: the files of a tree, and how each of them is to be read."""
+
+import os
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import attrs
+
+from i18npath._evidence._detection import Detection, Kind, Sample, describe
+from i18npath._evidence._judge import Finding, verdict_on, verdict_problem
+from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attribute, Attributes
+from i18npath.charsets import UTF_8, Charset, codec_of, supersets
+from i18npath.contents import Conversion
+from i18npath.manifest import given_attributes
+from i18npath.paths import basename, composed
+from i18npath.pipeline import Settings, list_tree
+from i18npath.pipeline._recoding import Origin, has_plain_lines, origins
+from i18npath.portability import Spelling
+from i18npath.problems import OperationError, Problem, Report, _, error, has_errors, warning
+from i18npath.worktree import Directory, load_state, require_name_charset
+from i18npath.worktree._edits._steps import mode_of, read_plain_file
+
+_DISBELIEVED = (Finding.OTHER_MARK, Finding.UTF8, Finding.PLAIN_TEXT)
+
+
+class RuledFile(NamedTuple):
+    """A regular file and its rule. One that is not `is_chosen` has to stay as it is."""
+
+    location: bytes
+    path: str
+    conversion: Conversion
+    attributes: dict[str, Attribute]
+    is_chosen: bool
+
+    def says(self, key: str, *values: str) -> bool:
+        return key in self.attributes and self.attributes[key].value.strip().lower() in values
+
+    @property
+    def keeps_line_ends(self) -> bool:
+        is_off = self.says("text", "false", "unset") or self.says("lineconv", "false")
+        return is_off and self.conversion.lineend is None
+
+
+class RuledTree:
+    """Excluded files are listed too, since a rule that they share with others must stay true."""
+
+    def __init__(self, directory: Directory, settings: Settings) -> None:
+        require_name_charset(settings)
+        self._directory, self._environment = directory, settings.environment
+        state = load_state(directory)
+        base = state.base_with_attributes if state else None
+        self._given = given_attributes(base) if base else None
+        listed, problems = list_tree(directory, settings)
+        self.problems = list(problems)
+        chosen = set(listed) - set(self._in_other_trees(listed))
+        if settings.exclude or settings.only is not None:
+            listed = list_tree(directory, settings._replace(exclude=(), only=None)).paths
+        spelling = Spelling(settings.environment.name_charset, reencode=False)
+        paths = {
+            at: "/".join(composed(spelling.read(raw)[0]) for raw in at.split(b"/"))
+            for at in sorted({*listed, *chosen})
+            if not at.endswith(b"/") and stat.S_ISREG(mode_of(directory, at))
+        }
+        self.rule_files = {
+            path: (at, read_plain_file(directory, at) or b"")
+            for at, path in paths.items()
+            if path == MT_ATTRS or basename(path) == GITATTRIBUTES
+        }
+        rules = self.rules({path: data for path, (_at, data) in self.rule_files.items()}.get)
+        self.files = [
+            RuledFile(at, path, rules.conversion(path), in_force(rules, path), at in chosen)
+            for at, path in paths.items()
+            if path != MT_ATTRS
+        ]
+        if has_errors(rules.problems):
+            raise OperationError(*rules.problems)
+
+    def rules(self, read: Callable[[str], bytes | None]) -> Attributes:
+        return Attributes(read, self._environment, given=self._given)
+
+    def _in_other_trees(self, listed: Iterable[bytes]) -> Iterator[bytes]:
+        """A repository or a tree inside this one has rules of its own."""
+        top = None
+        for at in sorted(listed):
+            if at.endswith(b"/") and not (top and at.startswith(top)):
+                markers = (self._directory.path(at + name) for name in (b".git", b".mt-attrs"))
+                if any(map(os.path.lexists, markers)):
+                    top = at
+                    message = _("this is a tree of its own, so it is left alone")
+                    hint = _("run `i18npath convert` on it separately")
+                    self.problems.append(warning("not-converted", message, hint, os.fsdecode(at)))
+            elif top and at.startswith(top):
+                yield at
+
+
+def in_force(rules: Attributes, path: str) -> dict[str, Attribute]:
+    return {each.key: each for each in rules.explain(path)}
+
+
+def refuse_rules_above(directory: Directory, *, line_ends: bool) -> None:
+    """They would lie afterwards, and are not ours to edit."""
+    here = os.path.realpath(os.fsencode(directory.shown))
+    words = [b"working-tree-encoding=", *[b"eol="] * line_ends]
+    while here != os.path.dirname(here):
+        if any(os.path.lexists(os.path.join(here, name)) for name in (b".git", b".mt-attrs")):
+            return
+        above = Directory(here := os.path.dirname(here))
+        try:
+            rules = read_plain_file(above, GITATTRIBUTES.encode()) or b""
+        except OSError:  # What lies above need not be ours to read.
+            rules = b""
+        if os.path.isfile(above.path(MT_ATTRS.encode())) or any(word in rules for word in words):
+            message = _("the rules for the files are in this directory, above them")
+            hint = _("convert that directory, with --exclude for what is to stay as it is")
+            raise OperationError(error("rules-above", message, hint, above.shown))
+
+
+def ways_to_read(
+    file: RuledFile,
+    chunks: Iterable[bytes],
+    sample: Sample,
+    detection: Detection,
+    is_accepted: bool,
+    report: Report,
+) -> list[Origin]:
+    """List them best first. There are none for a file that is to be left alone."""
+    rule = file.conversion
+    # A rule that only defers to a UTF-8 locale says nothing about a file that is not UTF-8.
+    own = None if rule.from_locale and rule.charset == UTF_8 else rule.charset
+    is_plain = sample.kind is Kind.ASCII or sample.charset == UTF_8
+    if own and "charset" in file.attributes and file.attributes["charset"].source is None:
+        message = _("its charset is an attribute of the snapshot, which only its host can change")
+        hint = _("name the charset in .mt-attrs instead")
+        report(warning("not-converted", message, hint, file.path))
+        return []
+    if sample.kind is Kind.BINARY and (own is None or codec_of(own).extends_ascii):
+        if own is None or not _is_let_through(file, _("it looks binary"), is_accepted, report):
+            return []
+    elif own is None:
+        is_off = file.says("text", "false") or file.says("charconv", "false")
+        if is_off or file.says("binary", "set"):
+            reason = _("its rule turns conversion off; {reading}").format(
+                reading=describe(detection)
+            )
+            if (is_plain and not is_accepted) or not _is_let_through(
+                file, reason, is_accepted, report
+            ):
+                return []
+        if detection.charset is None:
+            hint = _("name its charset in .mt-attrs, or give it among --charsets")
+            report(error("undecodable-content", describe(detection), hint, file.path))
+        elif detection.sure or _is_let_through(file, describe(detection), is_accepted, report):
+            return origins(detection, chunks)
+        return []
+    ways = _by_rule(file, own, chunks, sample, detection, report)
+    return ways + origins(detection, chunks) if is_accepted else ways
+
+
+def _by_rule(
+    file: RuledFile,
+    own: Charset,
+    chunks: Iterable[bytes],
+    sample: Sample,
+    detection: Detection,
+    report: Report,
+) -> list[Origin]:
+    verdict = verdict_on(chunks, file.conversion)
+    if sample.charset and verdict.finding in _DISBELIEVED:
+        if problem := verdict_problem(verdict, file.conversion):
+            hint = _("it is converted from what it is, and its rule is corrected")
+            report(attrs.evolve(problem, hint=hint, paths=(file.path,)))
+        return [Origin(sample.charset)]
+    if sample.charset and sample.charset.name.endswith("-BOM"):
+        return [Origin(sample.charset)]
+    if not has_plain_lines(own):
+        return [Origin(own)]
+    by_line = Origin(own, detection.others or (UTF_8,))
+    if _contradicts(detection, own):
+        message = _("its rule says {charset}, but {reading}")
+        message = message.format(charset=own.name, reading=describe(detection))
+        hint = _("the rule is followed; if it is wrong, correct it before you convert")
+        report(warning("wrong-charset", message, hint, file.path))
+    elif verdict.finding in (Finding.UTF8_LINE, Finding.OTHER_MARK) or detection.others:
+        return [by_line]
+    return [Origin(own), by_line]
+
+
+def _contradicts(detection: Detection, own: Charset) -> bool:
+    found = detection.charset
+    if found is None or detection.kind is not Kind.LEGACY or not detection.sure:
+        return False
+    if found == own or found in supersets(own) or own in supersets(found):
+        return False
+    line = detection.readings[0].line
+    try:
+        return own.encode(line) != found.encode(line)
+    except ValueError:
+        return True
+
+
+def _is_let_through(file: RuledFile, reason: str, is_accepted: bool, report: Report) -> bool:
+    if not is_accepted:
+        report(_waiting(file, reason))
+    return is_accepted
+
+
+def _waiting(file: RuledFile, reason: str) -> Problem:
+    message = _("it is left alone: {reason}").format(reason=reason)
+    hint = _("pass --accept PATH to convert it by the first reading, or give it a rule")
+    return warning("not-converted", message, hint, file.path)

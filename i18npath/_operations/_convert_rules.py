@@ -1,0 +1,124 @@
+"""For `convert`: keep `.mt-attrs` and `.gitattributes` true.
+
+A charset or line end that most of its files leave is replaced wherever a rule names it. Each file
+that the rules then get wrong is given an exception.
+"""
+
+import collections
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from i18npath._operations._convert_files import RuledFile, RuledTree
+from i18npath.attributes import MT_ATTRS, Stanza, append_stanzas
+from i18npath.attributes._restating import (
+    Value,
+    append_git_lines,
+    restate_gitattributes,
+    restate_mt_attrs,
+)
+from i18npath.charsets import UTF_8, Charset, LineEnd
+from i18npath.contents import NO_CONVERSION, Conversion
+from i18npath.paths import path_problems
+from i18npath.problems import Report, _, warning
+
+_CONVERTING = ("working-tree-encoding", "eol", "text", "crlf", "charconv", "charset", "lineconv")
+
+
+class Outcome(NamedTuple):
+    """What a file will be in. `lineend` is None if its line ends stay."""
+
+    charset: Charset
+    lineend: LineEnd | None
+
+
+def true_rules(
+    tree: RuledTree,
+    rule_files: Mapping[str, bytes],
+    outcomes: Mapping[str, Outcome],
+    report: Report,
+) -> dict[str, bytes]:
+    """Return the rule files as they have to be. A file without an outcome stays as it is."""
+    changes = {file.path: _changes(file.conversion, outcomes.get(file.path)) for file in tree.files}
+    votes: dict[Value, collections.Counter[Value]] = collections.defaultdict(collections.Counter)
+    named: dict[int, Charset] = {}
+    for file in tree.files:
+        for old, new in changes[file.path]:
+            if isinstance(new, Charset) and (line := _line_without_charset(file)):
+                named |= {line: new} if new != old else {}
+            elif old is not None:
+                votes[old][new] += 1
+    # On a tie the rule moves, so that it is right for new files.
+    winners = {
+        old: max(each, key=lambda new: (each[new], new != old)) for old, each in votes.items()
+    }
+
+    def restate(old: Value) -> Value:
+        return winners.get(old, old)
+
+    edited = {
+        path: restate_mt_attrs(data, restate, named)
+        if path == MT_ATTRS
+        else restate_gitattributes(data, restate)
+        for path, data in rule_files.items()
+    }
+    rules, exceptions = tree.rules(dict(edited).get), collections.defaultdict(list)
+    for file in tree.files:
+        found = rules.conversion(file.path)
+        actual = found.charset or UTF_8, found.lineend
+        if not (wanted := [new for _old, new in changes[file.path] if new not in actual]):
+            continue
+        sources = (file.attributes[key].source for key in _CONVERTING if key in file.attributes)
+        source = next(filter(None, sources), None)
+        if source and _can_be_named(file.path, source):
+            exceptions[source].append((file.path, wanted))
+        else:
+            message = _("no rule can name this file, so its rule will be wrong")
+            hint = _("rename it with `i18npath fix` before you convert")
+            report(warning("untrue-setting", message, hint, file.path))
+    return edited | {path: _excepted(path, edited[path], each) for path, each in exceptions.items()}
+
+
+def _changes(rule: Conversion, outcome: Outcome | None) -> list[tuple[Value | None, Value]]:
+    """Pair what a file's rule says with what it has to say."""
+    found: list[tuple[Value | None, Value]] = []
+    if rule.charset:
+        found.append((rule.charset, outcome.charset if outcome else rule.charset))
+    elif outcome and rule != NO_CONVERSION and not outcome.charset.name.startswith("UTF-8"):
+        found.append((None, outcome.charset))  # Or its line ends would be sought in raw bytes.
+    if rule.lineend and rule.pinned:
+        found.append((rule.lineend, (outcome and outcome.lineend) or rule.lineend))
+    return found
+
+
+def _line_without_charset(file: RuledFile) -> int | None:
+    """Find the line that has the file converted from the locale's charset, if one does."""
+    switch = file.attributes.get("charconv") or file.attributes.get("text")
+    is_unnamed = file.conversion.charset and "charset" not in file.attributes
+    return switch.line if switch and switch.source == MT_ATTRS and is_unnamed else None
+
+
+def _can_be_named(path: str, source: str) -> bool:
+    return not (path_problems(path) if source == MT_ATTRS else re.search("[\ud800-\udfff]", path))
+
+
+def _excepted(source: str, data: bytes, exceptions: Iterable[tuple[str, list[Value]]]) -> bytes:
+    if source != MT_ATTRS:
+        start = source.rfind("/") + 1
+        return append_git_lines(data, {path[start:]: wanted for path, wanted in exceptions})
+    groups = collections.defaultdict(list)
+    for path, wanted in exceptions:
+        groups[tuple(wanted)].append(path)
+    return append_stanzas(
+        data, (Stanza("file", each, _settings(key)) for key, each in groups.items())
+    )
+
+
+def _settings(values: Iterable[Value]) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for value in values:
+        if isinstance(value, Charset):
+            settings |= {"charconv": "true", "charset": value.name}
+        else:
+            settings["lineend"] = value.name
+    return settings

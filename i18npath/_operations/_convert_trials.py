@@ -1,0 +1,190 @@
+"""For `convert`: convert each file once without writing it, to see what would come of it."""
+
+import contextlib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+import attrs
+
+from i18npath._evidence._detection import (
+    Detection,
+    Kind,
+    Sample,
+    content_hint,
+    detect_tree,
+    take_sample,
+)
+from i18npath._operations._convert_files import RuledFile, ways_to_read
+from i18npath.charsets import UTF_8, Charset, LineEnd, lookup_charset
+from i18npath.paths import basename
+from i18npath.pipeline import head
+from i18npath.pipeline._progress import OnProgress, Progress
+from i18npath.pipeline._recoding import Origin, Recoding, Restatement
+from i18npath.problems import InputError, Problem, _, error, located, os_problem, visible, warning
+from i18npath.worktree import Directory
+from i18npath.worktree._edits._contents import digest_of
+from i18npath.worktree._edits._journal import Edit
+
+# Their tools read nothing but UTF-8, whatever the rest of the tree is in.
+_ONLY_UTF8 = (
+    ".gitattributes",
+    ".gitignore",
+    ".gitmodules",
+    ".hgignore",
+    ".editorconfig",
+    ".i18npath.toml",
+)
+
+
+@attrs.frozen
+class ConvertedFile:
+    """`charsets` are those that its lines were in. `lineend` is None if its line ends stay."""
+
+    path: str
+    charsets: tuple[Charset, ...]
+    target: Charset
+    lineend: LineEnd | None
+    declarations: tuple[Restatement, ...]
+
+
+class Trial:
+    """A file that can be converted. Iterating gives its new bytes."""
+
+    def __init__(
+        self,
+        file: RuledFile,
+        chunks: Iterable[bytes],
+        origin: Origin,
+        target: Charset,
+        lineend: LineEnd | None,
+    ) -> None:
+        self.file, self._chunks = file, chunks
+        self.origin, self.target, self.lineend = origin, target, lineend
+        self._recoding = Recoding(file.path, origin, target, lineend)
+        self.edit = Edit(digest_of(chunks), digest_of(self._recoding.run(chunks)))
+        self.is_declared, self.is_recoded = self._recoding.is_declared, False
+
+    def __iter__(self) -> Iterator[bytes]:
+        return Recoding(self.file.path, self.origin, self.target, self.lineend).run(self._chunks)
+
+    @property
+    def summary(self) -> ConvertedFile:
+        mended = tuple(each for each in self._recoding.restatements if each.new)
+        charsets = tuple(self._recoding.charsets)
+        return ConvertedFile(self.file.path, charsets, self.target, self.lineend, mended)
+
+    def warnings(self) -> Iterator[Problem]:
+        for line, name, new in self._recoding.restatements:
+            if new is None:
+                message = _("the file declares '{name}', which cannot be changed to {charset}")
+                message = message.format(name=visible(name), charset=self.target.name)
+                hint = _("change or remove the declaration by hand")
+                yield warning("untrue-setting", message, hint, self.file.path, line=line)
+
+
+class Trials:
+    """A file that fails is reported in `problems`, and never stops the others."""
+
+    def __init__(
+        self,
+        directory: Directory,
+        target: Charset | None,
+        lineend: LineEnd | None,
+        progress: OnProgress | None,
+    ) -> None:
+        self._directory, self._target, self._lineend = directory, target, lineend
+        self._progress, self._done = progress, 0
+        self.problems: list[Problem] = []
+
+    def run(
+        self, files: Iterable[RuledFile], accepted: Collection[str], charsets: Sequence[Charset]
+    ) -> dict[str, Trial]:
+        samples, trials = [], {}
+        for file in files:
+            if file.is_chosen and (self._target in (None, UTF_8) or not _is_only_utf8(file)):
+                with self._reported(file):
+                    samples.append((file, take_sample(self._counted(file), file.path)))
+        detections = detect_tree([(file.path, sample) for file, sample in samples], charsets)
+        for (file, sample), detection in zip(samples, detections, strict=True):
+            with self._reported(file):
+                if trial := self._trial(file, sample, detection, file.path in accepted):
+                    trials[file.path] = trial
+                    self.problems += trial.warnings()
+        return trials
+
+    def _trial(
+        self, file: RuledFile, sample: Sample, detection: Detection, is_accepted: bool
+    ) -> Trial | None:
+        chunks, refusals = self._directory.chunks(file.location), []
+        ways = ways_to_read(file, chunks, sample, detection, is_accepted, self.problems.append)
+        for origin in ways:
+            target = self._target_of(file, chunks, sample)
+            try:
+                trial = Trial(file, chunks, origin, target, self._lineend_of(file, target))
+            except InputError as cause:
+                refusals.append(cause.problems[0])
+                continue
+            is_plain = sample.kind is Kind.ASCII or (origin.charset, origin.others) == (target, ())
+            trial.is_recoded = not is_plain and trial.edit.before != trial.edit.after
+            self._advance(file, 0)
+            return trial
+        if refusals:
+            raise InputError(_explained(refusals[0], file, chunks, ways[0]))
+        return None
+
+    def _target_of(self, file: RuledFile, chunks: Iterable[bytes], sample: Sample) -> Charset:
+        marked = lookup_charset("UTF-8-BOM")
+        if self._target is None:
+            is_marked = marked in (sample.declared, file.conversion.charset) and (
+                head(chunks, 3).startswith(b"\xef\xbb\xbf")
+            )
+            return marked if is_marked else UTF_8
+        if self._target == marked and sample.charset != marked:
+            # A mark would say nothing about plain ASCII, and would break a `#!` line.
+            is_plain = sample.kind is Kind.ASCII and file.conversion.charset is None
+            return UTF_8 if is_plain or head(chunks, 2).startswith(b"#!") else marked
+        return self._target
+
+    def _lineend_of(self, file: RuledFile, target: Charset) -> LineEnd | None:
+        if file.keeps_line_ends or (self._lineend is LineEnd.CR and _is_only_utf8(file)):
+            return None
+        if file.conversion.lineend is LineEnd.NEL and not target.is_ebcdic:
+            return self._lineend or LineEnd.LF
+        return self._lineend
+
+    def _counted(self, file: RuledFile) -> Iterator[bytes]:
+        for chunk in self._directory.chunks(file.location):
+            self._advance(file, len(chunk))
+            yield chunk
+
+    def _advance(self, file: RuledFile, size: int) -> None:
+        self._done += size
+        if self._progress:
+            self._progress(Progress("scan", file.path, size, self._done))
+
+    @contextlib.contextmanager
+    def _reported(self, file: RuledFile) -> Iterator[None]:
+        try:
+            yield
+        except InputError as cause:
+            self.problems += located(cause.problems, file.path)
+        except OSError as cause:
+            self.problems.append(os_problem(cause, file.path))
+
+
+def _explained(
+    refusal: Problem, file: RuledFile, chunks: Iterable[bytes], origin: Origin
+) -> Problem:
+    """Say whether it was the reading or the writing that failed, and what would help."""
+    try:
+        digest_of(Recoding(file.path, origin, UTF_8).run(chunks))
+    except InputError:
+        hint = _("repair that place in an editor, or name the file's true charset in .mt-attrs")
+        if file.conversion.charset:
+            hint = content_hint(chunks, origin.charset, gitattributes=file.conversion.from_git)
+        return error("undecodable-content", refusal.message, hint, line=refusal.line)
+    hint = _("convert to a charset that has it, or leave the file out with --exclude")
+    return error("unencodable-content", refusal.message, hint, line=refusal.line)
+
+
+def _is_only_utf8(file: RuledFile) -> bool:
+    return basename(file.path) in _ONLY_UTF8

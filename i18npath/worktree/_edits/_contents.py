@@ -1,0 +1,164 @@
+"""The bytes of the files that a journal rewrites.
+
+Before anything changes, `N.old` and `N.new` are written for its Nth file. Going forward moves
+`N.new` into the tree, and going back `N.old`, so each step is one rename and needs no free space.
+"""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+
+from i18npath._disk import CREATE_FLAGS, sync_directory
+from i18npath._disk._atomic import sync_file
+from i18npath.paths import raw_text
+from i18npath.problems import (
+    OperationError,
+    Problem,
+    Report,
+    _,
+    changed_while_read,
+    discard,
+    error,
+    visible,
+    warning,
+)
+from i18npath.worktree._checkout._moving import place
+from i18npath.worktree._directory import Directory
+from i18npath.worktree._edits._journal import Journal
+from i18npath.worktree._edits._steps import RealDirectories, mode_of, replace_owned
+
+
+def digest_of(chunks: Iterable[bytes]) -> bytes:
+    """Name a content as a journal does."""
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+    return digest.hexdigest().encode()
+
+
+class KeptContents:
+    """`home` is the location of the kept files."""
+
+    def __init__(self, directory: Directory, home: bytes, journal: Journal) -> None:
+        self._directory = directory
+        self._home = home
+        self._journal = journal
+
+    def fill(self, contents: Mapping[bytes, Iterable[bytes]], temporary: bytes) -> None:
+        """Keep each file's present and new bytes, if they are still those of the journal."""
+        draft = os.path.join(temporary, b"files")
+        os.mkdir(draft, 0o700)  # The files may be private ones.
+        for number, (location, edit) in enumerate(self._journal.contents.items(), 1):
+            old, new = (os.path.join(draft, b"%d.%s" % (number, end)) for end in (b"old", b"new"))
+            found = _written(old, self._directory.chunks(location))
+            if found != edit.before or _written(new, contents[location]) != edit.after:
+                raise OperationError(changed_while_read(raw_text(location)))
+            for kept in (old, new):
+                _copy_metadata(self._directory.path(location), kept)
+        sync_directory(draft)
+        os.rename(draft, self._directory.path(self._home))
+
+    def swap(self, report: Report) -> None:
+        above = set()
+        for location, kept, seen in self.pending(report):
+            source, target = self._directory.path(kept), self._directory.path(location)
+            if _stamp(target) != seen:
+                raise OperationError(self._edited(location, kept))
+            os.utime(source)  # Build tools must see that the file has changed.
+            if seen:
+                replace_owned(source, target)
+            else:
+                place(source, target, replace=False)
+            above.add(os.path.dirname(target))
+        for each in above:
+            sync_directory(each)
+
+    def pending(self, report: Report = discard) -> list[tuple[bytes, bytes, object]]:
+        """List each file that is yet to be replaced, its replacement and its present stamp.
+
+        A later edit raises, so that nothing starts which could not be finished.
+        """
+        directory, goes_back = self._directory, self._journal.is_reversed
+        real, pending, refusals = RealDirectories(directory), [], []
+        for number, (location, edit) in enumerate(self._journal.contents.items(), 1):
+            new = b"%s/%d.new" % (self._home, number)
+            kept = b"%s/%d.old" % (self._home, number) if goes_back else new
+            is_reachable = location.rpartition(b"/")[0] in real
+            seen = _stamp(directory.path(location)) if is_reachable else None
+            found = self._digest(location) if seen else None
+            if found == edit.after:
+                continue
+            if found != edit.before:
+                if not mode_of(directory, kept) or (goes_back and mode_of(directory, new)):
+                    continue  # It was edited after this step, or was never converted.
+                if seen:
+                    refusals.append(self._edited(location, kept))
+                    continue
+                is_put_back = goes_back and is_reachable
+                report(_missing(location, is_put_back))
+                if not is_put_back:
+                    continue
+            if self._home not in real or self._digest(kept) != edit.after:
+                refusals.append(self._lost(location, kept))
+            pending.append((location, kept, seen))
+        if refusals:
+            raise OperationError(*refusals)
+        return pending
+
+    def _digest(self, location: bytes) -> bytes | None:
+        is_file = stat.S_ISREG(mode_of(self._directory, location))
+        return digest_of(self._directory.chunks(location)) if is_file else None
+
+    def _edited(self, location: bytes, kept: bytes) -> Problem:
+        if self._journal.is_reversed:
+            message = _("the file was edited after it was converted, and undoing would lose that")
+            hint = _("move it away, then run this again; its original is {path}")
+        else:
+            message = _("the file was edited while the conversion was unfinished")
+            hint = _("run `i18npath convert --undo`, which keeps the edit, then convert again")
+        hint = hint.format(path=visible(kept))
+        return error("edited-since", message, hint, raw_text(location))
+
+    def _lost(self, location: bytes, kept: bytes) -> Problem:
+        message = _("the copy of {path} is missing or damaged").format(path=visible(location))
+        hint = _("restore it from a backup, or delete the journal and keep the files as they are")
+        return error("damaged-journal", message, hint, raw_text(kept))
+
+
+def _missing(location: bytes, is_put_back: bool) -> Problem:
+    message = _("the file is gone, so it is skipped")
+    hint = _("if the file was moved, convert it where it is now")
+    if is_put_back:
+        message, hint = _("the file was gone, so its original is put back"), _("delete it again")
+    return warning("file-gone", message, hint, raw_text(location))
+
+
+def _written(path: bytes, chunks: Iterable[bytes]) -> bytes:
+    with open(os.open(path, CREATE_FLAGS, 0o600), "wb") as file:
+
+        def passed() -> Iterator[bytes]:
+            for chunk in chunks:
+                file.write(chunk)
+                yield chunk
+
+        digest = digest_of(passed())
+        file.flush()
+        sync_file(file.fileno())
+    return digest
+
+
+def _copy_metadata(source: bytes, target: bytes) -> None:
+    """Carry over the mode, and with it access lists and extended attributes where there are any."""
+    with contextlib.suppress(PermissionError):  # Some file systems have no modes to set.
+        shutil.copystat(source, target)
+
+
+def _stamp(path: bytes) -> object:
+    try:
+        status = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
