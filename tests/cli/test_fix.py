@@ -212,7 +212,7 @@ def test_a_journal_of_format_1_can_be_undone(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "code"),
     [
-        (b'"version": 1', b'"version": 2', "unknown-version"),
+        (b'"version": 1', b'"version": 3', "unknown-version"),
         (b"}", b"", "damaged-journal"),
         (b'"aux": "aux_"', b'"aux": "../aux_"', "damaged-journal"),
         (b'"aux": "aux_"', b'".git/aux": "aux_"', "damaged-journal"),

@@ -38,8 +38,8 @@ def test_in_a_clone_only_the_rules_change_for_git(tmp_path, name):
 
     def staged():
         git(root, "add", "--renormalize", ".")
-        assert git(root, "show", ":d.txt").decode() == RUSSIAN * 4
-        return git(root, "diff", "--cached", "--name-only").decode().split()
+        assert git(root, "show", ":d.txt") == RUSSIAN * 4
+        return git(root, "diff", "--cached", "--name-only").split()
 
     command("convert", root, "--apply", "--exclude", "b*")
     assert (root / "a.txt").read_bytes() == RUSSIAN.encode()

@@ -34,7 +34,9 @@ def struck(tmp_path, action, fault, start=0, stride=1):
 @pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("action", ["--apply", "--undo"])
 def test_every_file_is_whole_and_both_ways_out_work_after_any_step(tmp_path, action, fault):
-    for root in struck(tmp_path, action, fault, *(() if fault == "kill" else turns(fault))):
+    for root in struck(
+        tmp_path, action, fault, *(() if (action, fault) == ("--apply", "kill") else turns(fault))
+    ):
         found = read_tree(root)
         assert found.keys() == OLD.keys()
         assert all(content in (OLD[path], NEW[path]) for path, content in found.items())
