@@ -6,10 +6,12 @@ import sys
 
 import pytest
 
+import i18npath
 from i18npath._kernel import pool
 from tests.programs import run
 from tests.trees import sha1, write_tree
 
+HOME = os.path.dirname(i18npath.__path__[0])
 # Python's own `-m` has imported these by the time that any of our code runs.
 LOADED_BY_RUNPY = "collections contextlib functools importlib keyword operator reprlib runpy types"
 TRAPS = set(sys.stdlib_module_names) - {*LOADED_BY_RUNPY.split(), "warnings"} | {"attr", "attrs"}
@@ -35,19 +37,20 @@ import atexit, multiprocessing, sys
 multiprocessing.set_start_method({method!r}, force=True)
 atexit.register(lambda: print("concurrent.futures.process" in sys.modules, file=sys.stderr))
 """
-    paths = [str(write_tree(tmp_path, {"sitecustomize.py": site})), os.getcwd()]
+    paths = [str(write_tree(tmp_path, {"sitecustomize.py": site})), HOME]
     command = (sys.executable, "-m", "i18npath", "manifest", "--jobs", "2")
     done = run(*command, cwd=tree, env={"PYTHONPATH": os.pathsep.join(paths)})
     assert not (tree.parent / "imported").exists()
     assert f"{sha1(TEXT.encode())}  7.txt\n".encode() in done.stdout
-    assert b"True" in done.stderr, "no worker process was started"
+    # Without a GIL, threads do all the work.
+    assert (b"True" in done.stderr) == getattr(sys, "_is_gil_enabled", lambda: True)()
 
 
 @pytest.mark.parametrize("flags", [[], ["-E"], ["-I"]], ids=str)
 def test_a_spawned_worker_of_a_script_imports_nothing_from_the_tree(tree, tmp_path, flags):
     script = f"""
 import multiprocessing, sys
-sys.path.append({os.getcwd()!r})
+sys.path.append({HOME!r})
 from i18npath._kernel import pool
 if __name__ == "__main__":
     multiprocessing.set_start_method("spawn")

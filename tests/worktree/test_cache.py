@@ -8,6 +8,7 @@ import attrs
 import pytest
 
 from i18npath import Environment, Form, SQLiteStore, Worktree
+from i18npath._kernel import stamp_path, unpack
 from i18npath.pipeline import Survey
 from i18npath.worktree._scan import _hashing, _lookahead
 from i18npath.worktree._scan._cache import StatCache
@@ -29,11 +30,15 @@ def reads(monkeypatch):
     return names
 
 
+def changed(path):
+    return unpack(stamp_path(os.fsencode(path))).changed
+
+
 def let_the_clock_tick(directory):
     marker = directory / "tick"
     marker.touch()
-    start = marker.stat().st_ctime_ns
-    while marker.stat().st_ctime_ns == start:
+    start = changed(marker)
+    while changed(marker) == start:
         time.sleep(0.001)
         marker.touch()
 
@@ -114,7 +119,7 @@ def test_a_file_as_new_as_the_cache_is_not_trusted(root, reads, monkeypatch):
 
     def in_the_tick_of_the_newest_file(self):
         real(self)
-        self._now = os.stat(root / "d/b").st_ctime_ns
+        self._now = changed(root / "d/b")
 
     write_tree(root, {"d/b": "9"})
     monkeypatch.setattr(StatCache, "start_clock", in_the_tick_of_the_newest_file)
@@ -153,7 +158,6 @@ def test_a_file_that_is_no_cache_is_not_overwritten(root, name, content):
     assert file.read_bytes() == content
 
 
-@posix_only
 def test_commit_keeps_a_cache_by_itself_but_fills_a_new_store(root, store, reads, tmp_path):
     id = Worktree(root, UNIX, remember=True).commit(store)
     reads.clear()
@@ -207,6 +211,7 @@ def test_a_warning_about_a_rule_for_an_unchanged_directory_is_not_lost(root):
     assert "filter-not-run" in codes(cached(root).problems)
 
 
+@posix_only
 def test_a_warning_moves_to_an_unchanged_directory_when_its_first_cause_goes(root):
     write_tree(root, {".gitattributes": "b filter=lfs\n", "e/b": "", "e/a?": "", "f/b": ""})
     let_the_clock_tick(root.parent)
@@ -216,6 +221,7 @@ def test_a_warning_moves_to_an_unchanged_directory_when_its_first_cause_goes(roo
     assert "filter-not-run" not in codes(cached(root).problems)
 
 
+@posix_only
 def test_a_pipe_or_device_is_no_cache(root):
     os.mkfifo(root.parent / "cache")
     assert codes(refusal(cached, root)) == ["not-a-cache"]
@@ -263,7 +269,7 @@ def change_at_random(root, rng):
             (root / ".mt-attrs").write_text(f'glob "*.txt"\n{rule}\n')
         case 6 if path.is_file():
             path.chmod(path.stat().st_mode ^ 0o100)
-        case 7 if not os.path.lexists(directory / "link"):
+        case 7 if os.name != "nt" and not os.path.lexists(directory / "link"):
             (directory / "link").symlink_to("x.txt")
         case 8:
             (directory / f"empty{rng.randrange(2)}").mkdir(exist_ok=True)
