@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import shutil
 from pathlib import Path
 
 from tests.programs import i18npath, run
@@ -49,6 +50,12 @@ class Work:
         work = cls.plain(root, files)
         work.ours("install")
         return work
+
+    def copy(self, root):
+        shutil.copytree(self.root, root, symlinks=True)
+        other = Work(root)
+        other.git("status")  # The copies have other inodes than the index remembers.
+        return other
 
     def git(self, *arguments, **options):
         return run("git", *arguments, cwd=self.root, **options)

@@ -133,6 +133,74 @@ def test_sparse_checkout_may_hide_mt_attrs(tmp_path):
     assert not (tmp_path / "b.txt").exists()
 
 
+def test_partial_clone_fetches_nothing_to_judge_a_new_file(tmp_path):
+    rules = FILES[".mt-attrs"] + stanza("*.win", "CP1251")
+    origin = Work.plain(tmp_path / "origin", {".mt-attrs": rules, "hidden/a.txt": RUSSIAN})
+    origin.git("config", "uploadpack.allowFilter", "true")
+    run("git", "clone", "--filter=blob:none", "--sparse", origin.root.as_uri(), tmp_path / "clone")
+    origin.root.rename(tmp_path / "away")
+    clone = Work(tmp_path / "clone")
+    clone.ours("install")
+    clone.commit({"new.win": RUSSIAN.encode("cp1251") * 2})
+    assert clone.blob("new.win") == RUSSIAN.encode() * 2
+
+
+def test_file_that_git_routes_by_ignoring_case_keeps_git_s_line_ends(tmp_path):
+    work = Work.plain(tmp_path, {".mt-attrs": FILES[".mt-attrs"]})
+    for key in ("core.ignorecase", "core.autocrlf"):
+        work.git("config", key, "true")
+    work.commit({"A.TXT": "a\r\n"})
+    work.ours("install")
+    work.write({"A.TXT": "a\r\n"})
+    assert b"nothing to commit" in work.git("commit", "-am", "touch", check=False).stdout
+    (tmp_path / "A.TXT").unlink()
+    work.git("restore", "A.TXT")
+    assert work.read("A.TXT") == b"a\r\n"
+
+
+def test_uninstall_from_an_alias_in_a_linked_work_tree_puts_all_back(tmp_path):
+    work = Work.installed(tmp_path / "main", FILES)
+    work.git("worktree", "add", tmp_path / "linked")
+    linked = Work(tmp_path / "linked")
+    alias = "alias.off=!" + shlex.join([sys.executable, "-m", "i18npath", "git", "uninstall"])
+    linked.git("-c", alias, "off")
+    assert work.read("a.txt") == linked.read("a.txt") == RUSSIAN.encode()
+
+
+def test_accept_finds_a_name_in_its_other_unicode_form(tmp_path):
+    work = Work.installed(tmp_path, FILES)
+    for on_disk, typed in (("e\u0301.txt", "é.txt"), ("ü.txt", "u\u0308.txt")):
+        work.write({on_disk: RUSSIAN})
+        work.ours("sync", "--accept", typed)
+    work.git("add", ".")
+
+
+def test_hooks_start_python_only_when_there_is_work(tmp_path):
+    work = Work.installed(tmp_path, FILES)
+    work.git("branch", "other")
+    script(work, ".git/python", '#!/bin/sh\necho "$6" >>.git/log\n')
+    work.git("config", "i18npath.python", tmp_path / ".git/python")
+    work.commit({"a.txt": KOI8 * 2})
+    work.git("switch", "other")
+    assert work.read(".git/log") == b"prepare-commit-msg\n"
+
+
+def test_hooks_that_another_tool_replaced_come_back_with_install(tmp_path):
+    work = Work.installed(tmp_path, FILES)
+    work.branch("new", {".mt-attrs": stanza("*.txt", "CP1251")})
+    script(work, ".git/hooks/post-checkout", "#!/bin/sh\necho other >.git/log\n")
+    work.ours("install")
+    work.git("switch", "new")
+    assert (work.read("a.txt"), work.read(".git/log")) == (RUSSIAN.encode("cp1251"), b"other\n")
+
+
+def test_file_with_ident_is_not_taken_over(tmp_path):
+    work = Work.plain(tmp_path, {**FILES, ".gitattributes": "b.txt ident\n"})
+    said = work.ours("install", check=False).stderr
+    assert b"error[other-filter]: b.txt: the file already has the filter 'ident'" in said
+    assert (work.read("a.txt"), work.status()) == (RUSSIAN.encode(), "")
+
+
 def test_file_with_another_filter_is_not_taken_over(tmp_path):
     work = Work.plain(tmp_path, {**FILES, ".gitattributes": "b.txt filter=lfs\n"})
     assert b"error[other-filter]: b.txt" in work.ours("install", check=False).stderr

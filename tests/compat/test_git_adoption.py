@@ -1,0 +1,113 @@
+"""A legacy repository gets its first rules, and meets its own past."""
+
+import os
+
+import pytest
+
+from i18npath.cli import main
+from tests.compat.git_work import Work, stanza
+from tests.programs import needs
+
+pytestmark = needs("git")
+
+BODY = "".join(f"// 日本語 {number}\r\n" for number in range(8))
+RULES = stanza("*.txt", "CP932", lineend="CRLF")
+LEGACY = {
+    "UTF-8-BOM": ("int a;\n", "utf-8-sig"),
+    "UTF-16BE-BOM": ("\ufeffé\n", "utf-16-be"),
+    "UTF-16LE": ("int a;\n", "utf-16-le"),
+    "CP1252": ("café\n", "cp1252"),
+    "GBK": ("路\n", "gbk"),  # These bytes are valid UTF-8 too, for a character that GBK has.
+    "ISO-2022-JP": ("日本語\n", "iso2022_jp"),
+    "IBM037": ("[é]", "cp037"),
+}
+
+
+def sjis(text):
+    return text.encode("cp932")
+
+
+def internal(text):
+    return text.replace("\r\n", "\n").encode()
+
+
+def test_adoption_changes_no_byte_in_any_charset_and_neither_does_a_clone(tmp_path):
+    files = {name: text.encode(codec) for name, (text, codec) in LEGACY.items()}
+    work = Work.plain(tmp_path / "one", files)
+    work.write({".mt-attrs": "".join(stanza(name, name) for name in files)})
+    said = work.ours("install").stderr.decode()
+    assert said.startswith("warning[stored-unconverted]: 7 files")
+    assert said.count("\n") == 2
+    assert work.status().count(" M ") == len(files)
+    work.commit({})
+    work.git("clone", ".", tmp_path / "two")
+    clone = Work(tmp_path / "two")
+    clone.ours("install")
+    for name, (text, _codec) in LEGACY.items():
+        assert work.blob(name) == text.removeprefix("\ufeff").encode()
+        assert work.read(name) == clone.read(name) == files[name]
+    assert work.status() == clone.status() == ""
+
+
+def test_install_cuts_a_long_list_short_and_sync_gives_it_whole(tmp_path, monkeypatch, capsys):
+    work = Work.plain(tmp_path, {".mt-attrs": RULES} | {f"{n}.txt": b"\x81" for n in range(20)})
+    monkeypatch.chdir(work.root)
+    for command, count in (("install", 4), ("sync", 20)):
+        assert main(["git", command]) == 0
+        assert capsys.readouterr().err.count("[undecodable-content]") == count
+    assert work.status() == ""
+
+
+@pytest.fixture(scope="module")
+def adopted(tmp_path_factory):
+    """`old` forks before adoption, and edits the end of the file. `main` later edits its start."""
+    work = Work.plain(tmp_path_factory.mktemp("adopted"), {"a.txt": sjis(BODY)})
+    work.branch("old", {"a.txt": sjis(BODY + "終り\r\n")})
+    work.write({".mt-attrs": RULES})
+    work.ours("install")
+    work.commit({})
+    work.commit({"a.txt": sjis("始め\r\n" + BODY)})
+    return work
+
+
+@pytest.fixture
+def work(adopted, tmp_path):
+    return adopted.copy(tmp_path / "work")
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [["merge old"], ["cherry-pick old"], ["rebase main old"], ["switch old", "merge main"]],
+    ids=", ".join,
+)
+def test_branch_from_before_adoption_joins_in(work, commands):
+    for command in commands:
+        work.git(*command.split())
+    merged = "始め\r\n" + BODY + "終り\r\n"
+    assert (work.blob("a.txt"), work.read("a.txt")) == (internal(merged), sjis(merged))
+    assert work.status() == ""
+
+
+def test_fix_picked_back_to_a_branch_without_rules_stays_in_its_charset(work):
+    work.git("switch", "old")
+    work.git("cherry-pick", "main")
+    assert work.blob("a.txt") == work.read("a.txt") == sjis("始め\r\n" + BODY + "終り\r\n")
+
+
+def test_pull_of_the_first_rules_merges_with_local_commits(work, tmp_path):
+    work.git("branch", "shared", "main~2")
+    work.git("clone", "--single-branch", "-b", "shared", ".", tmp_path / "clone")
+    clone = Work(tmp_path / "clone")
+    clone.ours("install")
+    clone.commit({"a.txt": sjis(BODY + "終り\r\n")})
+    work.git("branch", "-f", "shared", "main")
+    clone.git("pull", "--no-rebase", "--no-edit")
+    assert clone.blob("a.txt") == internal("始め\r\n" + BODY + "終り\r\n")
+
+
+def test_blame_reaches_past_the_adopting_commit(adopted, work):
+    first, last = adopted.git("rev-parse", "main~2", "main").stdout.split()
+    lines = adopted.git("blame", "-l", "--root", "a.txt").stdout.splitlines()
+    assert [line.split()[0] for line in lines] == [last] + [first] * 8
+    os.rename(work.root, work.root.with_name("moved"))
+    Work(work.root.with_name("moved")).git("blame", "a.txt")
