@@ -4,7 +4,15 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from i18npath.charsets import AS_SAVED, UTF_8, Charset, LineEnd, codec_of, lookup_charset
+from i18npath.charsets import (
+    AS_SAVED,
+    UTF_8,
+    Charset,
+    LineEnd,
+    codec_of,
+    iconv_differs_in_ascii,
+    lookup_charset,
+)
 from i18npath.contents import _hints, _line_ends, _recoding
 from i18npath.contents._line_ends import LineRule
 from i18npath.problems import InputError, Report, discard
@@ -113,6 +121,8 @@ def quick_internal(conversion: Conversion, data: bytes) -> bytes | None:
     """Convert a whole content at once, or return `None` if there may be anything to report."""
     charset, lineend = conversion.charset, conversion.lineend
     if charset is not None and not (codec_of(charset).extends_ascii and data.isascii()):
+        return None
+    if charset is not None and conversion.from_git and iconv_differs_in_ascii(charset):
         return None
     if lineend is None:
         return data

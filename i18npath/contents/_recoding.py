@@ -12,6 +12,7 @@ from i18npath.charsets import (
     Utf8Probe,
     decoder,
     encoder,
+    iconv_difference,
     is_legacy,
     unchecked_encoder,
 )
@@ -27,6 +28,7 @@ def read_charset(
     restoration = _Restoration(charset, from_git) if charset not in (UTF_8, AS_SAVED) else None
     lookalike = Utf8Probe() if from_locale and is_legacy(charset) else None
     may_start_with_mark = re.fullmatch("UTF-(16|32)[LB]E", charset.name) is not None
+    is_as_in_git, last = from_git, ""
     for chunk, final in _with_end(chunks):
         try:
             text = decode(chunk, final)
@@ -41,6 +43,11 @@ def read_charset(
         if restoration and (problem := restoration.check(chunk, text, final)):
             restoration = None
             report(problem)
+        # A difference may be two characters, with a cut between them.
+        if is_as_in_git and (problem := iconv_difference(charset, last + text)):
+            is_as_in_git = False
+            report(problem)
+        last = text[-1:] or last
         if lookalike:
             lookalike.add(chunk, final)
         yield text.encode()

@@ -184,3 +184,10 @@ def test_the_quick_way_out_agrees_with_the_streaming_one(conversion, data):
     if (quick := quick_external(conversion, data)) is not None:
         warnings = []
         assert (b"".join(conversion.to_external([data], warnings.append)), warnings) == (quick, [])
+
+
+@pytest.mark.parametrize(("charset", "data"), [("BIG5", b"\xa1\x45"), ("CP950", b"\xc6\xa1")])
+def test_text_that_git_would_read_otherwise_draws_a_warning(charset, data):
+    text, warnings = inward(Conversion(charset, from_git=True), bytewise(data))
+    assert codes(warnings) == ["git-stores-other-text"]
+    assert inward(Conversion(charset), [data]) == (text, [])
