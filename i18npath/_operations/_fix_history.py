@@ -11,7 +11,7 @@ from i18npath._operations._settings import Options
 from i18npath.attributes import MT_ATTRS
 from i18npath.charsets import Environment
 from i18npath.paths import AnyPath, absolute
-from i18npath.problems import OperationError, Report, _, as_warning, discard, error, send
+from i18npath.problems import OperationError, Report, as_warning, discard, send
 from i18npath.worktree import Directory, load_state, own_errors, unfinished_checkout, workspace
 from i18npath.worktree._edits._history import History, unfinished_fix
 from i18npath.worktree._edits._journal import Journal
@@ -63,12 +63,9 @@ def filter_environment(directory: Directory) -> Environment | None:
     """Return the settings of our git filter, if it is installed here. Its rules must be applied."""
     if (repository := _filtered(directory)) is None:
         return None
-    environment, state = repository.environment(), repository.state()
-    applied = repository.rules(state.rules, state.environment)
-    if state.doubts or not applied.same_as(repository.wanted(environment)):
-        message = _("the files may not yet be as .mt-attrs says")
-        raise OperationError(error("rules-not-applied", message, _("run `i18npath git sync`")))
-    return environment
+    from i18npath.vcs._filter_rewrites import applied_environment
+
+    return applied_environment(repository)
 
 
 def _filtered(directory: Directory) -> "Repository | None":
@@ -77,17 +74,15 @@ def _filtered(directory: Directory) -> "Repository | None":
     from i18npath.vcs import Repository
 
     repository = Repository(absolute(directory.shown))
-    return repository if repository.state_file.exists() else None
+    return repository if repository.is_installed else None
 
 
 def _follow_contents(directory: Directory, journal: Journal, report: Report) -> None:
     """Tell our git filter that the rewritten files are as the new rules say."""
     if MT_ATTRS.encode() in journal.contents and (repository := _filtered(directory)):
-        from i18npath.vcs import Sync
+        from i18npath.vcs._filter_rewrites import accept_rewritten
 
-        sync = Sync(repository, repository.wanted(repository.environment()))
-        sync.run(stated=dict.fromkeys(filter(repository.file, journal.contents)))
-        send(map(as_warning, sync.problems), report)
+        send(map(as_warning, accept_rewritten(repository, journal.contents)), report)
 
 
 def _follow_in_git(directory: Directory, journal: Journal, report: Report) -> None:

@@ -1,18 +1,18 @@
 """`i18npath convert`"""
 
 import argparse
-import json
 
 import attrs
 
 from i18npath._operations._convert import ConvertPlan, plan_convert, undo_convert
 from i18npath._operations._convert_trials import ConvertedFile
 from i18npath._operations._fix import finish_fix
-from i18npath.charsets import Charset, LineEnd
+from i18npath.charsets import LineEnd
 from i18npath.cli._console import Console
+from i18npath.cli._conversions import add_charsets_option, show
 from i18npath.cli._options import add_exclusion_options, add_name_options, charset, options_from
 from i18npath.cli._parser import examples
-from i18npath.problems import Problem, _, encodable, has_errors, ngettext, visible
+from i18npath.problems import Problem, _, encodable, ngettext, visible
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,14 +35,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "i18npath convert --apply --accept doc/short.txt project",
         "i18npath convert --undo project",
     )
-
-
-def add_charsets_option(parser: argparse.ArgumentParser) -> None:
-    def charsets(names: str) -> list[Charset]:
-        return [charset(name) for name in names.split(",")]
-
-    help = _("the only legacy charsets to consider")
-    parser.add_argument("--charsets", type=charsets, action="extend", metavar="C[,C...]", help=help)
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
@@ -75,24 +67,6 @@ def run(args: argparse.Namespace, console: Console) -> int:
     if not args.json:
         console.note(_summary(args, plan, is_applied))
     return status
-
-
-def show(
-    args: argparse.Namespace,
-    console: Console,
-    document: dict[str, object],
-    lines: list[str],
-    problems: list[Problem],
-) -> int:
-    """Print a result as lines or as JSON, and return the exit status."""
-    if args.json:
-        document = document | {"problems": [problem.to_json() for problem in problems]}
-        console.write(f"{json.dumps(document, ensure_ascii=False, indent=2)}\n".encode())
-    else:
-        for line in lines:
-            console.print(line)
-        console.report(*problems)
-    return int(has_errors(problems) or (console.strict and bool(problems)))
 
 
 def _lines(plan: ConvertPlan) -> list[str]:

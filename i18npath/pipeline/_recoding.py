@@ -66,12 +66,13 @@ class Recoding:
     """One pass over a file, which yields its new bytes and then says what it did.
 
     It raises `InputError` rather than lose a character. With `lenient`, which needs UTF-8 as the
-    target, a line that no charset reads keeps its bytes and is listed in `damaged`.
+    target, a line that no charset reads keeps its bytes and is listed in `damaged`. A text
+    without a `path` is no file, so nothing in it is a declaration.
     """
 
     def __init__(
         self,
-        path: str,
+        path: str | None,
         origin: Origin,
         target: Charset,
         lineend: LineEnd | None = None,
@@ -141,6 +142,8 @@ class Recoding:
             yield "".join(pieces) + text[done:]
 
     def _lies(self, text: str) -> Iterator[tuple[Declaration, str | None]]:
+        if self._path is None:
+            return
         if basename(self._path) == ".editorconfig":
             yield from self._editorconfig_lies(text)
             return

@@ -1,0 +1,159 @@
+"""Every version of every file in a history: which charset it is in, and what it becomes."""
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from i18npath._evidence._detection import Detection, Kind, Sample, detect, take_sample
+from i18npath.attributes import GITATTRIBUTES, MAX_FILE_BYTES, MT_ATTRS, Attributes, MtRules
+from i18npath.attributes._restating import Value, restate_gitattributes, restate_mt_attrs
+from i18npath.charsets import UTF_8, Charset, Environment, LineEnd, lookup_charset
+from i18npath.paths import basename
+from i18npath.pipeline import head
+from i18npath.pipeline._recoding import Origin, Recoding, has_plain_lines, origins
+from i18npath.problems import InputError, OperationError
+from i18npath.vcs._migrate._words import Doubt
+
+Read = Callable[[bytes], Iterable[bytes]]
+Store = Callable[[Iterable[bytes]], bytes]
+"""Writes a blob and returns its id. If the chunks raise, nothing is written."""
+
+# With less than this in common, two versions are judged separately.
+_SHARED_BYTES = 120
+
+
+class Version(NamedTuple):
+    path: str
+    id: bytes
+
+
+class Versions:
+    """`versions` has those of one path together, oldest first. `rules` are the newest commit's."""
+
+    def __init__(self, versions: Iterable[Version], read: Read, rules: Attributes) -> None:
+        self._read, self._rules = read, rules
+        self._sample_of: dict[Version, int] = {}
+        self.samples: list[tuple[str, Sample]] = []
+        self.doubts: list[Doubt] = []
+        for path, group in itertools.groupby(versions, lambda version: version.path):
+            known: dict[Sample, int] = {}
+            sample = None
+            for version in group:
+                try:
+                    chunks = read(version.id)
+                    if not (sample and _is_in_same_charset(chunks, sample)):
+                        sample = _essence(take_sample(chunks, path), is_first=not known)
+                except OperationError:
+                    self.doubts.append(Doubt("missing", version.id.decode(), path))
+                    continue
+                self._sample_of[version] = known.setdefault(sample, len(self.samples))
+                if known[sample] == len(self.samples):
+                    self.samples.append((path, sample))
+
+    def convert(
+        self, detections: Sequence[Detection], charsets: Sequence[Charset], store: Store
+    ) -> Iterator[tuple[Version, bytes]]:
+        """Store each version that can be read, and yield it with its new id."""
+        for version, number in self._sample_of.items():
+            chunks, sample = self._read(version.id), self.samples[number][1]
+            write = functools.partial(_stored, version.path, store)
+            if sample.kind is Kind.BINARY or self._is_kept(version, sample):
+                yield version, store(chunks)
+            else:
+                yield (
+                    version,
+                    self._text(version, chunks, sample, detections[number], charsets, write),
+                )
+
+    def _text(
+        self,
+        version: Version,
+        chunks: Iterable[bytes],
+        sample: Sample,
+        detection: Detection,
+        charsets: Sequence[Charset],
+        write: Store,
+    ) -> bytes:
+        marked = lookup_charset("UTF-8-BOM")
+        target = marked if sample.declared == marked else UTF_8
+        doubt = functools.partial(Doubt, id=version.id.decode(), path=version.path)
+        ways = list[Origin]()
+        for origin, is_sure in self._ways(version.path, chunks, detection, charsets):
+            with contextlib.suppress(InputError):
+                id = write(Recoding(version.path, origin, target).run(chunks))
+                self.doubts += [] if is_sure else [doubt("unsure", charset=origin.charset)]
+                return id
+            ways.append(origin)
+        by_line = next((origin for origin in ways if origin.others), None)
+        self.doubts.append(doubt("damaged", charset=by_line and by_line.charset))
+        if by_line is None:
+            return write(chunks)
+        return write(Recoding(version.path, by_line, UTF_8, lenient=True).run(chunks))
+
+    def _ways(
+        self, path: str, chunks: Iterable[bytes], detection: Detection, charsets: Sequence[Charset]
+    ) -> Iterator[tuple[Origin, bool]]:
+        ruled = None if detection.sure else self._rules.conversion(path).charset
+        if ruled and has_plain_lines(ruled):
+            yield Origin(ruled), True
+        yield from ((origin, detection.sure) for origin in origins(detection, chunks))
+        # The sample may have been an earlier version's.
+        alone = detect(take_sample(chunks, path), charsets)
+        if alone.sure and alone != detection:
+            yield from ((origin, True) for origin in origins(alone, chunks))
+
+    def _is_kept(self, version: Version, sample: Sample) -> bool:
+        """A rule may say that a file is binary although it reads as text."""
+        said = {(each.key, each.value.lower()) for each in self._rules.explain(version.path)}
+        if said.isdisjoint([("binary", "set"), ("text", "false")]) or ("charconv", "true") in said:
+            return False
+        if not (sample.charset and sample.charset.name.startswith(("US-ASCII", "UTF-8"))):
+            self.doubts.append(Doubt("kept", version.id.decode(), version.path))
+        return True
+
+
+def _essence(sample: Sample, *, is_first: bool) -> Sample:
+    """The words of one UTF-8 version teach the detector as much as those of all."""
+    return sample if is_first or not sample.charset else sample._replace(unicode_lines=b"")
+
+
+def _is_in_same_charset(chunks: Iterable[bytes], sample: Sample) -> bool:
+    """Say whether a version still has most of the legacy lines of an earlier one's sample."""
+    if sample.charset or sample.unicode_lines or not isinstance(chunks, list):
+        return False
+    data, lines = b"".join(chunks), sample.lines.split(b"\n")
+    shared = sum(len(line) for line in lines if line in data)
+    return shared >= max(_SHARED_BYTES, len(sample.lines) // 2) and b"\0" not in data
+
+
+def _stored(path: str, store: Store, chunks: Iterable[bytes]) -> bytes:
+    """In the new history every file is UTF-8, in a checkout too, so no rule may say otherwise."""
+    if path != MT_ATTRS and basename(path) != GITATTRIBUTES:
+        return store(chunks)
+    pieces = iter(chunks)
+    data = head(pieces, MAX_FILE_BYTES)
+    if path != MT_ATTRS:
+        data = restate_gitattributes(data, _in_utf8)
+    else:
+        with contextlib.suppress(InputError):  # Rules that cannot be read say nothing.
+            data = restate_mt_attrs(
+                data, _in_utf8, dict.fromkeys(_lines_of_the_locale(data), UTF_8)
+            )
+    return store(itertools.chain([data], pieces))
+
+
+def _in_utf8(value: Value) -> Value:
+    if isinstance(value, Charset):
+        return value if value.name.startswith("UTF-8") else UTF_8
+    return LineEnd.LF if value is LineEnd.NEL else value
+
+
+def _lines_of_the_locale(data: bytes) -> Iterator[int]:
+    """Find each stanza that turns conversion on and leaves the charset to the locale."""
+    for rule in MtRules(data, Environment()).stanzas:
+        said = {key: (str(value).lower(), line) for key, value, line in rule.settings}
+        value, line = said.get("charconv") or said.get("text") or ("", None)
+        if value == "true" and line and "charset" not in said:
+            yield line
