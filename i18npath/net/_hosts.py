@@ -37,7 +37,7 @@ def decode_host(host: str, *, idna: Idna = Idna.V2008) -> str:
 
 
 def encode_host_at(host: str, start: int, idna: Idna, report: Report | None) -> str:
-    encoded = _encoded(host, start, Idna(idna))
+    encoded = _encoded(host, start, Idna(idna), to_look_up=True)
     if report is not None and not host.isascii():
         _compare(host, encoded, Idna(idna), report)
     return encoded
@@ -51,7 +51,7 @@ def decode_host_at(host: str, start: int, idna: Idna) -> str:
     )
 
 
-def _encoded(host: str, start: int, idna: Idna) -> str:
+def _encoded(host: str, start: int, idna: Idna, *, to_look_up: bool = False) -> str:
     check_text(host, MAX_NAME, start)
     if found := re.search(f"[{_BANNED}]", host):
         raise misplaced_character(found[0], start + found.start())
@@ -62,7 +62,9 @@ def _encoded(host: str, start: int, idna: Idna) -> str:
     encoded = []
     offset = start
     for label in labels:
-        encoded.append(encode(label, offset))
+        # An ASCII form means the same to every program, whichever version it was made by.
+        is_ready = to_look_up and label.isascii() and is_encoded(label)
+        encoded.append((is_ready and _attempt(label, _other(idna))) or encode(label, offset))
         check_label_length(encoded[-1], offset)
         offset += len(label) + 1
     name = ".".join(encoded)
@@ -116,6 +118,10 @@ def _not_in_2008(label: str, start: int) -> InputError:
     return refusal(error("invalid-host", message, hint), start)
 
 
+def _other(idna: Idna) -> Idna:
+    return Idna.V2003 if idna is Idna.V2008 else Idna.V2008
+
+
 def _attempt(host: str, idna: Idna) -> str | None:
     try:
         return _encoded(host, 0, idna)
@@ -124,7 +130,7 @@ def _attempt(host: str, idna: Idna) -> str | None:
 
 
 def _compare(host: str, encoded: str, idna: Idna, report: Report) -> None:
-    other = Idna.V2003 if idna is Idna.V2008 else Idna.V2008
+    other = _other(idna)
     alternative = _attempt(host, other)
     if alternative == encoded:
         return

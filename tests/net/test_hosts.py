@@ -23,6 +23,12 @@ def test_sharp_s_depends_on_the_version_and_draws_a_warning(idna, expected):
     assert "mass.example" in warning.message
 
 
+@pytest.mark.parametrize("idna", Idna)
+@pytest.mark.parametrize("host", ["xn--n3h.net", "xn--ma-hia.example"])
+def test_the_ascii_form_that_the_warning_advises_passes_under_either_version(host, idna):
+    assert encode_host(host.upper(), idna=idna, report=pytest.fail) == host
+
+
 def test_a_symbol_is_refused_with_a_hint_and_allowed_by_2003():
     assert "--idna 2003" in problem_of(encode_host, "☃.example").hint
     assert "--idna 2003" in problem_of(decode_host, "xn--n3h.example").hint
