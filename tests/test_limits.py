@@ -125,3 +125,26 @@ def test_a_glob_that_backtracks_elsewhere_and_a_million_marks_are_quick(tmp_path
     write_tree(tmp_path, {".mt-attrs": rules} | {"a" * 250 + str(n): "" for n in range(200)})
     status, _output, messages, _peak = capped("manifest", tmp_path)
     assert (status, messages) == (0, "")
+
+
+def test_a_different_gitattributes_in_each_of_many_nested_directories_is_quick(tmp_path):
+    work = directory = tmp_path / "work"
+    try:
+        for depth in range(1000):
+            directory.mkdir()
+            rules = f"* text a{depth}\nf{depth}*x eol=lf\n**/d{depth}/*.c -text\n"
+            (directory / ".gitattributes").write_text(rules)
+            directory /= "d"
+        status, output, messages, _peak = capped("manifest", work, seconds=8)
+        assert (status, output.count("\n"), messages) == (0, 1000, "")
+    finally:
+        remove_tree(os.fsencode(work))
+
+
+def test_utf7_with_no_space_streams(tmp_path):
+    rules, text = 'file "a"\ncharconv "true"\ncharset "UTF-7"\n', "日本😀" * 4_000_000
+    root = write_tree(tmp_path / "tree", {".mt-attrs": rules, "a": text.encode("utf-7")})
+    status, output, messages, peak = capped("manifest", root, seconds=10)
+    assert (status, messages, output.split()[2]) == (0, "", sha1(text.encode()))
+    assert peak < 100e6
+    shutil.rmtree(root)

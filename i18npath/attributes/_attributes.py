@@ -9,6 +9,7 @@ from i18npath.attributes._cascade import Cascade, Resolved
 from i18npath.attributes._gitattributes import (
     GITATTRIBUTES,
     Macros,
+    converting,
     git_attributes,
     parse_gitattributes,
 )
@@ -19,6 +20,7 @@ from i18npath.attributes._mt_rules import MtRules, RuleFile
 from i18npath.attributes._rules import InForce, Rule, check_size
 from i18npath.charsets import Environment
 from i18npath.contents import ATTRIBUTES_FILE, Conversion
+from i18npath.paths import join
 from i18npath.problems import InputError, Problem, _, discard, error, in_order, located, warning
 
 
@@ -66,6 +68,9 @@ class Attributes:
         self._files: list[str] = []
         self._problems: list[Problem] = []
         self._git = Cascade(self._load, by_byte=True)
+        # `explain` needs every attribute, and a scan only those that convert.
+        self._whole: dict[str, list[Rule]] = {}
+        self._git_whole = Cascade(lambda directory: self._whole.get(directory, ()), by_byte=True)
         self._macros: Macros = {}
         self._resolved = Resolved(self._resolve)
         self._unchecked: list[tuple[str, bytes, tuple[list[Rule], Macros]]] = []
@@ -110,8 +115,9 @@ class Attributes:
         directory, _slash, name = path.rpartition("/")
         found = self._mt.in_force(directory, name)
         if found.keys().isdisjoint(KEYS):
-            matches = self._git.matches(directory, [name]) or [()]
-            found = self._in_force(matches[0]) | found
+            self._git.matches(directory, [])  # This reads the files.
+            matches = self._git_whole.matches(directory, [name]) or [()]
+            found = self._in_force(self._git_whole, matches[0]) | found
         return tuple(
             Attribute(key, _shown(value), source, line)
             for key, (value, source, line) in sorted(found.items())
@@ -141,15 +147,15 @@ class Attributes:
             return [self._resolved[()]] * len(names)
         return self._resolved.each(matches)
 
-    def _in_force(self, numbers: Matches) -> InForce:
-        rules = (self._git.rules[number] for number in sorted(numbers, reverse=True))
+    def _in_force(self, cascade: Cascade[Rule], numbers: Matches) -> InForce:
+        rules = (cascade.rules[number] for number in sorted(numbers, reverse=True))
         found = git_attributes(rules, self._macros)
         if self._text_auto and git_line_rule(found) == (None, None):
             found["text"] = ("auto", None, None)
         return found
 
     def _resolve(self, numbers: Matches) -> Conversion:
-        found = self._in_force(numbers)
+        found = self._in_force(self._git, numbers)
         for key, kind in (("filter", str), ("ident", bool)):
             value, source, line = found.get(key, (False, None, None))
             if isinstance(value, kind) and value not in (False, "i18npath") and source and line:
@@ -157,7 +163,7 @@ class Attributes:
         return self._mt.shared(git_conversion(found, self._environment, self._problems.append))
 
     def _load(self, directory: str) -> list[Rule]:
-        source = f"{directory}/{GITATTRIBUTES}" if directory else GITATTRIBUTES
+        source = join(directory, GITATTRIBUTES)
         data = self._bytes(source)
         if data is None:
             return []
@@ -174,13 +180,16 @@ class Attributes:
         self._macros |= macros
         if conversion is None and not self._internal:
             self._unchecked.append((source, data, (rules, macros)))
-        return rules
+        self._whole[directory] = rules
+        return list(converting(rules, self._macros))
 
     def _check_stable(self, source: str, data: bytes, parsed: tuple[list[Rule], Macros]) -> None:
         """Git reads the file before it converts it, and a checkout would read it after."""
         directory = source.rpartition("/")[0]
         matches = self._git.matches(directory, [GITATTRIBUTES]) or [()]
-        conversion = git_conversion(self._in_force(matches[0]), self._environment, discard)
+        conversion = git_conversion(
+            self._in_force(self._git, matches[0]), self._environment, discard
+        )
         if conversion.charset is None:
             return
         try:

@@ -40,7 +40,7 @@ class Automaton:
                 self._places.setdefault(token, []).append(place)
             size += len(glob) + 1
             self._ends[size - 1] = number
-        self._bytes = size // 8 + 1
+        self.size, self._bytes = size, size // 8 + 1
         self._choices = [token for token in self._places if isinstance(token, tuple)]
         self._forks, self._deep = self._mask_of([FORK]), self._mask_of([DEEP])
         self._runs = self._mask_of([STAR, DEEP])

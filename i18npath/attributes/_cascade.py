@@ -1,8 +1,8 @@
 """Rule files at any depth of a tree, each in force from its own directory down."""
 
 import itertools
-from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
 
 from i18npath.attributes._matcher import Matcher, Matches, Position
 from i18npath.attributes._rules import Pattern
@@ -10,7 +10,15 @@ from i18npath.paths import composed
 
 R = TypeVar("R", bound=Pattern)
 T = TypeVar("T")
-_Layers = list[tuple[Matcher, Position]]
+_KEPT_APART = 4
+
+
+class _Layer(NamedTuple):
+    """The rules of one file, or of several that lie one below the other."""
+
+    matcher: Matcher
+    position: Position
+    files: int
 
 
 class Resolved(dict[Matches, T]):
@@ -40,8 +48,8 @@ class Cascade(Generic[R]):
         self.rules: list[R] = []
         self._load = load
         self._by_byte = by_byte
-        self._layers: dict[str, _Layers] = {}
-        self._effects: dict[Matcher, Hashable] = {}
+        self._layers: dict[str, list[_Layer]] = {}
+        self._joined: dict[tuple[Matcher, Matcher], Matcher] = {}
 
     def matches(self, directory: str, names: Sequence[str]) -> list[Matches] | None:
         """Return each name's rules as indexes into `rules`, or None if nothing can match."""
@@ -53,35 +61,46 @@ class Cascade(Generic[R]):
         joined = "/".join(names)
         if not joined.isascii() and (normal := composed(joined)) != joined:
             names = normal.split("/")
-        if len(layers) == 1:
-            return layers[0][0].matches(layers[0][1], names)
-        found = [matcher.matches(position, names) for matcher, position in layers]
+        found = [matcher.matches(position, names) for matcher, position, _files in layers]
+        if len(found) == 1:
+            return found[0]
         return [tuple(itertools.chain(*each)) for each in zip(*found, strict=True)]
 
-    def _descend(self, directory: str) -> _Layers:
+    def _descend(self, directory: str) -> list[_Layer]:
         pending = [directory]
         while directory and (directory := directory.rpartition("/")[0]) not in self._layers:
             pending.append(directory)
         layers = self._layers.get(directory, [])
         for directory in reversed(pending):
-            for _matcher, position in layers:
+            for layer in layers:
                 # Most files look only at a name's last part, so their position never moves.
-                if any(position):
+                if any(layer.position):
                     name = composed(directory.rpartition("/")[2])
-                    layers = [(matcher, matcher.enter(at, name)) for matcher, at in layers]
+                    layers = [
+                        _Layer(each, each.enter(at, name), files) for each, at, files in layers
+                    ]
                     break
             if rules := self._load(directory):
                 layers = self._with_file(layers, rules)
             self._layers[directory] = layers
         return layers
 
-    def _with_file(self, layers: _Layers, rules: Sequence[R]) -> _Layers:
-        numbered = enumerate(rules, len(self.rules))
-        patterns = ((number, rule.pattern, rule.exact) for number, rule in numbered)
-        matcher = Matcher(patterns, by_byte=self._by_byte)
+    def _with_file(self, layers: list[_Layer], rules: Sequence[R]) -> list[_Layer]:
+        """Add a file, and join older layers so that their number grows with the depth's logarithm.
+
+        Of three layers of one size the older two are joined, once for all the directories below.
+        """
+        matcher = Matcher(enumerate(rules, len(self.rules)), by_byte=self._by_byte)
         self.rules += rules
-        if not any(rule.exact or "/" in rule.pattern for rule in rules):
-            # Tools copy one file into every directory. The nearest copy hides all those above.
-            effect = self._effects[matcher] = tuple(rule.effect for rule in rules)
-            layers = [layer for layer in layers if self._effects.get(layer[0]) != effect]
-        return [*layers, (matcher, matcher.start)]
+        # Tools copy one file into every directory. The nearest copy hides all those above.
+        layers = [each for each in layers if not matcher.hides(each.matcher, each.position)]
+        layers.append(_Layer(matcher, matcher.start, 1))
+        at = len(layers) - 3
+        while at >= _KEPT_APART and layers[at].files <= layers[at + 2].files:
+            first, second = layers[at : at + 2]
+            if (pair := (first.matcher, second.matcher)) not in self._joined:
+                self._joined[pair] = first.matcher.joined(second.matcher)
+            position = first.matcher.joined_position(first.position, second.position)
+            layers[at : at + 2] = [_Layer(self._joined[pair], position, first.files + second.files)]
+            at -= 2
+        return layers

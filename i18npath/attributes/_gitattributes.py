@@ -28,6 +28,7 @@ _LINE_SETTINGS: dict[str, tuple[str | bool | None, ...]] = {
     "eol": (None, False, "lf", "crlf"),
 }
 CONVERTING = {*_LINE_SETTINGS, "binary", "working-tree-encoding"}
+_ON_CONTENT = {*CONVERTING, "filter", "ident"}
 
 
 def parse_gitattributes(data: bytes, source: str, report: Report) -> tuple[list[Rule], Macros]:
@@ -52,6 +53,14 @@ def git_attributes(rules: Iterable[Rule], macros: Macros) -> InForce:
             if value is True:
                 pending += macros.get(key, _BINARY if key == "binary" else ())
     return found
+
+
+def converting(rules: Iterable[Rule], macros: Macros) -> Iterator[Rule]:
+    """Keep only what can bear on a file's content, so that more rules hide one another."""
+    for rule in rules:
+        kept = tuple(each for each in rule.settings if each[0] in _ON_CONTENT or each[0] in macros)
+        if kept:
+            yield rule._replace(settings=kept)
 
 
 def _rules(data: bytes, source: str, macros: Macros, report: Report) -> Iterator[Rule]:

@@ -1,10 +1,12 @@
 """Which of one file's patterns match the names in a directory."""
 
+import functools
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from i18npath.attributes._automaton import Automaton
 from i18npath.attributes._glob import bytewise, is_literal, tokens
+from i18npath.attributes._rules import Pattern
 
 Matches = tuple[int, ...]
 """The numbers of the patterns that match one name, in no order."""
@@ -20,56 +22,83 @@ class _Literals:
         self.names: dict[str, Matches] = {}
 
 
-Position = tuple[_Literals | None, int]
+Position = tuple[tuple[_Literals, ...], int]
 """What a matcher has learnt from a directory's path, so that no name below reads it again."""
 
 
 class Matcher:
-    """Matches `(number, pattern, exact)` triples; an exact pattern is a path, with no wildcards.
+    """Matches numbered rules, whose globs must be well formed.
 
-    Globs must be well formed. With `by_byte`, as in git's files, `?` is one byte of UTF-8.
+    With `by_byte`, as in git's files, `?` is one byte of UTF-8. A rule that looks only at a name
+    "floats": it means the same in every directory, and needs no position.
     """
 
-    def __init__(self, patterns: Iterable[tuple[int, str, bool]], *, by_byte: bool) -> None:
+    def __init__(self, rules: Iterable[tuple[int, Pattern]], *, by_byte: bool) -> None:
         self._spell = bytewise if by_byte else str
+        self._floating: list[tuple[int, Pattern]] = []
+        self._anchored: list[tuple[int, Pattern]] = []
+        paths: dict[str, list[int]] = {}
+        for number, rule in rules:
+            if not rule.exact and "/" not in rule.pattern:
+                self._floating.append((number, rule))
+            elif rule.exact or is_literal(rule.pattern):
+                path = rule.pattern if rule.exact else rule.pattern.removeprefix("/")
+                paths.setdefault(path, []).append(number)
+            else:
+                self._anchored.append((number, rule))
         always, globs = [], []
         names: dict[str, list[int]] = {}
         extensions: dict[str, list[int]] = {}
-        paths: dict[str, list[int]] = {}
-        for number, pattern, exact in patterns:
-            if exact:
-                paths.setdefault(pattern, []).append(number)
-            elif is_literal(pattern):
-                table = paths if "/" in pattern else names
-                table.setdefault(pattern.removeprefix("/"), []).append(number)
-            elif pattern == "*":
+        for number, rule in self._floating:
+            if is_literal(rule.pattern):
+                names.setdefault(rule.pattern, []).append(number)
+            elif rule.pattern == "*":
                 always.append(number)
-            elif _is_extension(pattern):
-                extensions.setdefault(pattern[2:], []).append(number)
+            elif _is_extension(rule.pattern):
+                extensions.setdefault(rule.pattern[2:], []).append(number)
             else:
-                globs.append((number, tokens(self._spell(pattern))))
+                globs.append((number, rule))
         self._always = tuple(always)
         self._names = {name: tuple(numbers) for name, numbers in names.items()}
         self._extensions = {end: (*always, *numbers) for end, numbers in extensions.items()}
-        self._automaton = Automaton(globs)
-        self.start: Position = (_tree(paths) if paths else None, self._automaton.start)
+        self._by_name, self._by_path = (
+            Automaton((number, tokens(self._spell(rule.pattern))) for number, rule in each)
+            for each in (globs, self._anchored)
+        )
+        self.start: Position = ((_tree(paths),) if paths else (), self._by_path.start)
+
+    @functools.cached_property
+    def _by_effect(self) -> dict[Hashable, tuple[int, Pattern]]:
+        return {rule.effect: (number, rule) for number, rule in self._floating}
+
+    def joined(self, later: "Matcher") -> "Matcher":
+        """Return one matcher for the rules of both. `joined_position` says where it stands."""
+        floating = list((self._by_effect | later._by_effect).values())
+        return Matcher(self._anchored + later._anchored + floating, by_byte=self._spell is bytewise)
+
+    def joined_position(self, own: Position, later: Position) -> Position:
+        return own[0] + later[0], own[1] | later[1] << self._by_path.size
+
+    def hides(self, earlier: "Matcher", at: Position) -> bool:
+        return not any(at) and earlier._by_effect.keys() <= self._by_effect.keys()
 
     def enter(self, position: Position, name: str) -> Position:
         """Move into a subdirectory."""
         literals, live = position
         return (
-            literals and literals.directories.get(name),
-            live and self._automaton.advance(live, self._spell(name) + "/"),
+            tuple(each.directories[name] for each in literals if name in each.directories),
+            live and self._by_path.advance(live, self._spell(name) + "/"),
         )
 
     def matches(self, position: Position, names: Sequence[str]) -> list[Matches]:
         literals, live = position
         found = self._by_extension(names) if self._extensions else [self._always] * len(names)
-        for table in (self._names, literals and literals.names):
+        for table in (self._names, *(each.names for each in literals)):
             if table and not table.keys().isdisjoint(names):
                 found = _merged(found, [table.get(name, ()) for name in names])
-        if live:
-            found = _merged(found, self._automaton.matches(live, map(self._spell, names)))
+        for automaton, at in ((self._by_name, self._by_name.start), (self._by_path, live)):
+            if at:
+                found = _merged(found, automaton.matches(at, map(self._spell, names)))
         return found
 
     def _by_extension(self, names: Sequence[str]) -> list[Matches]:
@@ -89,7 +118,7 @@ def _merged(first: list[Matches], second: list[Matches]) -> list[Matches]:
 
 def _is_extension(pattern: str) -> bool:
     end = pattern[2:]
-    return pattern.startswith("*.") and is_literal(end) and "." not in end and "/" not in end
+    return pattern.startswith("*.") and is_literal(end) and "." not in end
 
 
 def _tree(paths: dict[str, list[int]]) -> _Literals:

@@ -27,7 +27,7 @@ class Pattern(Protocol):
     def line(self) -> int | None: ...
     @property
     def effect(self) -> Hashable:
-        """All that the rule says, without where it stands."""
+        """Of two rules with the same effect, the later leaves nothing of the earlier."""
 
 
 class Rule(NamedTuple):
@@ -45,7 +45,7 @@ class Rule(NamedTuple):
 
     @property
     def effect(self) -> Hashable:
-        return self.pattern, tuple(setting[:2] for setting in self.settings)
+        return self.pattern, tuple(setting[0] for setting in self.settings)
 
 
 P = TypeVar("P", bound=Pattern)

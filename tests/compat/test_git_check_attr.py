@@ -64,6 +64,28 @@ def test_random_nested_files_with_macros(tmp_path, seed):
     assert len({str(found) for found in expected.values()}) > 50
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_different_file_in_each_of_forty_nested_directories(tmp_path, seed):
+    rng = random.Random(seed)
+    patterns = ["*", "*.c", "f", "f*", "?.c", "/f", "a/f", "a/a/b/f", "**/b/*.c", "a/**/f", "*/x.c"]
+    files, paths = {".gitattributes": b"[attr]m1 text eol=crlf"}, []
+    for directory in ["a/" * depth + end for depth in range(1, 40) for end in ("", "b/")]:
+        lines = [f"{rng.choice(patterns)} {rng.choice(WORDS)} n{len(files) % 50}" for _ in "12"]
+        files[f"{directory}.gitattributes"] = "\n".join(lines).encode()
+        paths += [f"{directory}f", f"{directory}x.c"]
+    expected = assert_agreement(tmp_path, files, paths)
+    attributes = Attributes(files.get, Environment())
+    for path in paths:
+        spelled = {"set": "{}", "unset": "-{}"}
+        words = [
+            spelled.get(value, "{}={}").format(key, value)
+            for key, value in expected[path].items()
+            if key in ("text", "crlf", "eol", "working-tree-encoding")
+        ]
+        flat = Attributes({".gitattributes": f"* {' '.join(words)}".encode()}.get, Environment())
+        assert attributes.conversion(path) == flat.conversion("f"), path
+
+
 def test_every_bracket_form_on_every_ascii_character(tmp_path):
     classes = "alnum alpha blank cntrl digit graph lower print punct space upper xdigit".split()
     rng = random.Random(0)
