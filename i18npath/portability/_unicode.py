@@ -50,6 +50,10 @@ def is_ignorable(char: str) -> bool:
     return char in _tables()["ignorable"]
 
 
+def is_hidden(char: str) -> bool:
+    return char > "\x7f" and (char <= "\x9f" or char in "\u2028\u2029" or is_ignorable(char))
+
+
 @functools.cache
 def combining_classes(version: int) -> dict[str, int]:
     classes = _tables()["classes"]

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.portability import Limit, Profile, Unit, check_paths, lookup_profile
-from i18npath.portability._check._screen import Screen
+from i18npath.portability._check._names import Screen
 from i18npath.portability._profiles._targets import PROFILES
 from i18npath.problems import InputError, Severity
 

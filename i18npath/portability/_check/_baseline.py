@@ -49,12 +49,8 @@ class Baseline:
         if not isinstance(rows, list) or not all(map(_is_row, rows)):
             shape = '[{"code": "reserved-name", "paths": ["aux.c"], "targets": ["ntfs"]}]'
             raise InputError(_refusal(expected("problems", shape), None))
-        return cls(
-            frozenset(
-                _Entry.of(encodable(row["code"]), row["paths"], row.get("targets", ()))
-                for row in rows
-            )
-        )
+        fields = ((encodable(row["code"]), row["paths"], row.get("targets", ())) for row in rows)
+        return cls(frozenset(_Entry.of(*each) for each in fields))
 
     def format(self) -> str:
         """Return the file's text: sorted, one problem a line, so that it diffs and merges well."""

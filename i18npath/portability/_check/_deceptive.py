@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from i18npath.portability._check._names import described
-from i18npath.portability._unicode import is_ignorable
+from i18npath.portability._unicode import is_hidden
 from i18npath.problems import Problem, _, warning
 
 _BIDI = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -32,10 +32,6 @@ _SPELLING = "|".join(
 )
 # ICU orders marks in quadratic time, and no file system takes a name this long.
 _LONGEST_COMPARED = 1024
-
-
-def is_hidden(char: str) -> bool:
-    return char > "\x7f" and (char <= "\x9f" or char in "\u2028\u2029" or is_ignorable(char))
 
 
 def hidden_characters(name: str, path: str) -> Iterator[Problem]:

@@ -17,8 +17,7 @@ from i18npath.paths import (
 )
 from i18npath.portability._check._collisions import collision, collisions, equal_groups
 from i18npath.portability._check._deceptive import Lookalikes, hidden_characters, lookalike_names
-from i18npath.portability._check._names import length_problems, name_problems
-from i18npath.portability._check._screen import Screen
+from i18npath.portability._check._names import Screen, length_problems, name_problems
 from i18npath.portability._check._tree import Directory, build_tree
 from i18npath.portability._profiles._folding import loose_key
 from i18npath.portability._profiles._profile import Profile, Unit
@@ -63,10 +62,8 @@ def check_paths(
 
 
 def _below(above: _Lengths, name: str) -> _Lengths:
-    utf8 = utf16 = characters = len(name)
-    if not name.isascii():
-        utf8, utf16 = Unit.UTF8.measure(name), Unit.UTF16.measure(name)
-    return above[0] + utf8 + 1, above[1] + utf16 + 1, above[2] + characters + 1
+    utf8, utf16 = Unit.UTF8.measure(name), Unit.UTF16.measure(name)
+    return above[0] + utf8 + 1, above[1] + utf16 + 1, above[2] + len(name) + 1
 
 
 class _Checker:

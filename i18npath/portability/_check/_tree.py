@@ -1,6 +1,7 @@
 """A list of paths regrouped by directory, so that each name is looked at once."""
 
 from collections.abc import Iterable
+from functools import reduce
 
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.paths import MAX_DEPTH, absolute_path, limit_problem, same_internal_name
@@ -17,10 +18,9 @@ class Directory:
         self.directories: dict[str, Directory] = {}
 
     def child(self, name: str) -> "Directory":
-        found = self.directories.get(name)
-        if found is None:
-            found = self.directories[name] = Directory(name, self)
-        return found
+        if name not in self.directories:
+            self.directories[name] = Directory(name, self)
+        return self.directories[name]
 
     def path(self, name: str) -> str:
         """Spell out an entry's path. Keeping one for every level would cost quadratic space."""
@@ -51,7 +51,9 @@ def build_tree(
             if problem := _refusal(path):
                 problems.append(problem)
                 continue
-            directory = known[head] = _descend(root, head.split("/") if head else [])
+            directory = known[head] = (
+                reduce(Directory.child, head.split("/"), root) if head else root
+            )
         if name or not slash:
             directory.files.append(name)
     return root
@@ -59,12 +61,6 @@ def build_tree(
 
 def _refusal(path: str) -> Problem | None:
     return absolute_path(path) if path.startswith("/") else limit_problem(path.removesuffix("/"))
-
-
-def _descend(directory: Directory, names: list[str]) -> Directory:
-    for name in names:
-        directory = directory.directories.get(name) or directory.child(name)
-    return directory
 
 
 class _LegacyNames:

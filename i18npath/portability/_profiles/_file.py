@@ -2,7 +2,7 @@
 
 import enum
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 
@@ -21,8 +21,6 @@ from i18npath.portability._profiles._targets import lookup_profile
 from i18npath.problems import InputError, Problem, _, error, visible
 
 MAX_PROFILE_BYTES = 1 << 16
-
-_Choice = TypeVar("_Choice", bound=enum.StrEnum)
 
 _KIND = "i18npath-profile"
 _CHOICES: dict[str, type[enum.StrEnum]] = {
@@ -71,12 +69,9 @@ def _setting(key: str, value: object) -> object:
     if key in _CHOICES:
         return _choice(key, value, _CHOICES[key])
     if key in LIMITS:
-        if (
-            isinstance(value, dict)
-            and set(value) == {"size", "unit"}
-            and type(value["size"]) is int
-        ):
-            return Limit(value["size"], _choice(key, value["unit"], Unit))
+        fields = value if isinstance(value, dict) else {}
+        if set(fields) == {"size", "unit"} and type(fields["size"]) is int:
+            return Limit(fields["size"], Unit(_choice(key, fields["unit"], Unit)))
         is_right, shape = False, '{"size": 255, "unit": "utf-8"}'
     elif key == "reserved":
         is_right, shape = is_strings(value), '["CON", "NUL"]'
@@ -89,7 +84,7 @@ def _setting(key: str, value: object) -> object:
     return value
 
 
-def _choice(key: str, value: object, choices: type[_Choice]) -> _Choice:
+def _choice(key: str, value: object, choices: type[enum.StrEnum]) -> str:
     text = value if isinstance(value, str) else type(value).__name__
     for choice in choices:
         if isinstance(value, str) and choice.lower() == text.strip().lower():

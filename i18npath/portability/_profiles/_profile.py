@@ -125,12 +125,7 @@ def unicode_age(profile: Profile) -> int:
 
 
 def invalid_setting(setting: str, value: str, choices: str) -> InputError:
-    return InputError(
-        error(
-            "invalid-profile",
-            _("the profile's {setting} cannot be '{value}'").format(
-                setting=setting, value=visible(value)
-            ),
-            _("use a value such as {choices}").format(choices=choices),
-        )
-    )
+    message = _("the profile's {setting} cannot be '{value}'")
+    message = message.format(setting=setting, value=visible(value))
+    hint = _("use a value such as {choices}").format(choices=choices)
+    return InputError(error("invalid-profile", message, hint))

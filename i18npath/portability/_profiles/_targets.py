@@ -129,10 +129,6 @@ def resolve_targets(targets: Targets) -> tuple[Profile, ...]:
 
 
 def _unknown(name: str, known: Iterable[str]) -> InputError:
-    return InputError(
-        error(
-            "unknown-target",
-            _("there is no target named '{name}'").format(name=visible(name)),
-            _("use a value such as {choices}").format(choices=", ".join(known)),
-        )
-    )
+    message = _("there is no target named '{name}'").format(name=visible(name))
+    hint = _("use a value such as {choices}").format(choices=", ".join(known))
+    return InputError(error("unknown-target", message, hint))
