@@ -1,5 +1,6 @@
 """The directories that version-control tools keep for themselves."""
 
+import functools
 import re
 from collections.abc import Iterable
 
@@ -21,19 +22,25 @@ _IGNORABLE = (
     "\u3164\ufe00-\ufe0f\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
     "\U000e0000-\U000e0fff]"
 )
-_SPELLINGS = {name.lower(): name for name in BOOKKEEPING}
-_SHORT_NAMES = {name[1:7]: name for name in BOOKKEEPING if name.startswith(".")}
 
 
-def bookkeeping_alias(name: str) -> str | None:
+def bookkeeping_alias(name: str, bookkeeping: frozenset[str] = BOOKKEEPING) -> str | None:
     """Return the bookkeeping directory that some file system would open under this name."""
-    key = loose_spelling(name)
-    if "~" in key:
-        # Windows' 8.3 alias: the first letters and a number.
-        stem, _tilde, number = key.partition("~")
-        if number in ("1", "2", "3", "4"):
-            return _SHORT_NAMES.get(stem)
-    return _SPELLINGS.get(key)
+    return _spellings(bookkeeping).get(loose_spelling(name))
+
+
+@functools.lru_cache(maxsize=8)
+def _spellings(bookkeeping: frozenset[str]) -> dict[str, str]:
+    found = {}
+    for name in bookkeeping:
+        found[key := loose_spelling(name)] = name
+        stem, dot, extension = key.lstrip(".").rpartition(".")
+        stem, extension = (stem, dot + extension[:3]) if dot else (extension, "")
+        if key != stem + extension or len(stem) > 8 or " " in key or "." in stem:
+            # Windows' 8.3 alias: the first letters and a number.
+            start = stem.replace(".", "").replace(" ", "")[:6]
+            found.update({f"{start}~{number}{extension}": name for number in "1234"})
+    return found
 
 
 def loose_spelling(name: str) -> str:

@@ -1,37 +1,82 @@
-"""From any source of files to a manifest, and the store that a host tool may bring."""
+"""From any source of files to a manifest, and from a manifest to the steps of a checkout.
 
-from i18npath.pipeline._content import (
-    CHUNK_SIZE,
-    MAX_LINK_TARGET,
-    Chunks,
-    Opener,
-    as_file,
-    content_id,
-    head,
-    link_to_external,
-    link_to_internal,
-)
-from i18npath.pipeline._folders import Children, Folder, beneath
-from i18npath.pipeline._listing import PathList, legacy_doubts, list_entries, list_names, list_tree
-from i18npath.pipeline._plan import Changes, Write, plan_changes
-from i18npath.pipeline._scan import ManifestBuilder, Scan
-from i18npath.pipeline._settings import Settings
-from i18npath.pipeline._sides import Found, Side
-from i18npath.pipeline._source import Entry, Kind, Member, Source
-from i18npath.pipeline._source_scan import SourceFile, SourceScanner, build_manifest, files_in
-from i18npath.pipeline._spelling import bookkeeping_problems, locations
-from i18npath.pipeline._store import (
-    Catalog,
-    Store,
-    Verified,
-    contents,
-    damage,
-    lacking,
-    missing_content,
-    missing_contents,
-    stored,
-    stored_attributes,
-)
-from i18npath.pipeline._survey import RULE_FILES, Survey, twin_names
+`_survey` walks a tree and settles names and conversions, `_content` hashes one file, and `_scan`
+adds the results up; `_source_scan` does all that for a `Source`. `_spelling`, `_sides` and `_plan`
+decide what a checkout changes, and `_partial` confines that to some paths. `_store` is what both
+directions need of a store. Each file is imported on first use, as git's filter needs only one.
+"""
 
-__all__ = ["Entry", "Kind", "Scan", "Source", "Store", "build_manifest"]
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
+
+if TYPE_CHECKING:
+    from i18npath.pipeline._content import (
+        CHUNK_SIZE,
+        MAX_LINK_TARGET,
+        Chunks,
+        Opener,
+        as_file,
+        content_id,
+        head,
+        link_to_external,
+        link_to_internal,
+    )
+    from i18npath.pipeline._folders import Children, Folder, beneath
+    from i18npath.pipeline._listing import (
+        PathList,
+        legacy_doubts,
+        list_entries,
+        list_names,
+        list_tree,
+    )
+    from i18npath.pipeline._partial import Chosen, choose
+    from i18npath.pipeline._plan import Changes, Write, plan_changes
+    from i18npath.pipeline._progress import QUIET_SECONDS, OnProgress, Phase, Progress
+    from i18npath.pipeline._scan import ManifestBuilder, Scan
+    from i18npath.pipeline._settings import Settings
+    from i18npath.pipeline._sides import Found, Side
+    from i18npath.pipeline._source import Entry, Kind, Member, Source
+    from i18npath.pipeline._source_scan import SourceFile, SourceScanner, build_manifest, files_in
+    from i18npath.pipeline._spelling import bookkeeping_problems, locations
+    from i18npath.pipeline._store import (
+        BatchStore,
+        Content,
+        ManifestText,
+        Spread,
+        Store,
+        Verified,
+        batched,
+        damage,
+        damaged_content,
+        missing_content,
+        stored,
+        stored_attributes,
+        stored_conversions,
+    )
+    from i18npath.pipeline._survey import RULE_FILES, Survey, twin_names
+else:
+    __getattr__ = lazily(
+        __name__,
+        {
+            "_content": "CHUNK_SIZE MAX_LINK_TARGET Chunks Opener as_file content_id head "
+            "link_to_external link_to_internal",
+            "_folders": "Children Folder beneath",
+            "_listing": "PathList legacy_doubts list_entries list_names list_tree",
+            "_partial": "Chosen choose",
+            "_plan": "Changes Write plan_changes",
+            "_progress": "QUIET_SECONDS OnProgress Phase Progress",
+            "_scan": "ManifestBuilder Scan",
+            "_settings": "Settings",
+            "_sides": "Found Side",
+            "_source": "Entry Kind Member Source",
+            "_source_scan": "SourceFile SourceScanner build_manifest files_in",
+            "_spelling": "bookkeeping_problems locations",
+            "_store": "BatchStore Content ManifestText Spread Store Verified batched "
+            "damage damaged_content missing_content stored stored_attributes "
+            "stored_conversions",
+            "_survey": "RULE_FILES Survey twin_names",
+        },
+    )
+
+__all__ = ["Entry", "Kind", "Progress", "Scan", "Source", "Store", "build_manifest"]

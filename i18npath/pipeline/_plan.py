@@ -130,7 +130,7 @@ class _Planner:
         self._changes.old_directories.add(directory.location)
         for relative, found in self._disk.beneath(directory):
             inner = join(path, relative)
-            if bookkeeping_alias(basename(relative)):
+            if bookkeeping_alias(basename(relative), self._disk.bookkeeping):
                 message = _("this repository stands where the incoming tree has a file")
                 hint = _("move it away; even --force does not delete one")
                 self._changes.problems.append(error("repository-in-the-way", message, hint, inner))

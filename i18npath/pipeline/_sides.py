@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from i18npath.contents import Conversion, external_form
 from i18npath.manifest import Manifest
 from i18npath.paths import NameConverter
+from i18npath.pipeline._partial import Chosen
 from i18npath.pipeline._source import Kind
 from i18npath.problems import Problem
 
@@ -38,6 +39,10 @@ class Side(NamedTuple):
         has_same_id = self.manifest.files.get(path) == other.manifest.files.get(path)
         return has_same_id and self.way(path) == other.way(path)
 
+    def confined(self, chosen: Chosen) -> "Side":
+        found = {path: entry for path, entry in self.found.items() if chosen.reaches(path)}
+        return self._replace(manifest=chosen.part_of(self.manifest), found=found)
+
     def way(self, path: str) -> object:
         """Return a value that is equal for files which are written in the same way."""
         return self.manifest.is_link(path), external_form(self.conversions.get(path))
@@ -45,6 +50,9 @@ class Side(NamedTuple):
 
 class Disk(Protocol):
     """Entries are told apart by location, as on some systems two paths lead to one."""
+
+    bookkeeping: frozenset[str]
+    """The names of the directories that tools keep for themselves."""
 
     unreadable: dict[str, Problem]
     """Why `matching` could not read a path."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from i18npath.manifest import Manifest
 from i18npath.paths import (
+    BOOKKEEPING,
     OLD_MONOTONE,
     RENAME_SUFFIX,
     NameConverter,
@@ -34,10 +35,12 @@ def locations(manifest: Manifest, names: NameConverter, report: Report) -> dict[
     return result
 
 
-def bookkeeping_problems(manifest: Manifest) -> Iterator[Problem]:
+def bookkeeping_problems(
+    manifest: Manifest, bookkeeping: frozenset[str] = BOOKKEEPING
+) -> Iterator[Problem]:
     """Find the paths that some file system would take for a repository's own directory."""
     for path in [*manifest.directories, *manifest.files]:
-        if alias := bookkeeping_alias(basename(path)):
+        if alias := bookkeeping_alias(basename(path), bookkeeping):
             yield reserved_for_bookkeeping(alias, path)
         elif _is_old_monotone(parent(path)) and holds_old_monotone(
             [loose_spelling(basename(path))]

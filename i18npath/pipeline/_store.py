@@ -4,13 +4,16 @@ import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import IO, Protocol
+from typing import IO, Any, NamedTuple, Protocol
 
-from i18npath._ids import SHA1, has_id, hash_of
+from i18npath._ids import has_id, hash_of
 from i18npath.attributes import MAX_FILE_BYTES, Attributes
 from i18npath.charsets import Environment
+from i18npath.contents import NO_CONVERSION, Conversion
 from i18npath.manifest import Manifest, given_attributes
+from i18npath.paths import basename, parent
 from i18npath.pipeline._content import CHUNK_SIZE, Chunks, head
+from i18npath.pipeline._settings import Settings
 from i18npath.problems import (
     InputError,
     OperationError,
@@ -28,7 +31,11 @@ _READ_AT_ONCE = 48
 
 
 class Store(Protocol):
-    """Internal contents by their SHA-1 in hex. It is called from the caller's thread only."""
+    """Internal contents by their hash in hex. It is called from the caller's thread only.
+
+    A store may also have `has_many(ids)`, which returns those of a list of ids that it has,
+    and `size_of(id)`, which gives a checkout's progress its total.
+    """
 
     def has(self, id: str, /) -> bool: ...
 
@@ -40,6 +47,23 @@ class Store(Protocol):
 
     def transaction(self) -> AbstractContextManager[object]:
         """Enclose one commit's puts: keep them all, or on an exception none."""
+
+
+class Content(NamedTuple):
+    """A file's internal form, which is small enough to hold and is known to have this id."""
+
+    path: str
+    id: str
+    data: bytes
+
+
+class ManifestText(NamedTuple):
+    id: str
+    data: bytes
+
+
+Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+"""Like `map`, but perhaps on other threads."""
 
 
 class BatchStore:
@@ -57,8 +81,23 @@ class BatchStore:
     def __init__(self, store: Store) -> None:
         self.plain = store
 
-    def lacking(self, ids: Iterable[str]) -> set[str]:
-        return set(itertools.filterfalse(self.plain.has, set(ids)))
+    def transaction(self) -> AbstractContextManager[object]:
+        return self.plain.transaction()
+
+    def lacking(
+        self, ids: Iterable[str], base: Callable[[], Manifest | None] | None = None
+    ) -> set[str]:
+        """A store that has the base's manifest is not asked about the base's contents."""
+        wanted = set(ids)
+        if base and (known := base()) and known.files and self.plain.has(known.id):
+            wanted.difference_update(known.files.values())
+        has_many = getattr(self.plain, "has_many", lambda some: filter(self.plain.has, some))
+        return wanted.difference(has_many(sorted(wanted))) if wanted else wanted
+
+    def total_size(self, ids: Sequence[str]) -> int | None:
+        """Add up the contents' sizes, if that can be done without reading them."""
+        size_of = getattr(self.plain, "size_of", None)
+        return None if size_of is None else sum(map(size_of, ids))
 
     def read_small(self, ids: Sequence[str]) -> dict[str, bytes]:
         """Read those of the contents that are shorter than a chunk."""
@@ -76,22 +115,35 @@ class BatchStore:
         """Find what has no intact copy here or in that store. What a host keeps is its affair."""
         return set()
 
-    def put(self, id: str, chunks: Iterable[bytes]) -> None:
+    def put(self, id: str, chunks: Iterable[bytes], spread: Spread = map) -> None:
         """Keep a content that is known to have this id, unless `chunks` raises."""
         if (returned := self.plain.put(chunks)) != id:
             message = _("the store's put returned {returned} for the content {id}")
             message = message.format(returned=visible(repr(returned)[:80]), id=id)
-            hint = _("make put read every chunk and return their {hash} in lower-case hex")
+            hint = _("make put return the {hash} of all its chunks, or name the store's hash")
             raise OperationError(error("wrong-id", message, hint.format(hash=hash_of(id).name)))
 
-    def put_small(self, id: str, data: bytes) -> None:
-        self.put(id, [data])
+    def put_small(self, parcels: Iterable[list[Content]], spread: Spread = map) -> list[Problem]:
+        """Keep the contents, and return the problems of those that were refused."""
+        problems = []
+        for path, id, data in itertools.chain.from_iterable(parcels):
+            try:
+                self.put(id, [data])
+            except InputError as cause:
+                problems += located(cause.problems, path)
+        return problems
 
-    def put_manifests(self, manifest: Manifest, snapshot: bytes) -> None:
-        """Keep both texts, of which `snapshot` is the basic_io one."""
-        for text in (manifest.dump("classic"), snapshot):
-            if self.compares or self.lacking([SHA1.id_of(text)]):
-                self.put(SHA1.id_of(text), [text])
+    def put_manifests(
+        self, classic: ManifestText, snapshot: ManifestText, earlier: str | None
+    ) -> None:
+        """Keep both texts. `earlier` is the id of a snapshot that is much alike."""
+        lacking = self.lacking([classic.id, snapshot.id])
+        for text in (classic, snapshot):
+            if text.id in lacking:
+                self.put(text.id, [text.data])
+
+    def hold(self, root: bytes, base: ManifestText, *, alone: bool) -> None:
+        """Note a base of the work tree at `root`; if `alone`, it has no other any more."""
 
 
 @functools.singledispatch
@@ -129,10 +181,25 @@ def stored(store: Store, id: str) -> Chunks:
     return Chunks(lambda: store.open(id))
 
 
+def stored_conversions(
+    manifest: Manifest, attributes: Attributes, paths: Iterable[str]
+) -> dict[str, Conversion]:
+    """Give the conversions of some of a manifest's files, under its `stored_attributes`."""
+    siblings: dict[str, list[str]] = {}
+    for path in paths:
+        siblings.setdefault(parent(path), []).append(path)
+    conversions: dict[str, Conversion] = {}
+    for above, group in siblings.items():
+        resolved = attributes.conversions(above, [basename(path) for path in group])
+        conversions.update(zip(group, resolved, strict=True))
+    conversions.update(dict.fromkeys(filter(manifest.is_link, conversions), NO_CONVERSION))
+    return conversions
+
+
 def stored_attributes(
     manifest: Manifest,
     store: Store,
-    environment: Environment,
+    settings: Settings | Environment,
     report: Report,
     on_disk: Callable[[str], Iterable[bytes]] = lambda _path: (),
 ) -> Attributes:
@@ -153,7 +220,16 @@ def stored_attributes(
             send(located(cause.problems, path), report)
             return None
 
-    return Attributes(read, environment, given=given_attributes(manifest), internal=True)
+    if isinstance(settings, Environment):
+        settings = Settings(settings)
+    return Attributes(
+        read,
+        settings.environment,
+        given=given_attributes(manifest),
+        internal=True,
+        outside=settings.outside,
+        text_auto=settings.text_auto,
+    )
 
 
 def damaged_content(id: str) -> Problem:
@@ -165,6 +241,3 @@ def damaged_content(id: str) -> Problem:
 def missing_content(id: str, *paths: str) -> Problem:
     message = _("the store does not have the content {id}").format(id=id)
     return error("missing-content", message, _("use the store that it was committed to"), *paths)
-
-
-Catalog = contents = lacking = missing_contents = None  # Until the door drops them.

@@ -1,34 +1,49 @@
 """The store's file: its schema, its locks, and SQLite's errors as ours."""
 
 import contextlib
+import itertools
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from i18npath.paths import exact_text, long_path
+from i18npath.pipeline import QUIET_SECONDS, OnProgress, Progress
 from i18npath.problems import OperationError, Problem, _, error, os_problem, unknown_version
 
-SCHEMA_VERSION = 1
+T = TypeVar("T")
+
+VERSION = 2
 APPLICATION_ID = int.from_bytes(b"i18p")
 PATIENCE_SECONDS = 3600
+# Small pages, so that a small commit grows the file by little.
+PAGE_SIZE = 4096
 
 _IDENTITY = ("PRAGMA application_id", "PRAGMA user_version")
+# Below the 999 values that an old SQLite takes in a query.
+_SOUGHT_AT_ONCE = 500
+
+SINCE_VERSION_1 = (
+    "CREATE TABLE blocks (key INTEGER PRIMARY KEY, frame BLOB NOT NULL)",
+    """CREATE TABLE places (id BLOB PRIMARY KEY, block INTEGER NOT NULL, start INTEGER NOT NULL,
+        size INTEGER NOT NULL, generation INTEGER NOT NULL, base BLOB,
+        kept INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID""",
+    "CREATE TABLE trees (root BLOB, base TEXT, PRIMARY KEY (root, base)) WITHOUT ROWID",
+    f"PRAGMA user_version = {VERSION}",
+)
 _SCHEMA = (
-    "CREATE TABLE contents (key INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE)",
-    """CREATE TABLE chunks (content INTEGER NOT NULL, number INTEGER NOT NULL, data BLOB NOT NULL,
-        PRIMARY KEY (content, number))""",
     """CREATE TABLE snapshots (number INTEGER PRIMARY KEY, snapshot_id TEXT NOT NULL UNIQUE,
         manifest_id TEXT NOT NULL, committed INTEGER NOT NULL)""",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
+    *SINCE_VERSION_1,
 )
 
 
 class Database:
-    def __init__(self, path: bytes, *, create: bool) -> None:
+    def __init__(self, path: bytes, *, create: bool, on_progress: OnProgress | None) -> None:
+        self._on_progress = on_progress
         self.path = exact_text(path)
         self._file = long_path(path)
         self._depth = 0
@@ -36,7 +51,7 @@ class Database:
             self._require()
         self._refuse_foreign_log()
         try:
-            # A short wait inside SQLite, and a long one in `run`, keep Ctrl-C working.
+            # A short wait inside SQLite, and a long one of our own, keep Ctrl-C working.
             self._connection = sqlite3.connect(self._file, timeout=0.1, isolation_level=None)
         except sqlite3.Error as cause:
             raise OperationError(self._problem(cause)) from None
@@ -51,19 +66,36 @@ class Database:
 
     def run(self, statement: str, *values: object) -> list[Any]:
         """Run one statement to its end, so that no lock outlives the call; wait if it is busy."""
-        deadline = None
-        while True:
-            try:
-                return self._connection.execute(statement, values).fetchall()
-            except sqlite3.ProgrammingError:
-                raise
-            except UnicodeDecodeError:  # SQLite's message quotes the damage.
-                raise OperationError(self.damaged()) from None
-            except sqlite3.Error as cause:
-                deadline = deadline or time.monotonic() + PATIENCE_SECONDS
-                if _name(cause) != "BUSY" or time.monotonic() > deadline:
-                    raise OperationError(self._problem(cause)) from None
-                time.sleep(0.01)
+        return self._patiently(lambda: self._connection.execute(statement, values).fetchall())
+
+    def run_each(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
+        """Run a statement for each row. It starts again if it is busy, so it must bear that."""
+        self._patiently(lambda: self._connection.executemany(statement, rows))
+
+    def among(self, query: str, ids: Iterable[str]) -> Iterator[Any]:
+        """Run a query that ends with `id IN` for any number of ids."""
+        rest = map(bytes.fromhex, ids)
+        while some := list(itertools.islice(rest, _SOUGHT_AT_ONCE)):
+            yield from self.run(f"{query} ({', '.join('?' * len(some))})", *some)
+
+    def version(self) -> int:
+        """Another command may migrate the store, so the answer holds for one transaction."""
+        [(version,)] = self.run("PRAGMA user_version")
+        self._check_identity(APPLICATION_ID, version)
+        return int(version)
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[None]:
+        """Let several queries see one state of the store."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN")
+        try:
+            yield
+        finally:
+            with contextlib.suppress(sqlite3.Error):
+                self._connection.execute("ROLLBACK")
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
@@ -90,6 +122,24 @@ class Database:
 
     def damaged(self) -> Problem:
         return self._problem(sqlite3.DatabaseError(_("a record cannot be read")))
+
+    def _patiently(self, action: Callable[[], T]) -> T:
+        started = None
+        while True:
+            try:
+                return action()
+            except sqlite3.ProgrammingError:
+                raise
+            except UnicodeDecodeError:  # SQLite's message quotes the damage.
+                raise OperationError(self.damaged()) from None
+            except sqlite3.Error as cause:
+                started = started or time.monotonic()
+                waited = time.monotonic() - started
+                if _name(cause) != "BUSY" or waited > PATIENCE_SECONDS:
+                    raise OperationError(self._problem(cause)) from None
+            if self._on_progress is not None and waited > QUIET_SECONDS:
+                self._on_progress(Progress("wait", self.path))
+            time.sleep(0.01)
 
     def _require(self) -> None:
         try:
@@ -121,18 +171,20 @@ class Database:
     def _check_identity(self, application: int, version: int) -> None:
         if application != APPLICATION_ID:
             raise OperationError(self._not_a_store())
-        if version != SCHEMA_VERSION:
+        if version not in (1, VERSION):
             raise OperationError(unknown_version(version, self.path))
 
     def _prepare(self, create: bool) -> None:
         self.run("PRAGMA trusted_schema = OFF")
+        # EXTRA also syncs the journal's removal, without which a power cut undoes the commit.
+        self.run("PRAGMA synchronous = EXTRA")
+        self.run("PRAGMA fullfsync = ON")
         if create and self._is_blank():
-            self.run("PRAGMA page_size = 16384")
+            self.run(f"PRAGMA page_size = {PAGE_SIZE}")
             with self.transaction():
                 for statement in _SCHEMA if self._is_blank() else ():
                     self.run(statement)
         self._check_identity(*(self.run(query)[0][0] for query in _IDENTITY))
-        self.run("PRAGMA synchronous = FULL")
         self.run("PRAGMA cache_size = -6000")
 
     def _is_blank(self) -> bool:

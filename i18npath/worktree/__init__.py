@@ -1,4 +1,9 @@
-"""A directory on disk: scan it, commit it, check a manifest out into it."""
+"""A directory on disk: scan it, commit it, check a manifest out into it.
+
+`Worktree` resolves its arguments into a `Setup`, and hands that to `_scan/`, `_commit/` or
+`_checkout/`. `_state/` is what the directory keeps in `.i18npath/`, and `_edits/` is the journal
+of the commands that rewrite it in place.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -12,18 +17,22 @@ from i18npath.worktree._worktree import Worktree, resolved_worktree
 
 if TYPE_CHECKING:
     from i18npath.worktree._checkout._applying import CheckoutPlan
+    from i18npath.worktree._commit._committing import commit_contents, rules_left_out
     from i18npath.worktree._edits._history import History, unfinished_fix
     from i18npath.worktree._edits._journal import Journal
     from i18npath.worktree._scan._listing import list_tree
+    from i18npath.worktree._status import Status
 else:
     __getattr__ = lazily(
         __name__,
         {
             "_checkout._applying": "CheckoutPlan",
+            "_commit._committing": "commit_contents rules_left_out",
+            "_status": "Status",
             "_edits._history": "History unfinished_fix",
             "_edits._journal": "Journal",
             "_scan._listing": "list_tree",
         },
     )
 
-__all__ = ["Behaviour", "CheckoutPlan", "Worktree", "probe"]
+__all__ = ["Behaviour", "CheckoutPlan", "Status", "Worktree", "probe"]

@@ -32,18 +32,21 @@ class Setup(NamedTuple):
         cache: "StatCache | None",
         behaviour: Behaviour | None = None,
     ) -> Scanner:
+        settings = self.settings
+        if settings.spare_tracked:
+            settings = settings._replace(tracked=base or (state.base if state else None))
         if state is not None:
             state.behaviour = behaviour = behaviour or state.behaviour
             base = base or state.base_with_attributes
-        return Scanner(self.directory, self.settings, behaviour or USUAL, base, cache)
+        return Scanner(self.directory, settings, behaviour or USUAL, base, cache)
 
     def cache(self, path: AnyPath | None, owner: str | None) -> "StatCache | None":
         if path is None:
             return None
         from i18npath.worktree._scan._cache import StatCache
 
-        self.directory.refuse_inside(path)
-        cache = StatCache(long_path(path), self.directory, owner)
+        self.directory.refuse_inside(path, self.settings.bookkeeping)
+        cache = StatCache(long_path(path), self.directory, owner, self.settings.hash)
         cache.start_clock()
         cache.look_ahead(self.workers.executor)
         return cache
@@ -52,5 +55,5 @@ class Setup(NamedTuple):
         """Name a store's file as the tree remembers it: the default one moves with the tree."""
         if path is None:
             return None
-        self.directory.refuse_inside(path)
+        self.directory.refuse_inside(path, self.settings.bookkeeping)
         return os.fsdecode(STORE) if long_path(path) == self.directory.path(STORE) else path

@@ -9,7 +9,6 @@ import pytest
 
 from i18npath import SQLiteStore, Worktree
 from i18npath._ids import Hash
-from i18npath._kernel import _reading
 from tests.programs import run
 from tests.trees import UNIX, codes, commit_tree, read_tree, refusal, sha1, write_tree
 
@@ -90,7 +89,7 @@ def foreign_database(path):
 
 def newer_store(path):
     SQLiteStore(path).close()
-    alter(path, "PRAGMA user_version = 2")
+    alter(path, "PRAGMA user_version = 3")
 
 
 @pytest.mark.parametrize(
@@ -116,7 +115,7 @@ def test_a_store_is_not_created_unless_asked(tmp_path):
 
 def test_a_truncated_store_is_called_damaged(tmp_path):
     with SQLiteStore(tmp_path / "s") as store:
-        id = store.put([bytes(1_000_000)])
+        id = store.put([random.Random(1).randbytes(1_000_000)])
     (tmp_path / "s").write_bytes((tmp_path / "s").read_bytes()[:200_000])
 
     def use():
@@ -142,7 +141,7 @@ def weak_hash(monkeypatch):
 
     monkeypatch.setattr(Hash, "start", lambda _hash, data=b"": Weak(data))
     monkeypatch.setattr(Hash, "id_of", lambda _hash, data: Weak(data).hexdigest())
-    monkeypatch.setattr(_reading, "QUICK_LIMIT", 0, raising=False)
+    monkeypatch.setattr("i18npath._kernel._quick.QUICK_LIMIT", 0)
 
 
 @pytest.mark.usefixtures("weak_hash")
@@ -158,7 +157,8 @@ def test_other_content_under_a_known_id_is_refused_and_neither_is_lost(store, tm
 
 def test_putting_an_intact_copy_mends_damaged_content(store):
     id = store.put([b"precious"])
-    alter(store.path, "UPDATE chunks SET data = ?", b"preciuos")
+    alter(store.path, "UPDATE blocks SET frame = replace(frame, 'ious', 'iuos')")
+    assert read(store, id) == b"preciuos"
     store.put([b"precious"])
     assert read(store, id) == b"precious"
 

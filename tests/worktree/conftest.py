@@ -3,6 +3,17 @@ import sys
 import pytest
 
 from tests.programs import run
+from tests.trees import MemoryStore
+
+
+@pytest.fixture
+def memory():
+    return MemoryStore()
+
+
+@pytest.fixture
+def work(tmp_path):
+    return tmp_path / "work"
 
 
 @pytest.fixture

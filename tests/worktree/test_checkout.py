@@ -28,22 +28,12 @@ TEXT = 'glob "*.txt"\ntext "true"\n'
 
 
 @pytest.fixture
-def memory():
-    return MemoryStore()
-
-
-@pytest.fixture
 def version(memory, tmp_path):
     """Commit some files elsewhere and return their manifest."""
     numbers = itertools.count()
     return lambda files, **options: commit_tree(
         memory, tmp_path / f"v{next(numbers)}", files, **options
     )
-
-
-@pytest.fixture
-def work(tmp_path):
-    return tmp_path / "work"
 
 
 @posix_only

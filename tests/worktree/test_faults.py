@@ -4,16 +4,20 @@ import contextlib
 import errno
 import itertools
 import os
+import random
 import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from i18npath import I18nPathError, SQLiteStore, Worktree
+from i18npath._disk import _atomic
+from i18npath.store import Upkeep
 from i18npath.worktree import _directory
 from i18npath.worktree._checkout import _staging
 from i18npath.worktree._state import _probe, _workspace
@@ -40,6 +44,7 @@ NEW = {".mt-attrs": f'{RULES}charset "latin1"\n'.encode(), "a.txt": b"\xe9\n", "
 NEW |= {"to-file": b"2", "run": b"1", "same": b"1", "new/large": b"2" * 600_000}
 if os.name != "nt":
     NEW |= {"link": Link("same"), "run": Executable(b"1")}
+VERSION_1 = Path(__file__).parents[1] / "fixtures/store-1.db"
 CALLS = "open write mkdir replace rename unlink rmdir chmod symlink fsync utime".split()
 READS = "read fstat lstat scandir listdir readlink".split()
 FAULTS = {
@@ -59,18 +64,24 @@ class Injector:
         self.left, self.fault, self.struck = step, fault, False
         for name in CALLS + (READS if fault == errno.EIO else []):
             patch.setattr(os, name, self.guard(getattr(os, name)))
-        for module in (_directory, _probe, _staging, _workspace):
+        for module in (_atomic, _directory, _probe, _staging, _workspace):
             patch.setattr(module, "open", self.guard(open), raising=False)
         injector, connect = self, sqlite3.connect
 
         class Connection(sqlite3.Connection):
             def execute(self, statement, *values):
+                return super().execute(self.checked(statement), *values)
+
+            def executemany(self, statement, rows):
+                return super().executemany(self.checked(statement), rows)
+
+            def checked(self, statement):
                 spared = "ROLLBACK" if fault == errno.EIO else ("ROLLBACK", "SELECT")
                 if not statement.startswith(spared) and injector.is_due():
                     failure = sqlite3.OperationalError("injected")
                     failure.sqlite_errorname = FAULTS[fault]
                     raise failure
-                return super().execute(statement, *values)
+                return statement
 
         patch.setattr(sqlite3, "connect", lambda *a, **k: connect(*a, **k, factory=Connection))
 
@@ -120,6 +131,7 @@ def assert_intact(path, *snapshots):
         assert store._database.run("PRAGMA integrity_check") == [("ok",)]
         listed = [snapshot.snapshot_id for snapshot in store.snapshots()]
         assert set(snapshots) <= set(listed)
+        assert Upkeep(store).verify().problems == ()
         for id in (id for each in listed for id in store.manifest(each).files.values()):
             with store.open(id) as file:
                 assert sha1(file.read()) == id
@@ -218,6 +230,25 @@ def test_a_store_survives_a_fault_while_it_is_made(tmp_path, fault):
     assert step > 5
 
 
+@pytest.mark.parametrize("fault", [errno.ENOSPC, pytest.param("kill", marks=posix_only)])
+def test_a_migration_and_a_collection_survive_a_fault_at_every_step(tmp_path, fault):
+    tree = Worktree(write_tree(tmp_path / "tree", {"a": "1"}), UNIX)
+
+    def upkeep(path):
+        with SQLiteStore(path) as store:
+            Upkeep(store).forget(tree.commit(store))
+            Upkeep(store).collect()
+
+    with SQLiteStore(shutil.copy(VERSION_1, tmp_path)) as store:
+        [first] = store.snapshots()
+    for step in itertools.count():
+        path = shutil.copy(VERSION_1, tmp_path / f"{step}.db")
+        if not strike(lambda path=path: upkeep(path), step, fault):
+            break
+        assert_intact(path, first.snapshot_id)
+    assert step > 40
+
+
 def test_a_really_full_disk_loses_nothing(tmp_path, small_disk):
     store, work = small_disk / "store.db", small_disk / "work"
     large = {"a": b"2", "large": os.urandom(2 << 20)}
@@ -257,7 +288,7 @@ def wait_for(condition, process):
 @posix_only
 @pytest.mark.parametrize(("name", "status"), [("SIGKILL", -9), ("SIGINT", 130)])
 def test_a_signal_in_mid_work_leaves_no_worker_no_traceback_and_no_damage(tmp_path, name, status):
-    files = {f"d{n % 50}/{n}": b"%d\n" % n * 1500 for n in range(4000)}
+    files = {f"d{n % 50}/{n}": random.Random(n).randbytes(6000) for n in range(4000)}
     root, store, work = write_tree(tmp_path / "a", files), tmp_path / "s.db", tmp_path / "work"
     id = Worktree(root, UNIX).scan().manifest.snapshot_id
     commands = {
@@ -283,5 +314,7 @@ def test_commits_at_the_same_time_all_succeed(tmp_path):
     ]
     processes = [start("commit", root, "--store", tmp_path / "s.db") for root in roots + roots[:2]]
     results = [process.communicate() for process in processes]
-    assert [errors for _output, errors in results] == [b""] * 6
+    said = [line for _output, errors in results for line in errors.splitlines()]
+    assert [line for line in said if not line.startswith(b"waiting for ")] == []
+    assert [process.returncode for process in processes] == [0] * 6
     assert_intact(tmp_path / "s.db", *(output.decode().strip() for output, _errors in results))

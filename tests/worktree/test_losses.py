@@ -45,6 +45,8 @@ def test_files_whose_stored_copies_are_lost_are_kept_until_committed_again(tmp_p
     path, work = tmp_path / "store.db", tmp_path / "work"
     old = commit(path, work, OLD)
     backup = shutil.copy(path, tmp_path / "backup.db")
+    with contextlib.closing(sqlite3.connect(path)) as connection:
+        [(intact,)] = connection.execute("SELECT max(key) FROM blocks")
     commit(path, work, NEW)
     if loss == "restored":
         shutil.copy(backup, path)
@@ -53,8 +55,7 @@ def test_files_whose_stored_copies_are_lost_are_kept_until_committed_again(tmp_p
         path = backup
     else:
         with contextlib.closing(sqlite3.connect(path)) as connection, connection:
-            for content in (b"new", b"added", b"x" * (600_000 - (512 << 10))):
-                connection.execute("UPDATE chunks SET data = x'00' WHERE data = ?", [content])
+            connection.execute("UPDATE blocks SET frame = x'00' WHERE key > ?", [intact])
     with SQLiteStore(path) as store:
         problems = refusal(check_out, store, work, old)
         assert places(problems) == [("only-copy", name) for name in ("edited", "large", "small")]
@@ -108,7 +109,7 @@ def test_an_unreadable_file_is_not_called_a_local_change(tmp_path, store, monkey
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
     monkeypatch.setattr(_reading, "_hash_file", denied)
-    monkeypatch.setattr(_reading, "QUICK_LIMIT", 0, raising=False)
+    monkeypatch.setattr("i18npath._kernel._quick.QUICK_LIMIT", 0)
     plan = Worktree(tmp_path / "work").plan_checkout(old, store)
     assert places(plan.problems) == [("io-error", "edited"), ("io-error", "kept")]
 

@@ -10,8 +10,7 @@ import attrs
 
 from i18npath._kernel import stamp, unpack
 from i18npath.paths import parent
-from i18npath.pipeline import Changes, Kind, Side, Write, beneath
-from i18npath.pipeline._store import BatchStore
+from i18npath.pipeline import BatchStore, Changes, Kind, ManifestText, Side, Write, beneath
 from i18npath.problems import (
     InputError,
     OperationError,
@@ -77,8 +76,12 @@ class Application(NamedTuple):
     behaviour: Behaviour
 
     def run(self, report: Report | None) -> None:
-        directory = self.setup.directory
-        with own_errors(), provisional(directory, keep=True), workspace(directory) as temporary:
+        directory, listener = self.setup.directory, self.setup.workers.progress
+        with (
+            own_errors(),
+            provisional(directory, keep=True),
+            workspace(directory, listener) as temporary,
+        ):
             now, before = load_state(directory), self.state
             if (now and now.progress) != (before and before.progress):
                 raise InputError(_stale(""))
@@ -103,9 +106,17 @@ class Application(NamedTuple):
         old = self.state or TreeState(settings, self.behaviour, None, store)
         this = Unfinished(text, settings._replace(attributes=None, only=None))
         begun = (*(each for each in old.unfinished if each != this), this)
+        self._hold(text, alone=False)
         save_state(directory, TreeState(old.settings, old.behaviour, old.base_text, store, begun))
         yield
         save_state(directory, TreeState(settings, self.behaviour, text, store))
+        self._hold(text, alone=True)
+
+    def _hold(self, text: bytes, *, alone: bool) -> None:
+        """A store that cannot be written, such as one on a DVD, must still serve a checkout."""
+        base = ManifestText(self.setup.settings.hash.id_of(text), text)
+        with contextlib.suppress(OperationError):
+            self.store.hold(self.setup.directory.root, base, alone=alone)
 
     def _stage(self, stage: Directory) -> list[Problem]:
         """Links come last, so that nothing can be written through one."""
@@ -118,8 +129,10 @@ class Application(NamedTuple):
         for path in sorted(needed - {""}):
             with _about(path):
                 os.mkdir(stage.path(self.spelled[path]))
-        files = (self._staged(stage, w) for w in changes.writes if not manifest.is_link(w.path))
-        problems = stage_files(files, self.store, self.setup.workers)
+        writes = [write for write in changes.writes if not manifest.is_link(write.path)]
+        workers, ids = self.setup.workers, [manifest.files[write.path] for write in writes]
+        workers.begin("write", self.store.total_size(ids) if workers.progress else None)
+        problems = stage_files((self._staged(stage, each) for each in writes), self.store, workers)
         for link in (self._staged(stage, w) for w in changes.writes if manifest.is_link(w.path)):
             problems += stage_link(
                 link, self.store.plain, self.incoming.names, is_real=self.behaviour.links

@@ -4,12 +4,11 @@ import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 
-from i18npath._ids import SHA1
+from i18npath._ids import HASHES
 from i18npath._kernel import NO_STAMP, place_of, stamp, unpack
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.contents import ATTRIBUTES_FILE
 from i18npath.paths import (
-    BOOKKEEPING,
     OLD_MONOTONE,
     RENAME_SUFFIX,
     NameConverter,
@@ -27,8 +26,9 @@ from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._cache import StatCache
 from i18npath.worktree._scan._hashing import Hashed, hash_folders, unhashed
 from i18npath.worktree._scan._scanner import link_target
+from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import Behaviour
-from i18npath.worktree._workers import Workers
+from i18npath.worktree._state._workspace import CACHE
 
 HALF_RENAMED = RENAME_SUFFIX.encode()
 
@@ -40,17 +40,12 @@ class Existing:
     file's times as they were, so one that may go is read.
     """
 
-    def __init__(
-        self,
-        directory: Directory,
-        behaviour: Behaviour,
-        workers: Workers,
-        cache: StatCache,
-    ) -> None:
-        self._directory = directory
+    def __init__(self, setup: Setup, behaviour: Behaviour) -> None:
+        self._directory = directory = setup.directory
         self._behaviour = behaviour
-        self._workers = workers
-        self._cache = cache
+        self._workers = setup.workers
+        self._cache = StatCache(directory.path(CACHE), directory, hash=setup.settings.hash)
+        self.bookkeeping = setup.settings.bookkeeping
         self._listings: dict[bytes, dict[bytes, Kind]] = {}
         self.stamps: dict[bytes, bytes] = {}
         self.staying: set[str] = set()
@@ -102,7 +97,7 @@ class Existing:
             for (_at, stays), folder in folders.items()
         )
         complete: list[Hashed] = []
-        hash_folders(self._directory, filled, self._workers, complete.append)
+        hash_folders(self._directory, filled, self._workers, complete.append, HASHES[manifest.hash])
         for hashed in complete:
             pairs = zip(hashed.folder.names, hashed.ids, strict=True)
             equal.update(path for path, id in pairs if id == manifest.files[path])
@@ -141,7 +136,7 @@ class Existing:
             for location, kinds in self._listings.items()
             for raw in kinds
             if beneath(location, raw) not in self.stamps
-            and raw.decode("latin-1") not in BOOKKEEPING
+            and raw.decode("utf-8", "replace") not in self.bookkeeping
         ]
 
     def _note(self, location: bytes) -> None:
@@ -160,14 +155,16 @@ class Existing:
             return None
         target = link_target(self._directory, found.location, is_real=is_real)
         try:
-            return SHA1.id_of(link_to_internal(side.names, target, path, discard))
+            return HASHES[side.manifest.hash].id_of(
+                link_to_internal(side.names, target, path, discard)
+            )
         except InputError:
             return None
 
     def _refuse_bookkeeping(self, path: str, found: Found) -> None:
         """The name on disk counts too: a short name, say, can lead anywhere."""
         name = found.location.rpartition(b"/")[2].decode("utf-8", "replace")
-        if found.is_alias and (alias := bookkeeping_alias(name)):
+        if found.is_alias and (alias := bookkeeping_alias(name, self.bookkeeping)):
             raise InputError(reserved_for_bookkeeping(alias, path))
         if found[:2] == (OLD_MONOTONE.encode(), Kind.DIRECTORY) and holds_old_monotone(
             raw.decode("latin-1") for raw in self._kinds(found.location)

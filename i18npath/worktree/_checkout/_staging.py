@@ -3,6 +3,7 @@
 import itertools
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 from i18npath._disk import CREATE_FLAGS
@@ -11,6 +12,7 @@ from i18npath.contents import Conversion, quick_external
 from i18npath.paths import NameConverter
 from i18npath.pipeline import (
     MAX_LINK_TARGET,
+    BatchStore,
     Store,
     Verified,
     damage,
@@ -18,10 +20,9 @@ from i18npath.pipeline import (
     link_to_external,
     stored,
 )
-from i18npath.pipeline._store import BatchStore
 from i18npath.problems import InputError, OperationError, Problem, located, os_problem
 from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
-from i18npath.worktree._workers import Workers
+from i18npath.worktree._workers import Counted, Workers
 
 
 class Staged(NamedTuple):
@@ -40,12 +41,13 @@ def stage_files(files: Iterator[Staged], store: BatchStore, workers: Workers) ->
     problems: list[Problem] = []
     large: list[Staged] = []
     loaded = parcels(_small(files, store, large), lambda file: len(file[1]))
-    batches = ((sum(len(data) for _file, data in each), each) for each in loaded)
-    for size, found in run_batches(_write_batch, batches, workers.executor, PARCEL_WINDOW):
-        problems += found
-        workers.advance(size)
+    batches = (((sum(len(data) for _f, data in each), each[-1][0].path), each) for each in loaded)
+    with closing(run_batches(_write_batch, batches, workers.executor, PARCEL_WINDOW)) as results:
+        for step, found in results:
+            problems += found
+            workers.advance(*step)
     for file in large:
-        problems += _write(file, stored(store.plain, file.id), workers)
+        problems += _write(file, Counted(stored(store.plain, file.id), file.path, workers))
     return problems
 
 
@@ -84,35 +86,34 @@ def _small(
 
 
 def _write_batch(batch: list[tuple[Staged, bytes]]) -> list[Problem]:
-    problems, silent = [], Workers()
+    problems = []
     for file, data in batch:
         external = quick_external(file.conversion, data)
         if external is not None and has_id(data, file.id):
-            _create(file, [external], silent)
+            _create(file, [external])
         else:
-            problems += _write(file, [data], silent)
+            problems += _write(file, [data])
     return problems
 
 
-def _write(file: Staged, content: Iterable[bytes], workers: Workers) -> list[Problem]:
+def _write(file: Staged, content: Iterable[bytes]) -> list[Problem]:
     problems: list[Problem] = []
     try:
         chunks = file.conversion.to_external(Verified(content, file.id), problems.append)
-        _create(file, chunks, workers)
+        _create(file, chunks)
     except InputError as cause:
         # Damage can fail a conversion before the hash is complete, and is then the real cause.
         return located(damage(content, file.id) or cause.problems, file.path)
     return located(problems, file.path)
 
 
-def _create(file: Staged, chunks: Iterable[bytes], workers: Workers) -> None:
+def _create(file: Staged, chunks: Iterable[bytes]) -> None:
     try:
         descriptor = os.open(file.target, CREATE_FLAGS, 0o777 if file.executable else 0o666)
         try:
             if file.permissions is not None:
                 os.chmod(file.target, with_execute(file.permissions, file.executable))
             for chunk in chunks:
-                workers.advance(len(chunk))
                 while chunk:
                     chunk = chunk[os.write(descriptor, chunk) :]
         finally:

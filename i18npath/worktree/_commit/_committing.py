@@ -2,12 +2,12 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from i18npath.manifest import Manifest
-from i18npath.paths import AnyPath
-from i18npath.pipeline import Survey, bookkeeping_problems
-from i18npath.pipeline._store import BatchStore
+from i18npath.paths import BOOKKEEPING, AnyPath
+from i18npath.pipeline import BatchStore, OnProgress, Store, Survey, batched, bookkeeping_problems
 from i18npath.portability import check_paths
 from i18npath.problems import (
     InputError,
@@ -23,7 +23,8 @@ from i18npath.problems import (
     send,
     warning,
 )
-from i18npath.worktree._commit._storing import store_snapshot
+from i18npath.worktree._commit._part import Part, unlisted_files
+from i18npath.worktree._commit._storing import Storing
 from i18npath.worktree._directory import own_errors
 from i18npath.worktree._edits._history import unfinished_fix
 from i18npath.worktree._scan._hashing import Hashed
@@ -37,64 +38,123 @@ from i18npath.worktree._state._record import (
     unfinished_checkout,
 )
 from i18npath.worktree._state._workspace import CACHE, workspace
+from i18npath.worktree._workers import Workers
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def commit(
     setup: Setup,
     store: BatchStore,
     report: Report | None,
-    *,
     base: Manifest | None,
+    paths: Collection[str] | None,
+    *,
     cache: AnyPath | None,
     strict: bool,
 ) -> str:
-    directory, settings = setup.directory, setup.settings
+    directory, settings, remember, workers = setup
     directory.require()
     store_name = setup.store_name(store.path)
-    keep = setup.remember or os.path.exists(directory.path(STATE))
-    with own_errors(), workspace(directory) if keep else contextlib.nullcontext() as temporary:
+    keep = remember or os.path.exists(directory.path(STATE))
+    lock = workspace(directory, workers.progress) if keep else contextlib.nullcontext()
+    with own_errors(), lock as temporary:
         state = load_state(directory)
         if half_done := unfinished_checkout(state) + unfinished_fix(directory):
             raise OperationError(*half_done)
+
+        def before() -> Manifest | None:
+            """Parsing a remembered base takes time, and most commits do without it."""
+            return base or (state.base if state else None)
+
         behaviour = probe(temporary) if temporary else None
-        stat_cache = setup.cache(cache or (directory.path(CACHE) if keep else None), store_name)
-        scanner = setup.scanner(base, state, stat_cache, behaviour)
         folders: list[Hashed] = []
-        scan = scanner.scan(setup.workers, folders)
-        can_exclude = settings.exclude or settings.gitignore
-        before = base or (state.base if state and can_exclude else None)
-        found = _left_out(scan.manifest, scanner.survey, before)
-        problems = in_order([*scan.problems, *found, *_name_problems(scan.manifest)])
-        if has_errors(problems) or (strict and problems):
-            raise InputError(*problems)
-        links = scanner.builder.link_contents.values()
-        text = store_snapshot(store, scan.manifest, directory, folders, links, setup.workers)
+        if paths is None:
+            stat_cache = setup.cache(cache or (directory.path(CACHE) if keep else None), store_name)
+            scanner = setup.scanner(base, state, stat_cache, behaviour)
+            scan = scanner.scan(workers, folders)
+            manifest, found = scan.manifest, rules_left_out(scan.manifest, scanner.survey)
+            found += unlisted_files(manifest, setup, before)
+        else:
+            # A cache keeps only what its last scan met, so it is left for the next whole one.
+            stat_cache, part = None, Part(setup, paths, before() or Manifest())
+            scanner = part.setup.scanner(before(), state, None, behaviour)
+            scan = scanner.scan(workers, folders)
+            manifest, found = part.merged(scan.manifest, folders, store)
+        found += _newly_excluded(manifest, scanner.survey, before)
+        problems = _accepted(manifest, [*scan.problems, *found], settings.bookkeeping, strict)
+        with store.transaction():
+            storing = Storing(store, manifest, workers, before)
+            storing.add_folders(directory, folders)
+            storing.add_links(scanner.builder.link_contents)
+            snapshot = storing.finish(
+                settings.hash.id_of(state.base_text or b"") if state else None
+            )
+            if keep:
+                store.hold(directory.root, snapshot, alone=True)
         if behaviour is not None:
-            save_state(directory, TreeState(settings, behaviour, text, store_name))
+            save_state(directory, TreeState(settings, behaviour, snapshot.data, store_name))
         try:
             if stat_cache is not None:
                 stat_cache.save()
         except OSError as cause:  # The commit has succeeded by now, so this only costs time.
             problems += (as_warning(os_problem(cause)),)
     send(problems, report)
-    return settings.hash.id_of(text)
+    return snapshot.id
 
 
-def _name_problems(manifest: Manifest) -> list[Problem]:
-    """Find the names that no checkout may write, or else those that some systems refuse."""
+def commit_contents(
+    store: Store,
+    manifest: Manifest,
+    contents: Iterable[tuple[str, Iterable[bytes]]],
+    *,
+    problems: Iterable[Problem] = (),
+    report: Report | None = None,
+    strict: bool = False,
+    base: Manifest | None = None,
+    executor: "Executor | None" = None,
+    on_progress: OnProgress | None = None,
+) -> str:
+    """Commit a source that was scanned with these `problems`, and return the snapshot id.
+
+    `contents` has the id and the internal form of each file and link, in any order.
+    """
+    warnings, batches = _accepted(manifest, problems, BOOKKEEPING, strict), batched(store)
+    with own_errors(), batches.transaction():
+        storing = Storing(batches, manifest, Workers(executor, on_progress), lambda: base)
+        storing.add_contents(contents)
+        snapshot = storing.finish(None)
+    send(warnings, report)
+    return snapshot.id
+
+
+def rules_left_out(manifest: Manifest, survey: Survey) -> list[Problem]:
+    message = _("this attribute file applies but is left out, so a checkout would lack it")
+    hint = _("commit this file too")
+    absent = (path for path in survey.attributes.files if path not in manifest.files)
+    return [error("attributes-left-out", message, hint, path) for path in absent]
+
+
+def _accepted(
+    manifest: Manifest, found: Iterable[Problem], bookkeeping: frozenset[str], strict: bool
+) -> tuple[Problem, ...]:
+    """Add the names that no checkout may write, or some systems refuse; return the warnings."""
     paths = [*manifest.files, *(f"{path}/" for path in manifest.directories if path)]
-    refused = list(bookkeeping_problems(manifest))
-    return refused or list(map(as_warning, check_paths(paths, lookalikes=False)))
+    names = list(bookkeeping_problems(manifest, bookkeeping))
+    problems = in_order([*found, *(names or map(as_warning, check_paths(paths, lookalikes=False)))])
+    if has_errors(problems) or (strict and problems):
+        raise InputError(*problems)
+    return problems
 
 
-def _left_out(manifest: Manifest, survey: Survey, base: Manifest | None) -> Iterator[Problem]:
-    for path in survey.attributes.files:
-        if path not in manifest.files:
-            message = _("this attribute file applies but is left out, so a checkout would lack it")
-            hint = _("commit this file too")
-            yield error("attributes-left-out", message, hint, path)
-    # Exclusions are remembered, and a checkout may since have brought files that they match.
-    dropped = {}
+def _newly_excluded(
+    manifest: Manifest, survey: Survey, before: Callable[[], Manifest | None]
+) -> Iterator[Problem]:
+    """Exclusions are remembered, and a checkout may since have brought files that they match."""
+    settings, dropped = survey.settings, {}
+    can_exclude = (settings.exclude or settings.gitignore) and not settings.spare_tracked
+    base = before() if can_exclude else None
     for path in sorted(base.files.keys() - manifest.files.keys(), reverse=True) if base else ():
         if rule := survey.ignores.explain(path, is_directory=False):
             dropped[rule] = path

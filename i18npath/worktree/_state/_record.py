@@ -4,17 +4,17 @@ import functools
 import os
 from typing import IO, Any, NamedTuple
 
-from i18npath._disk import read_record, write_atomically
-from i18npath._ids import SHA1, has_id
+from i18npath._disk import read_record, sync_directory, write_atomically
+from i18npath._ids import HASHES, SHA1, has_id
+from i18npath.attributes import RuleFile
 from i18npath.charsets import Environment, LineEnd
-from i18npath.manifest import Manifest
-from i18npath.paths import STATE_DIRECTORY, Form, exact_text
+from i18npath.manifest import Manifest, with_hash
+from i18npath.paths import BOOKKEEPING, STATE_DIRECTORY, Form, exact_text
 from i18npath.pipeline import Settings
-from i18npath.problems import Problem, _, error
+from i18npath.problems import Problem, _, error, strings
 from i18npath.worktree._directory import Directory, own_errors
 from i18npath.worktree._state._probe import Behaviour
 
-STATE_VERSION = 1
 STATE = f"{STATE_DIRECTORY}/state".encode()
 
 
@@ -65,7 +65,8 @@ class TreeState:
 
     @functools.cached_property
     def base(self) -> Manifest | None:
-        return None if self.base_text is None else Manifest.parse(self.base_text)
+        text = self.base_text
+        return None if text is None else with_hash(Manifest.parse(text), self.settings.hash)
 
     @property
     def base_with_attributes(self) -> Manifest | None:
@@ -84,7 +85,8 @@ def unfinished_checkout(state: TreeState | None) -> list[Problem]:
     if state is None or not state.unfinished:
         return []
     message = _("the checkout of {id} was interrupted, so the tree is partly old, partly new")
-    message = message.format(id=SHA1.id_of(state.unfinished[-1].text))
+    text, settings = state.unfinished[-1]
+    message = message.format(id=settings.hash.id_of(text))
     return [error("unfinished-checkout", message, _("run that checkout again to finish it"))]
 
 
@@ -100,8 +102,10 @@ def load_state(directory: Directory) -> TreeState | None:
 def save_state(directory: Directory, state: TreeState) -> None:
     import json
 
+    # Version 1 is written wherever it will do, so that release 1.0 can still use the tree.
+    in_use = [state.settings, *(each.settings for each in state.unfinished)]
     fields = {
-        "version": STATE_VERSION,
+        "version": 2 if any(map(_later_fields, in_use)) else 1,
         "base": None if state.base_text is None else SHA1.id_of(state.base_text),
         # The path's bytes, which the next command may read under another locale.
         "store": state.store and os.fsencode(state.store).decode("utf-8", "surrogateescape"),
@@ -118,13 +122,15 @@ def save_state(directory: Directory, state: TreeState) -> None:
         ],
     }
     texts = [*(each.text for each in state.unfinished), state.base_text or b""]
+    if not os.path.exists(directory.path(STATE)):
+        sync_directory(directory.root)  # `.i18npath/` may be new itself.
     write_atomically(
         directory.path(STATE), [f"{json.dumps(fields)}\n".encode(), *texts], durable=True
     )
 
 
 def _read(file: IO[bytes], shown: str) -> TreeState:
-    readers = {STATE_VERSION: lambda fields: _parse(fields, file)}
+    readers = dict.fromkeys((1, 2), lambda fields: _parse(fields, file))
     return read_record(file.readline(), readers, _damaged, path=shown)
 
 
@@ -168,12 +174,24 @@ def _settings_fields(settings: Settings) -> dict[str, object]:
         "form": settings.form.value,
         "exclude": list(settings.exclude),
         "gitignore": settings.gitignore,
+    } | _later_fields(settings)
+
+
+def _later_fields(settings: Settings) -> dict[str, object]:
+    """Give the settings that came with version 2, where they differ from the default."""
+    outside = settings.outside
+    fields = {
+        "hash": settings.hash != SHA1 and settings.hash.name,
+        "outside": outside and {"name": outside.name, "data": outside.data.decode("latin-1")},
+        "text_auto": settings.text_auto,
+        "bookkeeping": sorted(settings.bookkeeping - BOOKKEEPING),
+        "spare_tracked": settings.spare_tracked,
     }
+    return {key: value for key, value in fields.items() if value}
 
 
 def _parse_settings(fields: dict[str, Any]) -> Settings:
-    if not all(isinstance(each, str) for each in fields["exclude"]):
-        raise TypeError
+    outside = fields.get("outside")
     environment = Environment(
         fields["charset"],
         fields["name_charset"],
@@ -183,5 +201,15 @@ def _parse_settings(fields: dict[str, Any]) -> Settings:
         names_from_locale=bool(fields["names_from_locale"]),
     )
     return Settings(
-        environment, Form(fields["form"]), tuple(fields["exclude"]), bool(fields["gitignore"])
+        environment,
+        Form(fields["form"]),
+        strings(fields["exclude"], "exclude"),
+        bool(fields["gitignore"]),
+        hash=HASHES[fields.get("hash", SHA1.name)],
+        outside=RuleFile(str(outside["name"]), outside["data"].encode("latin-1"))
+        if outside
+        else None,
+        text_auto=bool(fields.get("text_auto")),
+        bookkeeping=BOOKKEEPING.union(strings(fields.get("bookkeeping", ()), "bookkeeping")),
+        spare_tracked=bool(fields.get("spare_tracked")),
     )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from i18npath.paths import STATE_DIRECTORY
+from i18npath.pipeline import QUIET_SECONDS, OnProgress, Progress
 from i18npath.problems import OperationError, _, error
 from i18npath.worktree._directory import Directory, is_link, remove_tree
 
@@ -34,13 +35,13 @@ def make_home(directory: Directory) -> None:
 
 
 @contextlib.contextmanager
-def workspace(directory: Directory) -> Iterator[bytes]:
+def workspace(directory: Directory, on_progress: OnProgress | None = None) -> Iterator[bytes]:
     """Hold the tree's lock, and lend an empty directory on its file system.
 
     `.i18npath/` goes again afterwards if nothing has been put there to stay.
     """
     try:
-        with _locked(directory):
+        with _locked(directory, on_progress):
             temporary = directory.path(_TEMPORARY)
             remove_tree(temporary)  # What a killed command left.
             os.mkdir(temporary)
@@ -83,12 +84,14 @@ def _is_unused(directory: Directory) -> bool:
 
 
 @contextlib.contextmanager
-def _locked(directory: Directory) -> Iterator[None]:
+def _locked(directory: Directory, on_progress: OnProgress | None) -> Iterator[None]:
     """Wait for the system's own lock, which a killed process cannot leave behind."""
-    path = directory.path(_LOCK)
+    path, started = directory.path(_LOCK), time.monotonic()
     while True:
         with _lock_file(directory) as file:
             while not _try_lock(file.fileno()):
+                if on_progress is not None and time.monotonic() - started > QUIET_SECONDS:
+                    on_progress(Progress("wait", directory.shown))
                 time.sleep(0.05)
             # The holder may have removed the directory, and this file with it.
             if os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(file.fileno())):
