@@ -16,7 +16,7 @@ from converters import Read, glibc, iconv, icu_reader
 from make_charset_registry import as_json
 
 from i18npath.charsets import _codecs, codec_of, is_legacy, lookup_charset
-from i18npath.charsets._lookup import registry
+from i18npath.charsets._charset import registry
 
 ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs/charset-differences.md"

@@ -1,4 +1,10 @@
-"""From `.mt-attrs`, `.gitattributes` and an embedder's attributes to each file's `Conversion`."""
+"""From `.mt-attrs`, `.gitattributes` and an embedder's attributes to each file's `Conversion`.
+
+`_mt_attrs` and `_gitattributes` parse files into rules. A `Cascade` finds the rules that match a
+name, through `_matcher`, `_automaton` and `_glob`, and `_meaning` reduces them to a conversion.
+`Attributes` ties these together, and `Ignores` uses the same cascade. `_mt_writing` and
+`_restating` edit rule files.
+"""
 
 from i18npath.attributes._attributes import Attribute, Attributes, findings
 from i18npath.attributes._cascade import Cascade
@@ -10,6 +16,13 @@ from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._mt_rules import Glob, MtRules, RuleFile
 from i18npath.attributes._mt_writing import Stanza, append_stanzas, format_stanzas, rename_paths
 from i18npath.attributes._near_misses import near_misses
+from i18npath.attributes._restating import (
+    Restate,
+    Value,
+    append_git_lines,
+    restate_gitattributes,
+    restate_mt_attrs,
+)
 from i18npath.attributes._rules import MAX_FILE_BYTES, Rule
 
 __all__ = ["Attribute", "Attributes", "Glob", "RuleFile"]

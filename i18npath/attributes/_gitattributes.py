@@ -3,8 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from i18npath.attributes._git_lines import git_lines, git_pattern
-from i18npath.attributes._rules import InForce, Rule, Setting, directory_pattern, usable
+from i18npath.attributes._rules import (
+    InForce,
+    Rule,
+    Setting,
+    directory_pattern,
+    git_lines,
+    git_pattern,
+    usable,
+)
+from i18npath.paths import GIT_QUOTED, git_unquoted
 from i18npath.problems import Problem, Report, _, visible, warning
 
 GITATTRIBUTES = ".gitattributes"
@@ -20,8 +28,6 @@ _BINARY: tuple[Setting, ...] = (
 _MACRO = b"[attr]"
 _WORD = rb"[^ \t\r\n]+"
 _NAME = rb"[A-Za-z0-9_.][-A-Za-z0-9_.]*"
-_QUOTED = rb'"((?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7][0-7])*+)"'
-_ESCAPES = dict(zip(b'abfnrtv"\\', b'\a\b\f\n\r\t\v"\\', strict=True))
 _LINE_SETTINGS: dict[str, tuple[str | bool | None, ...]] = {
     "text": (None, True, False, "auto", "input"),
     "crlf": (None, True, False, "auto", "input"),
@@ -94,17 +100,12 @@ def _rules(data: bytes, source: str, macros: Macros, report: Report) -> Iterator
 
 
 def _split(line: bytes) -> tuple[bytes, list[bytes]]:
-    quoted = re.match(_QUOTED, line) if line.startswith(b'"') else None
+    quoted = re.match(GIT_QUOTED, line) if line.startswith(b'"') else None
     if quoted is None:
         head, *words = re.findall(_WORD, line)
         return head, words
-    head = re.sub(rb"\\([0-7]{3}|.)", _unescaped, quoted[1])
+    head = git_unquoted(quoted[0])
     return head.partition(b"\0")[0], re.findall(_WORD, line[quoted.end() :])
-
-
-def _unescaped(escape: re.Match[bytes]) -> bytes:
-    code = escape[1]
-    return bytes([int(code, 8) if code.isdigit() else _ESCAPES[code[0]]])
 
 
 def _settings(words: list[bytes], line: int, report: Report) -> tuple[Setting, ...] | None:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from i18npath.attributes._cascade import Cascade
-from i18npath.attributes._git_lines import git_lines, git_pattern
-from i18npath.attributes._rules import collected, component_problem
+from i18npath.attributes._rules import collected, component_problem, git_lines, git_pattern
 from i18npath.paths import composed, join
 from i18npath.problems import Problem, Report, in_order, located
 

@@ -1,6 +1,5 @@
 """Certs and keys: their names, their values and the packets that carry them."""
 
-from i18npath.certs._names import decode_name, encode_name
 from i18npath.certs._packets import (
     CertKind,
     CertPacket,
@@ -9,7 +8,7 @@ from i18npath.certs._packets import (
     write_packets,
 )
 from i18npath.certs._renames import RenameCert
-from i18npath.certs._values import ValueConverter
+from i18npath.certs._text import ValueConverter, decode_name, encode_name
 
 __all__ = [
     "CertKind",

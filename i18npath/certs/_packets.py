@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 
 import attrs
 
-from i18npath.certs._ids import checked_id
+from i18npath._ids import SHA1
 from i18npath.charsets import decode_text
 from i18npath.net import MAX_NAME
 from i18npath.problems import InputError, _, error, visible
@@ -33,6 +33,13 @@ class CertKind(enum.StrEnum):
     MANIFEST = "mcert"
     FILE = "fcert"
     REVISION = "rcert"
+
+
+def checked_id(text: str) -> str:
+    if not SHA1.is_id(text.lower()):
+        message = _("'{text}' is not an id").format(text=visible(text[:80]))
+        raise InputError(error("invalid-id", message, _("give all 40 hex digits")))
+    return text.lower()
 
 
 def _wire_name(name: str) -> str:
@@ -134,9 +141,7 @@ class _Reader:
         if keyword == "pubkey":
             packet = PublicKeyPacket(self._field(header_end, _wire_name), body)
             if extra := _START.search(self.text, self.at, header_end):
-                raise self._malformed(
-                    _("the packet has a field too many or too few"), extra.start()
-                )
+                raise self._miscounted(extra.start())
         else:
             subject = self._field(header_end, checked_id)
             name, key = self._field(header_end, _wire_name), self._field(header_end, _wire_name)
@@ -148,7 +153,7 @@ class _Reader:
     def _field(self, end: int, checked: Callable[[str], str]) -> str:
         found = _FIELD.match(self.text, self.at, end)
         if found is None or not found[1]:
-            raise self._malformed(_("the packet has a field too many or too few"), end)
+            raise self._miscounted(end)
         self.at = found.end()
         try:
             return checked(found[1])
@@ -165,6 +170,9 @@ class _Reader:
             if len(digits) == (len(data) + 2) // 3 * 4:  # Some Pythons accept surplus padding.
                 return data
         raise self._malformed(_("this is not valid base64"), start + len(written.rstrip(_BLANK)))
+
+    def _miscounted(self, at: int) -> InputError:
+        return self._malformed(_("the packet has a field too many or too few"), at)
 
     def _malformed(self, message: str, at: int) -> InputError:
         hint = _("check that the packet was copied whole")

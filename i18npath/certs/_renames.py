@@ -1,12 +1,16 @@
-"""Rename certs: a parent manifest's id, then old and new paths, each ended by LF."""
+"""Rename certs: a parent manifest's id, then old and new paths, each ended by LF, in gzip.
 
+The `gzip` module can neither write a comment (RFC 1952) nor stop inflating, so it is not used.
+"""
+
+import struct
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import ClassVar, Literal
 
 import attrs
 
-from i18npath.certs._gzip import comment_of, compressed, inflated
-from i18npath.certs._ids import checked_id
+from i18npath.certs._packets import checked_id
 from i18npath.charsets import UTF_8
 from i18npath.manifest import Manifest, diff
 from i18npath.paths import path_problems
@@ -18,6 +22,11 @@ MAX_RENAMES = 1_000_000
 # form. So the version goes in the gzip comment, which other readers skip.
 _FORMAT = b"i18npath rename "
 _VERSION = _FORMAT + b"1"
+MAX_INFLATED = 64 << 20
+
+# Deflate, a comment, no time and no operating system, so that equal texts give equal headers.
+_HEADER = b"\x1f\x8b\x08\x10\0\0\0\0\0\xff"
+_GZIP = 16 + zlib.MAX_WBITS
 
 
 def _sorted(renames: Iterable[tuple[str, str]] | Mapping[str, str]) -> tuple[tuple[str, str], ...]:
@@ -57,7 +66,7 @@ class RenameCert:
             raise ValueError(f"delimiter must be LF, a space or None, not {delimiter!r}")
         if _is_ours(value):
             delimiter = "\n"
-        parent, *lines = _lines(inflated(value))
+        parent, *lines = _lines(_inflated(value))
         try:
             checked_id(parent)
         except InputError as cause:
@@ -74,11 +83,11 @@ class RenameCert:
     def to_value(self) -> bytes:
         """Return the cert's value, always in the form delimited by LF."""
         lines = [self.parent, *(path for pair in self.renames for path in pair), ""]
-        return compressed("\n".join(lines).encode(), _VERSION)
+        return _compressed("\n".join(lines).encode(), _VERSION)
 
 
 def _is_ours(value: bytes) -> bool:
-    comment = comment_of(value)
+    comment = value[len(_HEADER) :].partition(b"\0")[0] if value.startswith(_HEADER) else b""
     if comment.startswith(_FORMAT) and comment != _VERSION:
         raise InputError(unknown_version(comment.removeprefix(_FORMAT)[:80].decode("latin-1")))
     return comment == _VERSION
@@ -141,12 +150,43 @@ def _check_paths(pairs: list[tuple[str, str]], lines_each: int | None) -> None:
 def _check_count(count: int) -> None:
     if count > MAX_RENAMES:
         message = _("a cert may hold at most {limit} renames").format(limit=MAX_RENAMES)
-        raise InputError(
-            error("limit-exceeded", message, _("split the renames over several certs"))
-        )
+        hint = _("split the renames over several certs")
+        raise InputError(error("limit-exceeded", message, hint))
 
 
 def _incomplete(line: int) -> InputError:
     message = _("the rename cert breaks off: a path or a line end is missing")
     hint = _("issue the cert again, from internal paths")
     return InputError(error("incomplete-rename", message, hint, line=line))
+
+
+def _compressed(text: bytes, comment: bytes) -> bytes:
+    if len(text) > MAX_INFLATED:
+        raise _too_large(None)
+    trailer = struct.pack("<II", zlib.crc32(text), len(text))
+    return _HEADER + comment + b"\0" + zlib.compress(text, wbits=-zlib.MAX_WBITS) + trailer
+
+
+def _inflated(value: bytes) -> bytes:
+    stream = zlib.decompressobj(_GZIP)
+    try:
+        text = stream.decompress(value, MAX_INFLATED + 1)
+    except zlib.error:
+        raise _damaged(len(value) - len(stream.unconsumed_tail)) from None
+    if len(text) > MAX_INFLATED:
+        raise _too_large(len(value) - len(stream.unconsumed_tail))
+    if not stream.eof or stream.unused_data:
+        raise _damaged(len(value) - len(stream.unused_data))
+    return text
+
+
+def _damaged(offset: int) -> InputError:
+    message = _("the value is not whole gzip data: reading stopped at offset {offset}")
+    hint = _("pass the value exactly as the packet holds it, with no conversion")
+    return InputError(error("damaged-value", message.format(offset=offset), hint, offset=offset))
+
+
+def _too_large(offset: int | None) -> InputError:
+    message = _("the value inflates to more than {limit} bytes").format(limit=MAX_INFLATED)
+    hint = _("split the renames over several certs")
+    return InputError(error("limit-exceeded", message, hint, offset=offset))

@@ -1,20 +1,26 @@
-"""Charsets under any of their spellings, and the machine's conventions as one value."""
+"""Charsets under any of their spellings, and the machine's conventions as one value.
+
+A `Charset` is a name and a row of `_registry.json`. `_codecs` turns the row into a codec, with
+the help of `_additions`, `_japanese`, `_unicode` and `_icu`. `_streams` makes that codec strict
+and gives its refusals a place. The JSON files are written by scripts, and read on first use.
+"""
 
 from i18npath.charsets._charset import (
+    AS_SAVED,
+    MARKS,
     UTF_8,
     Charset,
     codec_of,
+    decode_text,
     decoder,
     encoder,
     is_legacy,
+    lookup_charset,
     unchecked_encoder,
 )
-from i18npath.charsets._environment import Environment, LineEnd
+from i18npath.charsets._environment import Environment, LineEnd, locale_charset
 from i18npath.charsets._kin import iconv_difference, iconv_differs_in_ascii, supersets
-from i18npath.charsets._locale import locale_charset
-from i18npath.charsets._lookup import lookup_charset
 from i18npath.charsets._streams import Lockstep
-from i18npath.charsets._text import AS_SAVED, MARKS, decode_text
 from i18npath.charsets._utf8 import Utf8Probe, is_utf8, mimics_utf8
 
 __all__ = ["Charset", "Environment", "LineEnd", "lookup_charset"]

@@ -4,8 +4,7 @@ import functools
 import re
 
 from i18npath.charsets._additions import data_file
-from i18npath.charsets._charset import Charset, is_legacy
-from i18npath.charsets._lookup import lookup_charset
+from i18npath.charsets._charset import Charset, is_legacy, lookup_charset
 from i18npath.problems import Problem, _, code_points, warning
 
 # What text that is labelled with one charset often turns out to be in, the likeliest first.

@@ -1,9 +1,16 @@
 """Names and text on the network: hosts, mail, news, URLs, HTTP headers and package links."""
 
-from i18npath.net._cgi import PathInfoReader
 from i18npath.net._escapes import decode_segment, encode_segment, segment_octets
 from i18npath.net._generator import Comment, Product, format_generator_id, parse_generator_id
-from i18npath.net._hosts import Idna, decode_host, encode_host
+from i18npath.net._hosts import (
+    Idna,
+    decode_group,
+    decode_host,
+    decode_mail,
+    encode_group,
+    encode_host,
+    encode_mail,
+)
 from i18npath.net._http_text import (
     Repertoire,
     check_token,
@@ -15,13 +22,11 @@ from i18npath.net._http_text import (
     encode_text,
 )
 from i18npath.net._ident import IdentReply, parse_ident_reply
-from i18npath.net._labels import NameSyntax, check_not_empty
-from i18npath.net._mail import decode_group, decode_mail, encode_group, encode_mail
+from i18npath.net._labels import NameSyntax, check_not_empty, decode_punycode, encode_punycode
 from i18npath.net._nameprep import MAX_NAME, nameprep
 from i18npath.net._packages import PackageLinks, PackageStyle
 from i18npath.net._position import misplaced_character, refusal
-from i18npath.net._punycode import decode_punycode, encode_punycode
-from i18npath.net._url_paths import decode_path, encode_path
+from i18npath.net._url_paths import PathInfoReader, decode_path, encode_path
 from i18npath.net._urls import decode_url, encode_url
 
 __all__ = [

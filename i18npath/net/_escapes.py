@@ -47,12 +47,9 @@ def decode_segment(segment: str, charset: str | Charset = "UTF-8") -> str:
 
 def check_escapes(text: str, start: int) -> None:
     if found := _BROKEN.search(text):
-        problem = error(
-            "broken-escape",
-            _("'%' is not followed by two hexadecimal digits"),
-            _("write a percent sign as %25"),
-        )
-        raise refusal(problem, start + found.start())
+        message = _("'%' is not followed by two hexadecimal digits")
+        hint = _("write a percent sign as %25")
+        raise refusal(error("broken-escape", message, hint), start + found.start())
 
 
 def escaped(text: str, allowed: str, charset: Charset, start: int) -> str:

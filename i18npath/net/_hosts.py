@@ -1,13 +1,21 @@
-"""Host names: IDNA 2008 with the UTS 46 mapping, or IDNA 2003 on request."""
+"""Host names, by IDNA 2008 with the UTS 46 mapping or by IDNA 2003; mail addresses; news groups."""
 
 import enum
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from i18npath.net._labels import PREFIX, NameSyntax, check_label_length, empty_label, is_encoded
+from i18npath.net._labels import (
+    PREFIX,
+    NameSyntax,
+    check_label_length,
+    check_not_empty,
+    decode_at,
+    empty_label,
+    invalid_punycode,
+    is_encoded,
+)
 from i18npath.net._nameprep import MAX_NAME
 from i18npath.net._position import check_length, check_text, misplaced_character, refusal
-from i18npath.net._punycode import decode_at, invalid_punycode
 from i18npath.problems import InputError, Report, _, error, visible, warning
 
 MAX_HOST = 253
@@ -17,6 +25,10 @@ _DOTS = ".\u3002\uff0e\uff61"
 # All ASCII but letters, digits, "-", "." and "_", which DNS serves though RFC 1123 omits it.
 _BANNED = r"\x00-\x2c/\x3a-\x40\x5b-\x5e`\x7b-\x7f"
 _SYNTAX_2003 = NameSyntax(_DOTS, _BANNED)
+_DELIMITERS_BUT_DOT = r"\x00-\x20@+%=/,;:!()\[\]<>"
+NAMES = NameSyntax(_DELIMITERS_BUT_DOT + ".")
+# An "@" that another follows is inside a quoted local part, and starts no domain.
+_DOMAIN = re.compile(f"(?<=@)[^{_DELIMITERS_BUT_DOT}]++(?!@)")
 
 
 class Idna(enum.StrEnum):
@@ -141,3 +153,59 @@ def _compare(host: str, encoded: str, idna: Idna, report: Report) -> None:
     fields = {"host": visible(host), "encoded": encoded, "alternative": alternative}
     hint = _("write the host in its ASCII form, which means the same to every program")
     report(warning("idna-disagreement", message.format(version=idna, other=other, **fields), hint))
+
+
+def encode_mail(
+    address: str, *, idna: Idna = Idna.V2008, query: bool = False, report: Report | None = None
+) -> str:
+    """Encode each label of an address. Its domain is a host, and follows `idna`."""
+    return encode_mail_at(address, 0, idna, query, report)
+
+
+def decode_mail(address: str, *, idna: Idna = Idna.V2008) -> str:
+    return decode_mail_at(address, 0, idna)
+
+
+def encode_group(group: str, *, query: bool = False) -> str:
+    """Encode each label of a news group's name."""
+    check_not_empty(group)
+    return NAMES.encode(group, query=query)
+
+
+def decode_group(group: str) -> str:
+    check_not_empty(group)
+    return NAMES.decode(group)
+
+
+def encode_mail_at(address: str, start: int, idna: Idna, query: bool, report: Report | None) -> str:
+    parts = []
+    for text, offset, is_domain in _parts(address, start):
+        if is_domain:
+            parts.append(encode_host_at(text, offset, idna, report))
+            continue
+        parts.append(NAMES.encode(text, offset, query=query))
+        if report is not None and text.isascii() and parts[-1] != text:
+            message = _("nameprep changes the mailbox '{name}' to lower case")
+            hint = _("a server may tell the two apart; an ASCII address can be used as it stands")
+            report(warning("mailbox-folded", message.format(name=visible(text.rstrip("@"))), hint))
+    encoded = "".join(parts)
+    check_length(encoded, MAX_NAME, start)
+    return encoded
+
+
+def decode_mail_at(address: str, start: int, idna: Idna) -> str:
+    return "".join(
+        decode_host_at(text, offset, idna) if is_domain else NAMES.decode(text, offset)
+        for text, offset, is_domain in _parts(address, start)
+    )
+
+
+def _parts(address: str, start: int) -> Iterator[tuple[str, int, bool]]:
+    check_not_empty(address, start)
+    check_length(address, MAX_NAME, start)
+    done = 0
+    for domain in _DOMAIN.finditer(address):
+        yield address[done : domain.start()], start + done, False
+        yield domain[0], start + domain.start(), True
+        done = domain.end()
+    yield address[done:], start + done, False

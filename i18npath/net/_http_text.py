@@ -125,12 +125,9 @@ def check_no_controls(text: str, offset: int | None = None) -> None:
 
 
 def malformed(offset: int) -> InputError:
-    problem = error(
-        "malformed-header",
-        _("the header's value breaks off, or goes on where it should end"),
-        _("check that its quotes and parentheses pair up, and that no name is empty"),
-    )
-    return refusal(problem, offset)
+    message = _("the header's value breaks off, or goes on where it should end")
+    hint = _("check that its quotes and parentheses pair up, and that no name is empty")
+    return refusal(error("malformed-header", message, hint), offset)
 
 
 def _carried(text: str, as_it_is: bool = True) -> str:

@@ -65,9 +65,6 @@ def parse_ident_reply(reply: bytes) -> IdentReply:
 
 
 def _malformed(offset: int) -> InputError:
-    problem = error(
-        "malformed-ident-reply",
-        _("this is not an ident reply"),
-        _("pass one whole line, such as: 6193, 23 : USERID : UNIX : name"),
-    )
-    return refusal(problem, offset)
+    message = _("this is not an ident reply")
+    hint = _("pass one whole line, such as: 6193, 23 : USERID : UNIX : name")
+    return refusal(error("malformed-ident-reply", message, hint), offset)

@@ -1,4 +1,7 @@
-"""Names that are split at delimiters, with nameprep and punycode applied to each label."""
+"""Names that are split at delimiters, with nameprep and punycode applied to each label.
+
+Punycode (RFC 3492) is Python's codec, bounded and made strict.
+"""
 
 import re
 from collections.abc import Callable
@@ -6,13 +9,17 @@ from collections.abc import Callable
 import attrs
 
 from i18npath.net._nameprep import MAX_NAME, origin, prepare
-from i18npath.net._position import check_length, misplaced_character, refusal
-from i18npath.net._punycode import decode_at, invalid_punycode
+from i18npath.net._position import check_length, check_text, misplaced_character, refusal
 from i18npath.problems import InputError, _, describe, error
 
 PREFIX = "xn--"
 MAX_LABEL = 63
 """Characters in an encoded label, its prefix included (RFC 3490)."""
+MAX_PUNYCODE = 256
+"""Characters on either side. The codec is quadratic, and a label holds 63."""
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_NOT_A_DIGIT = re.compile("[^A-Za-z0-9]")
 
 
 @attrs.frozen
@@ -103,20 +110,47 @@ def check_not_empty(name: str, start: int = 0) -> None:
 
 
 def empty_label(offset: int) -> InputError:
-    problem = error(
-        "empty-label",
-        _("a name or one of its labels is empty, or holds only invisible characters"),
-        _("give the name, and check it for a doubled or stray dot"),
-    )
-    return refusal(problem, offset)
+    message = _("a name or one of its labels is empty, or holds only invisible characters")
+    hint = _("give the name, and check it for a doubled or stray dot")
+    return refusal(error("empty-label", message, hint), offset)
 
 
 def disguised_delimiter(char: str, delimiter: str, offset: int) -> InputError:
-    problem = error(
-        "disguised-delimiter",
-        _("nameprep would turn {character} into the delimiter {delimiter}").format(
-            character=describe(char), delimiter=describe(delimiter)
-        ),
-        _("remove or replace the character"),
-    )
-    return refusal(problem, offset)
+    message = _("nameprep would turn {character} into the delimiter {delimiter}")
+    message = message.format(character=describe(char), delimiter=describe(delimiter))
+    hint = _("remove or replace the character")
+    return refusal(error("disguised-delimiter", message, hint), offset)
+
+
+def encode_punycode(text: str) -> str:
+    """Encode as it stands: without nameprep, and without the `xn--` prefix."""
+    check_text(text, MAX_PUNYCODE)
+    encoded = text.encode("punycode").decode("ascii")
+    check_length(encoded, MAX_PUNYCODE)
+    return encoded
+
+
+def decode_punycode(text: str) -> str:
+    """Reverse `encode_punycode`. A spelling that no encoder would write is refused."""
+    return decode_at(text, 0)
+
+
+def decode_at(text: str, start: int) -> str:
+    check_length(text, MAX_PUNYCODE, start)
+    digits = text.rfind("-") + 1
+    if stray := _NOT_ASCII.search(text) or _NOT_A_DIGIT.search(text, digits):
+        raise invalid_punycode(start + stray.start())
+    try:
+        decoded = text.encode("ascii").decode("punycode")
+        decoded.encode("utf-8")  # The codec lets surrogates through.
+    except (UnicodeError, OverflowError):  # Python 3.13 overflows while it words the error.
+        raise invalid_punycode(start + digits) from None
+    if decoded.encode("punycode").decode("ascii").lower() != text.lower():
+        raise invalid_punycode(start)
+    return decoded
+
+
+def invalid_punycode(offset: int) -> InputError:
+    message = _("this is not the punycode of a valid name")
+    hint = _("check that the name was copied whole; only an encoded label may begin with xn--")
+    return refusal(error("invalid-punycode", message, hint), offset)

@@ -82,14 +82,10 @@ def _is_prohibited(char: str) -> bool:
 def _check_assigned(text: str, start: int) -> None:
     for index, char in enumerate(text):
         if _is_unassigned(char):
-            problem = error(
-                "newer-than-nameprep",
-                _("{character} is not in Unicode 3.2, on which nameprep is defined").format(
-                    character=describe(char)
-                ),
-                _("remove or replace the character"),
-            )
-            raise refusal(problem, start + index)
+            message = _("{character} is not in Unicode 3.2, on which nameprep is defined")
+            message = message.format(character=describe(char))
+            hint = _("remove or replace the character")
+            raise refusal(error("newer-than-nameprep", message, hint), start + index)
 
 
 def _check_direction(prepared: str, text: str, start: int) -> None:

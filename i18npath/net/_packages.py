@@ -165,12 +165,9 @@ def _package_path(fragment: Part) -> Part:
 
 
 def _no_member(offset: int) -> InputError:
-    problem = error(
-        "invalid-package-url",
-        _("the link points into the package but names no member"),
-        _("write it as #package( /dir/file ), #dir/file or dir/file, with a path below the root"),
-    )
-    return refusal(problem, offset)
+    message = _("the link points into the package but names no member")
+    hint = _("write it as #package( /dir/file ), #dir/file or dir/file, with a path below the root")
+    return refusal(error("invalid-package-url", message, hint), offset)
 
 
 def _inexpressible(style: PackageStyle, suffix: str) -> InputError:

@@ -19,12 +19,9 @@ def refusal(problem: Problem, offset: int) -> InputError:
 
 def check_length(text: str | bytes, limit: int, start: int = 0) -> None:
     if len(text) > limit:
-        problem = error(
-            "limit-exceeded",
-            _("the text is longer than the limit of {limit} characters").format(limit=limit),
-            _("shorten it, or check that this is the text you meant"),
-        )
-        raise refusal(problem, start + limit)
+        message = _("the text is longer than the limit of {limit} characters").format(limit=limit)
+        hint = _("shorten it, or check that this is the text you meant")
+        raise refusal(error("limit-exceeded", message, hint), start + limit)
 
 
 def check_text(text: str, limit: int, start: int = 0) -> None:
@@ -35,12 +32,9 @@ def check_text(text: str, limit: int, start: int = 0) -> None:
 
 
 def misplaced_character(char: str, offset: int) -> InputError:
-    problem = error(
-        "prohibited-character",
-        _("{character} is not allowed here").format(character=describe(char)),
-        _("remove or replace the character"),
-    )
-    return refusal(problem, offset)
+    message = _("{character} is not allowed here").format(character=describe(char))
+    hint = _("remove or replace the character")
+    return refusal(error("prohibited-character", message, hint), offset)
 
 
 def decoded_at(octets: bytes, charset: Charset, offset_of: Callable[[int], int]) -> str:

@@ -78,19 +78,13 @@ def split_authority(authority: Part) -> Authority:
     assert found is not None  # The pattern matches the empty text.
     host, port = found[0], rest[found.end() :]
     if host.startswith("[") and not (host.endswith("]") and _is_address(host[1:-1])):
-        problem = error(
-            "invalid-url",
-            _("the text in brackets is not an IPv6 address"),
-            _("write it as in [2001:db8::1], or with a zone as in [fe80::1%25eth0]"),
-        )
-        raise refusal(problem, start)
+        message = _("the text in brackets is not an IPv6 address")
+        hint = _("write it as in [2001:db8::1], or with a zone as in [fe80::1%25eth0]")
+        raise refusal(error("invalid-url", message, hint), start)
     if port and not (re.fullmatch(":[0-9]{0,5}", port) and int(port[1:] or 0) <= _MAX_PORT):
-        problem = error(
-            "invalid-url",
-            _("the port is not a number from 0 to 65535"),
-            _("correct the port; an IPv6 address needs brackets, and '/' in a password is %2F"),
-        )
-        raise refusal(problem, start + len(host))
+        message = _("the port is not a number from 0 to 65535")
+        hint = _("correct the port; an IPv6 address needs brackets, and '/' in a password is %2F")
+        raise refusal(error("invalid-url", message, hint), start + len(host))
     return Authority(Part(user, authority.start) if at else None, Part(host, start), port)
 
 

@@ -11,9 +11,15 @@ import attrs
 from i18npath.charsets import UTF_8, Charset, lookup_charset
 from i18npath.net import _escapes
 from i18npath.net._escapes import MAX_URL, encode_segment, escaped, readable, unescaped
-from i18npath.net._hosts import Idna, decode_host_at, encode_host_at
+from i18npath.net._hosts import (
+    NAMES,
+    Idna,
+    decode_host_at,
+    decode_mail_at,
+    encode_host_at,
+    encode_mail_at,
+)
 from i18npath.net._labels import disguised_delimiter, empty_label
-from i18npath.net._mail import NAMES, decode_mail_at, encode_mail_at
 from i18npath.net._nameprep import prepare
 from i18npath.net._position import check_length
 from i18npath.net._url_syntax import Part, split_authority, split_url

@@ -11,7 +11,7 @@ from i18npath.paths._bookkeeping import (
     reserved_for_bookkeeping,
 )
 from i18npath.paths._form import Form, composed
-from i18npath.paths._lists import MAX_LIST_BYTES, parse_path_list
+from i18npath.paths._lists import GIT_QUOTED, MAX_LIST_BYTES, git_unquoted, parse_path_list
 from i18npath.paths._local import AnyPath, absolute, exact_text, long_path, raw_bytes, raw_text
 from i18npath.paths._names import (
     NameConverter,

@@ -7,7 +7,7 @@ from i18npath.problems import InputError, _, error, limit_size
 
 MAX_LIST_BYTES = 512 << 20
 
-_GIT_QUOTED = rb'"(?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+"'
+GIT_QUOTED = rb'"(?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+"'
 
 
 def parse_path_list(data: bytes, *, nul: bool) -> list[bytes] | list[str]:
@@ -28,8 +28,10 @@ def parse_path_list(data: bytes, *, nul: bool) -> list[bytes] | list[str]:
     return [path.removeprefix(b"./") for path in paths] if b"./" in data else paths
 
 
+def git_unquoted(quoted: bytes) -> bytes:
+    return quoted[1:-1].decode("unicode_escape").encode("latin-1")
+
+
 def _unquoted(line: bytes) -> bytes:
     """Git quotes a name only to escape something in it."""
-    if b"\\" in line and re.fullmatch(_GIT_QUOTED, line):
-        return line[1:-1].decode("unicode_escape").encode("latin-1")
-    return line
+    return git_unquoted(line) if b"\\" in line and re.fullmatch(GIT_QUOTED, line) else line

@@ -13,6 +13,7 @@ from i18npath.paths._restrictions import (
     absolute_path,
     all_allowed,
     internal_path,
+    join,
     limit_problem,
 )
 from i18npath.problems import InputError, Report, _, error, warning
@@ -67,7 +68,7 @@ def decode_name(names: NameConverter, raw: bytes, directory: str = "") -> str:
         hint = _("name its charset with --name-charset; `i18npath fix` can re-encode such names")
         shown = raw.decode("utf-8" if charset == UTF_8 else "ascii", "surrogateescape")
         found = cause.problems[0]
-        path = f"{directory}/{shown}" if directory else shown
+        path = join(directory, shown)
         raise InputError(
             error("undecodable-name", found.message, hint, path, offset=found.offset)
         ) from None

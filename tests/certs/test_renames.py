@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.certs import RenameCert
-from i18npath.certs._gzip import MAX_INFLATED
+from i18npath.certs._renames import MAX_INFLATED
 from i18npath.manifest import Manifest
 from tests.net.refusals import problem_of, refused
 from tests.net.test_url_paths import PATHS

@@ -10,8 +10,7 @@ import pytest
 
 from i18npath.charsets import _codecs, decoder, encoder, lookup_charset
 from i18npath.charsets._additions import added_characters, data_file
-from i18npath.charsets._charset import codec_of
-from i18npath.charsets._lookup import registry
+from i18npath.charsets._charset import codec_of, registry
 from tests.trees import refusal
 
 PINNED = Path(__file__).parent.parent / "fixtures/charset-digests.json"

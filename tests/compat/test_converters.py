@@ -11,7 +11,7 @@ import pytest
 from i18npath import InputError, LineEnd
 from i18npath.charsets import codec_of, iconv_difference, lookup_charset
 from i18npath.charsets._additions import added_characters
-from i18npath.charsets._lookup import registry
+from i18npath.charsets._charset import registry
 from i18npath.contents import Conversion, LineRule
 from tests.programs import i18npath, needs, run
 

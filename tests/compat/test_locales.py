@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from i18npath.charsets._lookup import registry
+from i18npath.charsets._charset import registry
 from tests.programs import i18npath, needs, run
 from tests.trees import read_tree, sha1, write_tree
 

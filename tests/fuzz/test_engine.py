@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from i18npath import Entry, Environment, I18nPathError, Kind, Manifest, Worktree, build_manifest
 from i18npath.charsets import lookup_charset
-from i18npath.charsets._lookup import registry
+from i18npath.charsets._charset import registry
 from i18npath.paths import NameConverter
 from i18npath.paths._lists import parse_path_list
 from tests.manifest.test_formats import FORMATS, SAMPLE
