@@ -5,14 +5,25 @@ from collections.abc import Iterable
 
 import attrs
 
+from i18npath._evidence._lookalike_names import lookalike_names
 from i18npath._operations._fix_history import edited_directory, indexes, local_tree, open_history
 from i18npath._operations._settings import Options
-from i18npath.charsets import UTF_8, Environment, is_legacy
+from i18npath.charsets import UTF_8, Charset, Environment, is_legacy
 from i18npath.charsets._utf8 import is_utf8
-from i18npath.paths import AnyPath
+from i18npath.paths import AnyPath, raw_text
 from i18npath.pipeline import Settings, beneath, list_tree
 from i18npath.portability import Rename, Spelling, Targets, moves_of, plan_renames
-from i18npath.problems import OperationError, Problem, Report, _, error, has_errors, in_order
+from i18npath.problems import (
+    OperationError,
+    Problem,
+    Report,
+    _,
+    error,
+    has_errors,
+    in_order,
+    visible,
+    warning,
+)
 from i18npath.worktree import Directory, own_errors, require_name_charset
 from i18npath.worktree._edits._fixing import journal_of_renames
 from i18npath.worktree._edits._journal import Journal
@@ -42,13 +53,14 @@ def plan_fix(
     options: Options | None = None,
     targets: Targets = "portable",
     *,
+    mojibake: bool = False,
     root_length: int = 0,
     strict: bool = False,
 ) -> FixPlan:
     """Work out the repair of a directory's names. Nothing is written.
 
-    If the options have a `name_charset`, names go from that to UTF-8. With `strict`, what
-    `check` only warns of is repaired too.
+    If the options have a `name_charset`, names go from that to UTF-8. With `mojibake`, garbled
+    names get the text that was meant. With `strict`, what `check` only warns of is repaired too.
     """
     local = local_tree(root, options)
     directory, settings, environment = local.directory, local.settings, local.settings.environment
@@ -57,11 +69,14 @@ def plan_fix(
     with own_errors():
         paths, problems = _listing(directory, settings, reencode)
         tracked, fixed = _claims_of_git(directory, paths)
+        legacy, doubts = _lookalikes(paths, environment.name_charset) if reencode else ({}, [])
         plan = plan_renames(
             paths,
             targets,
             name_charset=environment.name_charset,
             reencode=reencode,
+            legacy=legacy,
+            meant=_meant_name if mojibake else lambda name: None,
             root_length=root_length,
             strict=strict,
             fixed=fixed,
@@ -71,12 +86,12 @@ def plan_fix(
         journal, side_effects = Journal({}), list[Problem]()
         if plan.renames:
             _refuse_misread(plan.renames, environment)
-            spelling = Spelling(environment.name_charset, reencode=reencode)
+            spelling = Spelling(environment.name_charset, reencode=reencode, legacy=legacy)
             moves = moves_of(plan.renames)
             journal, side_effects = journal_of_renames(
                 directory, paths, moves, spelling, environment
             )
-    remaining = (*problems, *plan.problems)
+    remaining = (*problems, *doubts, *plan.problems)
     return FixPlan(plan.renames, in_order(side_effects), remaining, directory, journal)
 
 
@@ -133,6 +148,26 @@ def _claims_of_git(
                     break
                 names[location].add(name)
     return names, fixed
+
+
+def _lookalikes(paths: list[bytes], charset: Charset) -> tuple[dict[bytes, str], list[Problem]]:
+    """Find the legacy names that pass for UTF-8, and warn of those that may."""
+    names = {path: path.removesuffix(b"/").rpartition(b"/")[2] for path in paths}
+    foreign = {raw for raw in names.values() if not raw.isascii()}
+    legacy, doubtful = lookalike_names(foreign, charset, is_in_use=not all(map(is_utf8, foreign)))
+    message = _("the name is left as UTF-8, but in {charset} it reads '{text}'")
+    hint, doubts = _("if that is what was meant, rename it by hand"), []
+    for path, raw in names.items():
+        if raw in doubtful:
+            text = message.format(charset=charset.name, text=visible(doubtful[raw]))
+            doubts.append(warning("ambiguous-name", text, hint, raw_text(path.removesuffix(b"/"))))
+    return legacy, doubts
+
+
+def _meant_name(name: str) -> str | None:
+    from i18npath._evidence._mojibake import meant_name  # Its tables are slow to load.
+
+    return meant_name(name)
 
 
 def _refuse_misread(renames: Iterable[Rename], environment: Environment) -> None:

@@ -17,6 +17,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action = parser.add_mutually_exclusive_group().add_argument
     action("--apply", action="store_true", help=_("carry out the plan, rather than only print it"))
     action("--undo", action="store_true", help=_("take back the last --apply"))
+    help = _("give garbled names the text that was meant")
+    parser.add_argument("--mojibake", action="store_true", help=help)
     add_target_options(parser)
     add_name_options(parser)
     add_exclusion_options(parser)
@@ -47,6 +49,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         root,
         options_from(args),
         targets_from(args),
+        mojibake=args.mojibake,
         root_length=args.root_length,
         strict=args.strict,
     )

@@ -264,3 +264,47 @@ def test_a_link_that_reaches_the_tree_through_another_link_still_works(tmp_path)
     command("fix", tmp_path / "alias", "--apply")
     assert os.readlink(tmp_path / "real/up") == "../alias/aux_.c"
     assert (tmp_path / "real/absolute").read_text() == "1"
+
+
+def test_garbled_names_are_repaired_only_on_request_and_all_else_follows(tmp_path):
+    western, japanese = "größe".encode().decode("cp1252"), "日本語".encode("cp932").decode("cp437")
+    rules = 'file "{}/{}.txt"\ntext "true"\n'
+    files = {f"{western}/{japanese}.txt": b"1", "link": Link(western), "café": b"2"}
+    files |= {"café".encode().decode("cp1252"): b"3"}
+    files[".mt-attrs"] = rules.format(western, japanese).encode()
+    assert command("fix", write_tree(tmp_path, files)).out == ""
+    assert "-> größe  [garbled-name]" in command("fix", tmp_path, "--mojibake", "--apply").out
+    assert read_tree(tmp_path) == {
+        ".mt-attrs": rules.format("größe", "日本語").encode(),
+        "größe/日本語.txt": b"1",
+        "link": Link("größe"),
+        "café": b"2",
+        "café-2": b"3",
+    }
+    command("check", tmp_path, "--strict")
+    command("fix", tmp_path, "--undo")
+    assert read_tree(tmp_path) == files
+
+
+@pytest.mark.parametrize(
+    ("charset", "path"),
+    [
+        ("GBK", "目录/文档.txt"),
+        ("GBK", "系统/图片.txt"),
+        ("GBK", "原始图片/说明.txt"),
+        ("CP866", "том/книга.txt"),
+    ],
+)
+def test_a_legacy_name_that_is_valid_utf8_by_chance_is_reencoded(tmp_path, charset, path):
+    path.encode(charset).partition(b"/")[0].decode("utf-8")
+    write_tree(tmp_path, {path.encode(charset): "1", "größe": "2", "中文.txt": "3"})
+    assert "warning" not in command("fix", tmp_path, "--apply", "--name-charset", charset).err
+    assert read_tree(tmp_path) == {path: b"1", "größe": b"2", "中文.txt": b"3"}
+    assert command("fix", tmp_path, "--name-charset", charset) == (0, "", "")
+
+
+def test_a_name_that_may_be_either_is_left_with_a_warning_that_has_both(tmp_path):
+    done = command("fix", write_tree(tmp_path, {"猫".encode("gbk"): ""}), "--name-charset", "GBK")
+    assert done.out == ""
+    assert "warning[ambiguous-name]: è: " in done.err
+    assert "猫" in done.err

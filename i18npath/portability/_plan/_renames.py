@@ -1,6 +1,6 @@
 """The renames after which a tree can be checked out on the targets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import attrs
 
@@ -49,6 +49,8 @@ def plan_renames(
     *,
     name_charset: str | Charset = UTF_8,
     reencode: bool = False,
+    legacy: Collection[bytes] = (),
+    meant: Callable[[str], str | None] = lambda name: None,
     root_length: int = 0,
     strict: bool = False,
     fixed: Iterable[bytes] = (),
@@ -57,13 +59,14 @@ def plan_renames(
 ) -> RenamePlan:
     """Plan the repair of a tree, whose paths are as `check_paths` takes them.
 
-    With `reencode`, names that are not UTF-8 are turned from `name_charset` into it. With
-    `strict`, warnings are repaired too. The paths in `fixed`, and those above them, keep their
-    names, and no new name is one that `neighbours` gives for its directory. An entry in
-    `tracked` keeps its name rather than a twin that is not.
+    With `reencode`, names that are not UTF-8, and those in `legacy`, are turned from
+    `name_charset` into it. `meant` gives the text that a garbled name should have. With `strict`,
+    warnings are repaired too. The paths in `fixed`, and those above them, keep their names, and
+    no new name is one that `neighbours` gives for its directory. An entry in `tracked` keeps its
+    name rather than a twin that is not.
     """
     profiles = resolve_targets(targets)
-    spelling = Spelling(lookup_charset(name_charset), reencode=reencode)
+    spelling = Spelling(lookup_charset(name_charset), reencode=reencode, legacy=legacy)
     namer = Namer(profiles, strict=strict)
     rules = SiblingRules(profiles, namer, spelling, neighbours, Lookalikes(), strict)
     nodes = build_nodes(paths, spelling)
@@ -74,6 +77,9 @@ def plan_renames(
             node.is_fixed, node.is_reencoded = True, False
     for location in nodes.keys() & tracked:
         nodes[location].is_tracked = True
+    for node in nodes.values():
+        if not (node.is_fixed or node.text.isascii()):
+            node.meant = meant(node.text) or node.text
     _settle(list(nodes.values()), rules, root_length)
 
     changed = [node for node in nodes.values() if node.is_respelled or node.is_reencoded]

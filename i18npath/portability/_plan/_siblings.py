@@ -70,7 +70,7 @@ class Siblings:
     def rename(self, node: Node, reasons: Iterable[str], room: Sequence[Limit] = ()) -> bool:
         """Give the entry a free name, within `room` from now on, and say whether there was one."""
         room = (*node.room, *room)
-        propose = functools.partial(self._rules.namer.proposal, node.text, node.place, room=room)
+        propose = functools.partial(self._rules.namer.proposal, node.meant, node.place, room=room)
         name = first = propose(1)
         if first is None:
             return False
@@ -88,6 +88,8 @@ class Siblings:
 
     def _faults(self, node: Node) -> list[str]:
         faults = self._rules.namer.faults(node.text, node.place)
+        if node.meant != node.text:
+            faults = ["garbled-name", *faults]
         is_long = node.is_reencoded and not fits(node.text, [LONGEST_NEW_NAME])
         return [*faults, "name-too-long"] if is_long else faults
 

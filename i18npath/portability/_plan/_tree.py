@@ -1,6 +1,6 @@
 """The tree that a plan is worked out on: each entry with its old name and its newest."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.paths import BOOKKEEPING
@@ -10,9 +10,13 @@ from i18npath.problems import InputError
 
 
 class Spelling:
-    """Reads names in a charset. With `reencode` it writes UTF-8, and reads that if it can."""
+    """Reads names in a charset. With `reencode` it writes UTF-8, and reads that if it can.
 
-    def __init__(self, charset: Charset, *, reencode: bool) -> None:
+    The names in `legacy` are in the charset even though they are valid UTF-8.
+    """
+
+    def __init__(self, charset: Charset, *, reencode: bool, legacy: Collection[bytes] = ()) -> None:
+        self._legacy = legacy
         self._charset = charset
         self._extends_ascii = codec_of(charset).extends_ascii
         self.reencodes = reencode
@@ -24,7 +28,8 @@ class Spelling:
             return raw.decode(), self.written
         # ISO 2022's escape sequences are valid UTF-8, but are not meant as such.
         is_shifted = not self._extends_ascii and raw.isascii() and b"\x1b" in raw
-        for charset in (self._charset,) if is_shifted else (self.written, self._charset):
+        is_legacy = is_shifted or raw in self._legacy
+        for charset in (self._charset,) if is_legacy else (self.written, self._charset):
             try:
                 text = charset.decode(raw)
             except InputError:
@@ -44,14 +49,17 @@ class Spelling:
 
 
 class Node:
-    """`text` is the old name and `name` the new one. `weight` counts the entry and all below."""
+    """`text` is the old name and `name` the new one, which is made from `meant`.
+
+    `weight` counts the entry and all below it.
+    """
 
     def __init__(self, location: bytes, parent: "Node | None", spelling: Spelling) -> None:
         self.location = location
         self.parent = parent
         self.raw = location.rpartition(b"/")[2]
         self.text, charset = spelling.read(self.raw)
-        self.name = self.text
+        self.name = self.meant = self.text
         self.is_fixed = charset is None or self.text in BOOKKEEPING
         self.is_reencoded = charset is not None and charset is not spelling.written
         self.is_tracked = False

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from i18npath._evidence._detection import Detection, Kind, Sample, sample_of_lines, take_sample
-from i18npath._evidence._lookalike_names import legacy_reading
+from i18npath._evidence._lookalike_names import lookalike_names
 from i18npath.charsets import UTF_8, Charset, is_utf8, lookup_charset, supersets
 from i18npath.paths import raw_text
 from i18npath.pipeline._recoding import Origin, Recoding, origins
@@ -40,7 +40,7 @@ class Words:
     def __init__(self) -> None:
         self._noted: dict[tuple[bytes, bytes | None], _Word] = {}
         self._new: dict[tuple[bytes, bytes | None], bytes] = {}
-        self._unicode_names: set[bytes] = set()
+        self._unicode_names: dict[bytes, _Word] = {}
         self.doubts: list[Doubt] = []
 
     def note_message(self, raw: bytes, id: bytes, encoding: bytes | None) -> None:
@@ -55,7 +55,7 @@ class Words:
         place = ""
         for raw in () if path.isascii() else path.split(b"/"):
             if is_utf8(raw):
-                self._unicode_names.add(raw)
+                self._unicode_names.setdefault(raw, _Word(place + "/", id, None))
             elif not raw.isascii():
                 self._noted.setdefault((raw, None), _Word(place + "/", id, None))
             place = f"{place}/{raw_text(raw)}".removeprefix("/")
@@ -75,9 +75,10 @@ class Words:
             if charset and word.place != _MESSAGES:
                 votes[charset] += 1
         for charset, _count in votes.most_common(1):
-            for raw in self._unicode_names:
-                if text := legacy_reading(raw, charset):
-                    self._new[raw, None] = text.encode()
+            legacy, doubtful = lookalike_names(self._unicode_names, charset, is_in_use=True)
+            self._new |= {(raw, None): text.encode() for raw, text in legacy.items()}
+            for raw in doubtful:
+                self._doubt("unsure", self._unicode_names[raw], raw, UTF_8)
 
     def message(self, raw: bytes, encoding: bytes | None = None) -> bytes:
         return self._new.get((raw, encoding), raw)
