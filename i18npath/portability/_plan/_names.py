@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from i18npath.paths import all_allowed, bookkeeping_alias, component_problems
-from i18npath.portability._check._deceptive import hidden_characters, is_hidden
+from i18npath.portability._check._deceptive import hidden_characters
 from i18npath.portability._check._names import (
+    Screen,
     bad_first,
     bad_last,
     is_reserved,
@@ -16,9 +17,9 @@ from i18npath.portability._check._names import (
     name_problems,
     unassigned,
 )
-from i18npath.portability._check._screen import Screen
 from i18npath.portability._profiles._folding import loose_key
 from i18npath.portability._profiles._profile import Limit, Profile, Unit
+from i18npath.portability._unicode import is_hidden
 
 # Whatever the targets allow, the disk that the tree is on must take the new name too.
 LONGEST_NEW_NAME = Limit(255, Unit.UTF8)
