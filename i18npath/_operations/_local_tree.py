@@ -2,18 +2,27 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from i18npath._kernel import pool
 from i18npath._operations._settings import Options, resolve
 from i18npath.paths import absolute, exact_text
-from i18npath.worktree import STATE, STORE, Directory, Worktree, load_state
+from i18npath.pipeline._progress import OnProgress
+from i18npath.worktree import (
+    STATE,
+    STORE,
+    Directory,
+    Worktree,
+    load_state,
+    make_home,
+    resolved_worktree,
+)
+from i18npath.worktree._directory import remove_tree
+from i18npath.worktree._state._workspace import provisional
 
 if TYPE_CHECKING:
     from i18npath.store import SQLiteStore
-
-Progress = Callable[[int], object]
 
 
 class LocalTree:
@@ -39,27 +48,47 @@ class LocalTree:
             return os.path.join(self.root, self.state.store)
         return self.default_store if os.path.exists(self.directory.path(STORE)) else None
 
-    def open_store(self) -> "SQLiteStore":
+    def open_store(self, progress: OnProgress | None = None) -> "SQLiteStore":
         """Open this tree's store, or else that of the work tree that we are in."""
         from i18npath.store import SQLiteStore
 
         path = self.known_store or LocalTree(None, Options(charset="UTF-8")).known_store
-        return SQLiteStore(path or self.default_store, create=False)
+        return SQLiteStore(path or self.default_store, create=False, on_progress=progress)
+
+    def create_store(self, progress: OnProgress | None = None) -> "SQLiteStore":
+        """Open the store to commit to, and make it if need be."""
+        from i18npath.store import SQLiteStore
+
+        path = self.known_store or self.default_store
+        if os.path.dirname(absolute(path)) == os.path.dirname(absolute(self.default_store)):
+            make_home(self.directory)
+        # A remembered store that is gone may be on a drive that is not plugged in.
+        is_remembered = not self.options.store and path != self.default_store
+        return SQLiteStore(path, create=not is_remembered, on_progress=progress)
 
     @contextlib.contextmanager
-    def worktree(self, progress: Progress | None, *, remember: bool = False) -> Iterator[Worktree]:
-        settings = self.settings
+    def provisional_store(self, progress: OnProgress | None) -> Iterator["SQLiteStore"]:
+        """Like `create_store`, but a failure leaves no trace in a directory that was not ours."""
+        home = os.path.dirname(self.directory.path(STORE))
+        is_new = not os.path.lexists(home)
+        self.directory.refuse_inside(self.known_store or self.default_store)
+        with provisional(self.directory, keep=True):
+            try:
+                with self.create_store(progress) as store:
+                    yield store
+            except BaseException:
+                # Once there is a record, the checkout has begun, and the store is needed to end it.
+                if is_new and not os.path.lexists(self.directory.path(STATE)):
+                    remove_tree(home)
+                raise
+
+    @contextlib.contextmanager
+    def worktree(
+        self, progress: OnProgress | None, *, remember: bool = False
+    ) -> Iterator[Worktree]:
         with pool(self.options.jobs) as executor:
-            yield Worktree(
-                self.root,
-                settings.environment,
-                form=settings.form,
-                exclude=settings.exclude,
-                gitignore=settings.gitignore,
-                only=settings.only,
-                remember=remember,
-                executor=executor,
-                progress=progress,
+            yield resolved_worktree(
+                self.root, self.settings, remember=remember, executor=executor, on_progress=progress
             )
 
 

@@ -32,7 +32,7 @@ class Options:
     exclude: Sequence[str] | None = attrs.field(default=None, converter=optional(_patterns))
     gitignore: bool | None = None
     only: Sequence[str | bytes] | None = None
-    attributes: str | None = None
+    attributes: str | RuleFile | None = None
     text: str | None = attrs.field(default=None, validator=attrs.validators.in_((None, "", "auto")))
     hash: str | None = attrs.field(default=None, validator=attrs.validators.in_((None, *HASHES)))
     strip_components: int = attrs.field(default=0, validator=attrs.validators.ge(0))
@@ -58,8 +58,10 @@ def resolve(options: Options, remembered: Settings | None = None) -> Settings:
     return settings._replace(only=internal_paths(options.only, settings.names))
 
 
-def _rule_file(name: str) -> RuleFile | None:
+def _rule_file(name: str | RuleFile) -> RuleFile | None:
     """An empty name clears what a work tree remembers."""
+    if isinstance(name, RuleFile):
+        return name
     try:
         return RuleFile(name, read_file(name, MAX_FILE_BYTES + 1)) if name else None
     except OSError as cause:

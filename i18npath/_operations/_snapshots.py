@@ -1,11 +1,19 @@
 """`commit` and `checkout`, and how a manifest is found by its file or its id."""
 
+import contextlib
 import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import attrs
 
 from i18npath._operations._inputs import prerequisite, read_file
-from i18npath._operations._local_tree import LocalTree, Progress, enclosing
+from i18npath._operations._local_tree import LocalTree, enclosing
+from i18npath._operations._settings import Options, internal_paths
+from i18npath._operations._sources import DirectorySource, OpenSource, is_source, open_source
 from i18npath.manifest import MAX_MANIFEST_SIZE, Manifest
 from i18npath.paths import absolute
+from i18npath.pipeline._progress import OnProgress
 from i18npath.problems import (
     InputError,
     OperationError,
@@ -18,11 +26,39 @@ from i18npath.problems import (
     send,
     warning,
 )
-from i18npath.worktree import make_home
+
+if TYPE_CHECKING:
+    from i18npath.store import SQLiteStore
+
+
+class Request(NamedTuple):
+    """What `commit` and `checkout` share. `paths` are those of `--only`, as they were typed."""
+
+    options: Options
+    report: Report
+    progress: OnProgress | None = None
+    base: str | None = None
+    paths: Sequence[bytes] | None = None
+    strict: bool = False
+
+
+def names_source(name: str, tree: LocalTree) -> bool:
+    """A directory may be named after the snapshot that it holds, and then the id is meant."""
+    from i18npath.store import is_prefix
+
+    if os.path.isdir(name) and is_prefix(name):
+        with contextlib.suppress(OperationError), tree.open_store() as store:
+            store.manifest(name)
+            return False
+    return is_source(name)
 
 
 def find_manifest(name: str, tree: LocalTree, report: Report) -> Manifest:
     """Read a manifest file, or standard input for `-`, or look an id up in the tree's store."""
+    if names_source(name, tree):
+        message = _("this is a tree, where a manifest file or an id belongs")
+        hint = _("write its manifest to a file with `i18npath manifest`, and name that")
+        raise OperationError(error("unknown-id", message, hint, name))
     if name == "-" or (os.path.exists(name) and not os.path.isdir(name)):
         warnings: list[Problem] = []
         with prerequisite(name):
@@ -32,65 +68,101 @@ def find_manifest(name: str, tree: LocalTree, report: Report) -> Manifest:
     from i18npath.store import is_prefix
 
     if not is_prefix(name):
-        message = _("this is neither a manifest file nor an id")
+        message = _("this is neither a tree, a manifest file nor an id")
         hint = _("check the path; `i18npath list` shows the ids, of which four digits will do")
         raise OperationError(error("unknown-id", message, hint, name))
     with tree.open_store() as store, prerequisite(store.path):
         return store.manifest(name, report)
 
 
-def commit(
-    tree: LocalTree, report: Report, progress: Progress, *, base: str | None, strict: bool
-) -> str:
-    """Store a directory, and return its snapshot id."""
-    from i18npath.store import SQLiteStore
+def commit(name: str | None, request: Request) -> str:
+    """Store a source, and return its snapshot id. Only a directory remembers that as its base."""
+    with open_source(name, request.options) as source:
+        if isinstance(source, DirectorySource):
+            return _commit_directory(source.tree, request)
+        here = LocalTree(None, request.options)
+        if request.paths or request.base:
+            message = _("--only and --base need a directory to commit")
+            raise OperationError(error("no-directory", message, _("leave them out"), source.name))
+        if not here.known_store:
+            message = _("this is no directory, and so has no store of its own")
+            raise OperationError(
+                error("no-store", message, _("name one with --store"), source.name)
+            )
+        with here.create_store(request.progress) as store:
+            return _commit_source(source, store, request)
 
-    tree.directory.require()
+
+def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
+    """Write a snapshot, a manifest or a source into a directory."""
+    tree, problems = LocalTree(root, request.options), list[Problem]()
+    with contextlib.ExitStack() as stack:
+        if names_source(name, tree):
+            # --name-charset and exclusions describe the source, --charset and --lineend the copy.
+            reading = attrs.evolve(request.options, charset=None, lineend=None)
+            source = stack.enter_context(open_source(name, reading))
+            writing = attrs.evolve(request.options, name_charset=None, exclude=None, gitignore=None)
+            tree = LocalTree(root, writing)
+            # It goes by way of the store, so that the next checkout destroys no only copy.
+            store = stack.enter_context(tree.provisional_store(request.progress))
+            manifest = store.manifest(_commit_source(source, store, request))
+        else:
+            manifest = find_manifest(name, tree, problems.append)
+            if not (manifest.files or manifest.has_metadata or force):
+                message = _("the manifest is empty, as a failed command's output would be")
+                hint = _("pass --force if you mean to delete every tracked file")
+                raise InputError(error("empty-manifest", message, hint, name))
+            store = stack.enter_context(tree.open_store(request.progress))
+        base = find_manifest(request.base, tree, problems.append) if request.base else None
+        worktree = stack.enter_context(tree.worktree(request.progress, remember=True))
+        paths = request.paths and internal_paths(request.paths, tree.settings.names)
+        plan = worktree.plan_checkout(manifest, store, base=base, force=force, paths=paths)
+        _heed([*problems, *plan.problems], request)
+        plan.apply(request.report)
+
+
+def _commit_directory(tree: LocalTree, request: Request) -> str:
+    problems: list[Problem] = []
     if (outer := enclosing(tree.root)) and absolute(outer) != absolute(tree.root):
         message = _(
             "this lies inside another work tree, whose attributes and settings do not apply"
         )
         hint = _("to commit the whole tree, name its root or no directory")
-        _heed([warning("nested-work-tree", message, hint, tree.root)], report, strict=strict)
-    before = find_manifest(base, tree, report) if base else None
-    path = tree.known_store or tree.default_store
-    tree.directory.refuse_inside(path)
-    if os.path.dirname(absolute(path)) == os.path.dirname(absolute(tree.default_store)):
-        make_home(tree.directory)
-    # A remembered store that is gone may be on a drive that is not plugged in.
-    is_remembered = not tree.options.store and path != tree.default_store
+        problems.append(warning("nested-work-tree", message, hint, tree.root))
+    base = find_manifest(request.base, tree, problems.append) if request.base else None
+    _heed(problems, request)
+    tree.directory.refuse_inside(tree.known_store or tree.default_store)
     with (
-        tree.worktree(progress, remember=True) as worktree,
-        SQLiteStore(path, create=not is_remembered) as store,
+        tree.worktree(request.progress, remember=True) as worktree,
+        tree.create_store(request.progress) as store,
     ):
-        return worktree.commit(store, report, base=before, cache=tree.options.cache, strict=strict)
+        return worktree.commit(
+            store,
+            request.report,
+            base=base,
+            cache=tree.options.cache,
+            strict=request.strict,
+            paths=request.paths and internal_paths(request.paths, tree.settings.names),
+        )
 
 
-def checkout(
-    name: str,
-    tree: LocalTree,
-    report: Report,
-    progress: Progress,
-    *,
-    base: str | None,
-    force: bool,
-    strict: bool,
-) -> None:
-    """Write the snapshot or the manifest `name` into a directory."""
-    problems: list[Problem] = []
-    manifest = find_manifest(name, tree, problems.append)
-    if not (manifest.files or manifest.has_metadata or force):
-        message = _("the manifest is empty, as a failed command's output would be")
-        hint = _("pass --force if you mean to delete every tracked file")
-        raise InputError(error("empty-manifest", message, hint, name))
-    before = find_manifest(base, tree, problems.append) if base else None
-    with tree.open_store() as store, tree.worktree(progress, remember=True) as worktree:
-        plan = worktree.plan_checkout(manifest, store, base=before, force=force)
-        _heed([*problems, *plan.problems], report, strict=strict)
-        plan.apply(report)
+def _commit_source(source: OpenSource, store: "SQLiteStore", request: Request) -> str:
+    from i18npath.worktree import commit_contents, rules_left_out
+
+    scan = source.scan(request.progress)
+    manifest = scan.manifest
+    return commit_contents(
+        store,
+        manifest,
+        ((manifest.files[path], chunks) for path, chunks in source.contents(manifest)),
+        problems=[*scan.problems, *rules_left_out(manifest, source.attributes)],
+        report=request.report,
+        strict=request.strict,
+        on_progress=request.progress,
+    )
 
 
-def _heed(problems: list[Problem], report: Report, *, strict: bool) -> None:
-    if has_errors(problems) or (strict and problems):
+def _heed(problems: list[Problem], request: Request) -> None:
+    if has_errors(problems) or (request.strict and problems):
         raise InputError(*problems)
-    send(problems, report)
+    send(problems, request.report)

@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Self
 
 import attrs
 
+from i18npath._ids import hash_of
 from i18npath._operations._inputs import prerequisite
-from i18npath._operations._local_tree import LocalTree, Progress
+from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options, resolve
+from i18npath.attributes import Attributes
 from i18npath.manifest import Manifest
-from i18npath.paths import AnyPath, raw_text, reserved_for_bookkeeping
+from i18npath.paths import AnyPath, join, raw_text, reserved_for_bookkeeping
 from i18npath.pipeline import (
+    MAX_LINK_TARGET,
     Entry,
     PathList,
     Scan,
@@ -21,11 +24,23 @@ from i18npath.pipeline import (
     SourceFile,
     SourceScanner,
     Survey,
+    beneath,
     files_in,
+    head,
+    link_to_internal,
     list_entries,
     list_tree,
 )
-from i18npath.problems import OperationError, Problem, Report, discard, send
+from i18npath.pipeline._progress import OnProgress
+from i18npath.problems import (
+    InputError,
+    OperationError,
+    Problem,
+    Report,
+    changed_while_read,
+    discard,
+    send,
+)
 from i18npath.worktree import require_name_charset
 
 if TYPE_CHECKING:
@@ -36,6 +51,9 @@ REVISION = "git:"
 
 class OpenSource(abc.ABC):
     """A tree of any kind, with the settings under which it is read. Use it in a `with`."""
+
+    attributes: Attributes
+    """The tree's rules, once `files` has been read to its end."""
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name
@@ -49,7 +67,7 @@ class OpenSource(abc.ABC):
         self._opened.close()
 
     @abc.abstractmethod
-    def scan(self, progress: Progress | None = None, *, base: Manifest | None = None) -> Scan:
+    def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
         """Convert and hash the tree. `base` supplies what a file system cannot hold."""
 
     @abc.abstractmethod
@@ -59,6 +77,36 @@ class OpenSource(abc.ABC):
     @abc.abstractmethod
     def files(self, report: Report = discard) -> Iterator[SourceFile]:
         """Yield the files in the order to read them in. Problems with rules go to `report`."""
+
+    @abc.abstractmethod
+    def _links(self) -> Iterator[tuple[str, bytes]]:
+        """Yield each link's path and target."""
+
+    def contents(self, manifest: Manifest) -> Iterator[tuple[str, Iterable[bytes]]]:
+        """Read the files and links of a scan again, in the internal form."""
+        for path, target in self._links():
+            yield path, [link_to_internal(self.settings.names, target, path, discard)]
+        for file in self.files():
+            if manifest.is_link(file.path):  # It stands in for one, where there are none.
+                target = head(file.chunks, MAX_LINK_TARGET)
+                yield file.path, [link_to_internal(self.settings.names, target, file.path, discard)]
+            elif file.path in manifest.files:
+                yield file.path, _Unchanged(file, manifest.files[file.path])
+
+
+class _Unchanged:
+    """A file's internal form, which raises at its end unless it still has its id."""
+
+    def __init__(self, file: SourceFile, id: str) -> None:
+        self._file, self._id = file, id
+
+    def __iter__(self) -> Iterator[bytes]:
+        digest = hash_of(self._id).start()
+        for chunk in self._file.pending.to_internal(self._file.chunks):
+            digest.update(chunk)
+            yield chunk
+        if digest.hexdigest() != self._id:
+            raise InputError(changed_while_read(self._file.path))
 
 
 def open_source(source: AnyPath | None = None, options: Options | None = None) -> OpenSource:
@@ -91,7 +139,7 @@ class DirectorySource(OpenSource):
         require_name_charset(tree.settings)
         self.tree = tree
 
-    def scan(self, progress: Progress | None = None, *, base: Manifest | None = None) -> Scan:
+    def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
         with self.tree.worktree(progress) as worktree:
             return worktree.scan(base=base, cache=self.tree.options.cache)
 
@@ -104,7 +152,17 @@ class DirectorySource(OpenSource):
         for folder in survey.folders():
             for path, location, conversion in files_in(folder):
                 yield SourceFile(path, location, conversion, directory.chunks(location))
+        self.attributes = survey.attributes
         send(survey.attributes.problems, report)
+
+    def _links(self) -> Iterator[tuple[str, bytes]]:
+        directory = self.tree.directory
+        for folder in Survey(directory, self.settings, rules=False).folders():
+            for raw, name in folder.links:
+                yield (
+                    join(folder.path, name),
+                    os.readlink(directory.path(beneath(folder.location, raw))),
+                )
 
 
 class EntrySource(OpenSource):
@@ -117,19 +175,27 @@ class EntrySource(OpenSource):
         self.entries = list(entries)
         self._internal = internal
 
-    def scanner(self) -> SourceScanner:
-        return SourceScanner(self.entries, self.settings, internal=self._internal)
-
-    def scan(self, progress: Progress | None = None, *, base: Manifest | None = None) -> Scan:
-        return self.scanner().scan()
+    def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
+        scanner = self._scanner(progress)
+        self.attributes = scanner.survey.attributes
+        return scanner.scan()
 
     def paths(self, *, for_widget: bool = False) -> PathList[str | bytes]:
         return list_entries(self.entries, self.settings, for_widget=for_widget)
 
     def files(self, report: Report = discard) -> Iterator[SourceFile]:
-        scanner = self.scanner()
+        scanner = self._scanner()
         yield from scanner.files()
-        send(scanner.survey.attributes.problems, report)
+        self.attributes = scanner.survey.attributes
+        send(self.attributes.problems, report)
+
+    def _links(self) -> Iterator[tuple[str, bytes]]:
+        return ((path, head(chunks, MAX_LINK_TARGET)) for path, chunks in self._scanner().links())
+
+    def _scanner(self, progress: OnProgress | None = None) -> SourceScanner:
+        return SourceScanner(
+            self.entries, self.settings, internal=self._internal, progress=progress
+        )
 
 
 class RevisionSource(EntrySource):
@@ -167,7 +233,7 @@ class ArchiveSource(EntrySource):
         super().__init__(name, settings._replace(environment=environment), entries)
         self._opened.callback(archive.close)
 
-    def scan(self, progress: Progress | None = None, *, base: Manifest | None = None) -> Scan:
+    def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
         scan = super().scan(progress)
         # A content that cannot be unpacked says nothing about the tree.
         if self._failures:

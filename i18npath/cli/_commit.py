@@ -2,28 +2,37 @@
 
 import argparse
 
-from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._snapshots import commit
 from i18npath.cli._console import Console
-from i18npath.cli._options import add_scan_options, add_store_option, options_from
+from i18npath.cli._options import add_only_option, add_scan_options, add_store_option, request_from
 from i18npath.cli._parser import examples
 from i18npath.problems import _
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("tree", nargs="?", metavar="DIR", help=_("by default, this work tree"))
+    parser.add_argument(
+        "tree",
+        nargs="?",
+        metavar="SOURCE",
+        help=_("a directory, a zip, a tar or git:REV; by default, this work tree"),
+    )
     add_store_option(parser)
     parser.add_argument(
         "--base", metavar="ID", help=_("the snapshot that supplies what this file system lacks")
     )
+    add_only_option(
+        parser, _("commit this path, and keep the rest as in the base; may be repeated")
+    )
     add_scan_options(parser)
     parser.epilog = examples(
-        "i18npath commit", "i18npath commit project --store ~/trees.db --gitignore"
+        "i18npath commit",
+        "i18npath commit project --store ~/trees.db --gitignore",
+        "i18npath commit --only doc/notes.txt",
+        "i18npath commit release.tar.gz --store ~/trees.db",
     )
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    tree = LocalTree(args.tree, options_from(args))
-    id = commit(tree, console.report, console.advance, base=args.base, strict=args.strict)
+    id = commit(args.tree, request_from(args, console))
     console.write(f"{id}\n".encode())
     return 0

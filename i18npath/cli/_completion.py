@@ -27,7 +27,16 @@ def run(args: argparse.Namespace, console: Console) -> int:
                 pending += action.choices.values()
             elif action.metavar == "DIR":
                 vars(action)["complete"] = shtab.DIRECTORY
-            elif action.metavar in ("DIR|ZIP", "FILE", "PATH", "MANIFEST", "OLD", "NEW"):
+            elif action.metavar in (
+                "SOURCE",
+                "ID|SOURCE",
+                "DIR|ZIP",
+                "FILE",
+                "PATH",
+                "MANIFEST",
+                "OLD",
+                "NEW",
+            ):
                 vars(action)["complete"] = shtab.FILE
     console.print(shtab.complete(parser, args.shell))
     return 0

@@ -7,10 +7,13 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from typing import Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from i18npath.cli._arguments import terminal_charset
-from i18npath.problems import I18nPathError, Problem, Severity, escape, printable
+from i18npath.problems import I18nPathError, Problem, Severity, _, escape, printable, visible
+
+if TYPE_CHECKING:
+    from i18npath.pipeline._progress import Progress
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33"}
 _PATIENCE_SECONDS = 1.0
@@ -23,7 +26,7 @@ class Console:
         self.strict = False
         self.has_failed = False
         self._started = time.monotonic()
-        self._done = 0
+        self._phase = self._awaited = ""
         self._bar: Any = None
 
     def __enter__(self) -> Self:
@@ -65,16 +68,25 @@ class Console:
             return text
         return f"\x1b[{colour}m{text}\x1b[0m"
 
-    def advance(self, size: int) -> None:
-        """Count bytes done; a bar appears on a terminal once the work has proved long."""
-        self._done += size
-        if self._bar is not None:
-            self._bar.update(size)
+    def progress(self, now: "Progress") -> None:
+        """A bar appears on a terminal once the work has proved long. A wait is always told."""
+        if now.phase == "wait":
+            if now.path != self._awaited:
+                message = _("waiting for {path}, which another command is using")
+                self.note(message.format(path=visible(now.path)))
+            self._awaited = now.path
+        elif self._bar is not None and now.phase == self._phase:
+            self._bar.total = now.total
+            self._bar.update(now.size)
         elif time.monotonic() - self._started > _PATIENCE_SECONDS and is_terminal(sys.stderr):
             from tqdm import tqdm
 
+            self._end_progress()
             tqdm.monitor_interval = 0  # Its thread would make it unsafe to fork workers.
-            self._bar = tqdm(initial=self._done, unit="B", unit_scale=True, leave=False)
+            self._phase = now.phase
+            self._bar = tqdm(
+                initial=now.done, total=now.total, unit="B", unit_scale=True, leave=False
+            )
 
     def _end_progress(self) -> None:
         if self._bar is not None:

@@ -1,10 +1,12 @@
 """The options that several commands share."""
 
 import argparse
+import os
 from typing import TYPE_CHECKING
 
 import attrs
 
+from i18npath._ids import HASHES
 from i18npath._operations._inputs import prerequisite as prerequisite
 from i18npath._operations._inputs import read_file as read_file
 from i18npath._operations._inputs import read_paths
@@ -15,7 +17,9 @@ from i18npath.paths import Form
 from i18npath.problems import InputError, OperationError, _
 
 if TYPE_CHECKING:
+    from i18npath._operations._snapshots import Request
     from i18npath._operations._sources import OpenSource
+    from i18npath.cli._console import Console
 
 
 def add_name_options(parser: argparse.ArgumentParser) -> None:
@@ -55,9 +59,38 @@ def add_exclusion_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--strip-components",
+        type=_depth,
+        default=0,
+        metavar="N",
+        help=_("drop the first N components of each path in an archive"),
+    )
+    add("--attributes", metavar="FILE", help=_("rules as in .mt-attrs, which win over the tree's"))
+    add(
+        "--text",
+        choices=["auto", ""],
+        metavar="auto",
+        help=_("treat a file that no rule covers as git's text=auto does"),
+    )
+
+
+def add_hash_option(parser: argparse.ArgumentParser) -> None:
+    help = _("the hash of every id; by default, sha1")
+    parser.add_argument("--hash", type=str.lower, choices=list(HASHES), help=help)
+
+
+def add_only_option(parser: argparse.ArgumentParser, help: str) -> None:
+    parser.add_argument("--only", dest="paths", action="append", metavar="PATH", help=help)
+
+
 def add_scan_options(parser: argparse.ArgumentParser) -> None:
     add_conversion_options(parser)
     add_exclusion_options(parser)
+    add_source_options(parser)
+    add_hash_option(parser)
     add = parser.add_argument
     add("--files-from", metavar="FILE", help=_("take only the listed paths; - is standard input"))
     add("-z", action="store_true", help=_("the listed paths are separated by NUL"))
@@ -104,6 +137,21 @@ def open_named(args: argparse.Namespace) -> "OpenSource":
     return (
         open_source(args.tree, options) if args.git is None else RevisionSource(args.git, options)
     )
+
+
+def request_from(args: argparse.Namespace, console: "Console") -> "Request":
+    from i18npath._operations._snapshots import Request
+
+    paths = args.paths and [os.fsencode(path).removeprefix(b"./") for path in args.paths]
+    return Request(
+        options_from(args), console.report, console.progress, args.base, paths, args.strict
+    )
+
+
+def _depth(text: str) -> int:
+    if not text.isascii() or not text.isdigit() or len(text) > 4:
+        raise argparse.ArgumentTypeError(_("expected a number of components, such as 1"))
+    return int(text)
 
 
 def _count(text: str) -> int:

@@ -19,12 +19,12 @@ def _commands() -> dict[str, str]:
     return {
         "init": _("work out a tree's charsets, and propose rules for them"),
         "convert": _("rewrite a tree's files in UTF-8, or another charset"),
-        "manifest": _("print the manifest of a directory, a zip or a git revision"),
-        "commit": _("store a directory and print its snapshot id"),
-        "checkout": _("write a stored snapshot into a directory"),
+        "manifest": _("print the manifest of a directory, an archive or a git revision"),
+        "commit": _("store a tree and print its snapshot id"),
+        "checkout": _("write a snapshot or an archive into a directory"),
         "list": _("list the stored snapshots, with both ids"),
         "store": _("check a store, or free space in it"),
-        "verify": _("compare a directory with a manifest"),
+        "verify": _("compare a tree with a manifest"),
         "diff": _("compare two manifests or trees"),
         "explain": _("show what happens to one file at each stage"),
         "check": _("find names that cannot be checked out everywhere"),
@@ -106,7 +106,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         raise Finished(2, parser.format_help())
     args = parser.parse_args(arguments)
     # An unset shell variable must not come to mean the current directory, or the default store.
-    if "" in map(vars(args).get, ("tree", "path", "manifest", "store", "cache", "base", "git")):
+    named = map(vars(args).get, ("tree", "path", "manifest", "store", "cache", "base", "git"))
+    if "" in (*named, *(vars(args).get("paths") or ())):
         args.parser.error(_("a path or an id is empty"))
     return args
 

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from i18npath._operations._compare import verify
+from i18npath._operations._compare import sides_of_verify
 from i18npath.cli._console import Console, is_terminal
 from i18npath.cli._diff import add_comparison_options, show
 from i18npath.cli._options import options_from
@@ -15,7 +15,7 @@ from i18npath.problems import _
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("manifest", nargs="?", metavar="MANIFEST", help=_("a file or an id; by default, the base"))
-    add("tree", nargs="?", metavar="DIR", help=_("by default, this work tree"))
+    add("tree", nargs="?", metavar="SOURCE", help=_("by default, this work tree"))
     add_comparison_options(parser)
     parser.epilog = examples(
         "i18npath verify", "i18npath verify project", "i18npath verify release.manifest project"
@@ -26,8 +26,8 @@ def run(args: argparse.Namespace, console: Console) -> int:
     name, root = args.manifest, args.tree
     if name and root is None and os.path.isdir(name):
         name, root = None, name
-    changes = verify(name, root, options_from(args), console.report, console.advance)
-    status = show(changes, console, as_json=args.json)
+    options = options_from(args)
+    status = show(sides_of_verify(name, root, options, console.report), options, args, console)
     if not status and is_terminal(sys.stderr):
         console.note(_("the tree matches the manifest"))
     return status

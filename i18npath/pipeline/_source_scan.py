@@ -1,14 +1,16 @@
 """The manifest of a source: survey its entries, then read each one in the source's own order."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from i18npath.charsets import Environment
 from i18npath.contents import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
-from i18npath.paths import Form, join
+from i18npath.paths import Form, basename, join, parent
 from i18npath.pipeline._content import MAX_LINK_TARGET, Chunks, content_id, head
 from i18npath.pipeline._entry_tree import EntryTree
 from i18npath.pipeline._folders import Folder, beneath
+from i18npath.pipeline._progress import OnProgress, Progress
 from i18npath.pipeline._scan import ManifestBuilder, Scan
 from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._source import Entry, Member, Source
@@ -16,19 +18,31 @@ from i18npath.problems import InputError, Problem, located, os_problem, strings
 
 
 class SourceFile(NamedTuple):
-    """`conversion` is what the rules say. With `is_internal`, the chunks are converted already."""
+    """`conversion` is what the rules say. With `is_internal`, the chunks are converted already,
+    unless `is_overruled` says that they were stored under other rules.
+    """
 
     path: str
     location: bytes
     conversion: Conversion
     chunks: Iterable[bytes]
     is_internal: bool = False
+    is_overruled: bool = False
 
     @property
     def pending(self) -> Conversion:
         """What is left to do. `.mt-attrs` may have been stored as it was saved."""
-        is_done = self.is_internal and self.conversion != ATTRIBUTES_FILE
-        return NO_CONVERSION if is_done else self.conversion
+        if not self.is_internal or self.conversion == ATTRIBUTES_FILE:
+            return self.conversion
+        if not self.is_overruled:
+            return NO_CONVERSION
+        from i18npath._evidence._judge._stored import as_utf8, was_converted
+
+        return (
+            as_utf8(self.conversion)
+            if was_converted(self.chunks, self.conversion)
+            else self.conversion
+        )
 
 
 def build_manifest(
@@ -51,30 +65,57 @@ def build_manifest(
 class SourceScanner:
     """One scan of a source."""
 
-    def __init__(self, entries: Iterable[Entry], settings: Settings, *, internal: bool) -> None:
+    def __init__(
+        self,
+        entries: Iterable[Entry],
+        settings: Settings,
+        *,
+        internal: bool,
+        progress: OnProgress | None = None,
+    ) -> None:
+        self._progress, self._done = progress, 0
         self._settings = settings
         self._internal = internal
+        entries = list(entries)
         self._tree = EntryTree(entries, settings, internal=internal)
         self._folders = list(self._tree.folders())
         self.survey = self._tree.survey
+        self._stored_under: dict[bytes, Conversion] = {}
+        if internal and (settings.outside or settings.text_auto):
+            own = EntryTree(
+                entries, settings._replace(outside=None, text_auto=False), internal=True
+            )
+            self._stored_under = {at: c for f in own.folders() for _path, at, c in files_in(f)}
         self.builder = ManifestBuilder(settings.names, settings.hash)
 
     def files(self) -> list[SourceFile]:
         """List the files in the order in which the source can read them."""
         tree = self._tree
         found = [
-            SourceFile(path, location, conversion, tree.chunks(location), self._internal)
+            SourceFile(
+                path,
+                location,
+                conversion,
+                _Counted(tree.chunks(location), functools.partial(self._advance, path)),
+                self._internal,
+                self._stored_under.get(location, conversion) != conversion,
+            )
             for folder in self._folders
             for path, location, conversion in files_in(folder)
         ]
         return sorted(found, key=lambda file: getattr(tree.entries[file.location], "position", 0))
 
+    def links(self) -> Iterator[tuple[str, Chunks]]:
+        for folder in self._folders:
+            for raw, name in folder.links:
+                yield join(folder.path, name), self._tree.chunks(beneath(folder.location, raw))
+
     def scan(self) -> Scan:
         builder, tree = self.builder, self._tree
         for folder in self._folders:
             builder.add_files(folder.path, [], [])
-            for raw, name in folder.links:
-                self._add_link(folder.path, name, tree.entries[beneath(folder.location, raw)])
+        for path, chunks in self.links():
+            self._add_link(path, chunks)
         for file in self.files():
             entry = tree.entries[file.location]
             id, problems = self._id(file, entry)
@@ -86,6 +127,11 @@ class SourceScanner:
         )
         return builder.conclude(self.survey)
 
+    def _advance(self, path: str, size: int) -> None:
+        self._done += size
+        if self._progress is not None:
+            self._progress(Progress("scan", path, size, self._done))
+
     def _id(self, file: SourceFile, entry: Entry) -> tuple[str | None, list[Problem]]:
         if isinstance(entry, Member) and entry.known_id and file.pending == NO_CONVERSION:
             return entry.known_id, []
@@ -94,15 +140,25 @@ class SourceScanner:
         except OSError as cause:
             return None, [os_problem(cause, file.path)]
 
-    def _add_link(self, directory: str, name: str, entry: Entry) -> None:
+    def _add_link(self, path: str, chunks: Chunks) -> None:
         try:
-            target = head(Chunks(entry.open), MAX_LINK_TARGET)
+            target = head(chunks, MAX_LINK_TARGET)
         except OSError as cause:
-            self.builder.problems.append(os_problem(cause, join(directory, name)))
+            self.builder.problems.append(os_problem(cause, path))
         except InputError as cause:
-            self.builder.problems += located(cause.problems, join(directory, name))
+            self.builder.problems += located(cause.problems, path)
         else:
-            self.builder.add_link(directory, name, target)
+            self.builder.add_link(parent(path), basename(path), target)
+
+
+class _Counted:
+    def __init__(self, chunks: Iterable[bytes], advance: Callable[[int], None]) -> None:
+        self._chunks, self._advance = chunks, advance
+
+    def __iter__(self) -> Iterator[bytes]:
+        for chunk in self._chunks:
+            self._advance(len(chunk))
+            yield chunk
 
 
 def files_in(folder: Folder) -> Iterator[tuple[str, bytes, Conversion]]:
