@@ -4,12 +4,13 @@ These are the names that most embedders need. Each subpackage's `__all__` lists 
 public interface; modules that start with an underscore are private.
 """
 
-import importlib
-
+from i18npath._doors import lazily
 from i18npath._version import __version__ as __version__
 
 TYPE_CHECKING = False  # Under `python -m`, even `typing` might come from the current directory.
 if TYPE_CHECKING:
+    from i18npath._operations._settings import Options
+    from i18npath._operations._sources import OpenSource, open_source
     from i18npath.charsets import Environment, LineEnd
     from i18npath.manifest import Manifest, diff
     from i18npath.paths import Form
@@ -18,6 +19,22 @@ if TYPE_CHECKING:
     from i18npath.problems import I18nPathError, InputError, OperationError, Problem, Severity
     from i18npath.store import SQLiteStore
     from i18npath.worktree import Worktree
+else:
+    __getattr__ = lazily(
+        __name__,
+        {
+            "_operations._settings": "Options",
+            "_operations._sources": "OpenSource open_source",
+            "charsets": "Environment LineEnd",
+            "manifest": "Manifest diff",
+            "paths": "Form",
+            "pipeline": "Entry Kind Source Store build_manifest",
+            "portability": "check_paths",
+            "problems": "I18nPathError InputError OperationError Problem Severity",
+            "store": "SQLiteStore",
+            "worktree": "Worktree",
+        },
+    )
 
 __all__ = [
     "Entry",
@@ -28,7 +45,9 @@ __all__ = [
     "Kind",
     "LineEnd",
     "Manifest",
+    "OpenSource",
     "OperationError",
+    "Options",
     "Problem",
     "SQLiteStore",
     "Severity",
@@ -38,27 +57,8 @@ __all__ = [
     "build_manifest",
     "check_paths",
     "diff",
+    "open_source",
 ]
-
-_DOORS = (
-    "problems",
-    "charsets",
-    "paths",
-    "manifest",
-    "pipeline",
-    "worktree",
-    "store",
-    "portability",
-)
-
-
-def __getattr__(name: str) -> object:
-    # Importing on first use keeps a hook or a filter from paying for parts that it never calls.
-    for door in _DOORS if name in __all__ else ():
-        module = importlib.import_module(f"{__name__}.{door}")
-        if name in module.__all__:
-            return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

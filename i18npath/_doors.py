@@ -2,10 +2,13 @@
 
 import importlib
 import sys
-from collections.abc import Callable, Mapping
+
+TYPE_CHECKING = False  # The top level uses this file, and must import next to nothing.
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 
-def lazily(package: str, offers: Mapping[str, str]) -> Callable[[str], object]:
+def lazily(package: str, offers: dict[str, str]) -> "Callable[[str], object]":
     """Make a package's `__getattr__`. `offers` gives each file's names, separated by spaces."""
 
     def find(name: str) -> object:

@@ -33,7 +33,7 @@ class _Saved(NamedTuple):
 
     @property
     def encoding(self) -> str | None:
-        return self.charset and self.charset.name.removesuffix("-BOM")
+        return self.charset.name.removesuffix("-BOM") if self.charset else None
 
 
 def explain_difference(old: bytes, new: bytes) -> Difference:

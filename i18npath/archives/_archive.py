@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 import attrs
 
 from i18npath._ids import Hash
-from i18npath.archives._tar._stream import is_tar
+from i18npath.archives._tar._stream import is_tar, not_an_archive
 from i18npath.archives._zip._members import MAC_FORKS
 from i18npath.archives._zip._records import has_end
 from i18npath.archives._zip._source import ZipSource, members_of
@@ -35,8 +35,7 @@ def open_archive(path: str, name_charset: Charset | None, hash: Hash) -> Archive
         reader = TarReader(path, name_charset, hash)
         return Archive(reader.members, reader.failures, reader.close)
     if not found_zip:
-        hint = _("name a directory, a zip, a tar or git:REV; `check --stdin` takes single paths")
-        raise InputError(error("not-a-zip", _("this file is neither a zip nor a tar"), hint))
+        raise not_an_archive()
     source = ZipSource(path, name_charset)
     return Archive(*members_of(source), source.close)
 

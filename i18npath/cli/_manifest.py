@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=["classic", "basic_io", "json", "git-tree"],
         default="classic",
         help=_(
-            "classic (the default) lists contents only; basic_io and json add modes and links; git-tree is for --id"
+            "classic (the default) lists contents only; basic_io and json add modes and links"
         ),
     )
     parser.add_argument(

@@ -16,7 +16,7 @@ from typing import IO, NamedTuple, cast
 from i18npath._ids import Hash
 from i18npath.archives._limits import limit_entries, limit_expansion
 from i18npath.archives._names import NameReader, without_dots
-from i18npath.archives._tar._stream import BLOCK, PIECE, Stream, damaged
+from i18npath.archives._tar._stream import BLOCK, PIECE, Stream, damaged, not_an_archive
 from i18npath.charsets import UTF_8, Charset
 from i18npath.paths import raw_bytes
 from i18npath.pipeline import CHUNK_SIZE, RULE_FILES, Kind, Member, Opener, as_file
@@ -70,7 +70,7 @@ class TarReader:
                 content = self._content(info)
             elif content := known.get(without_dots(info.linkname)[0]):
                 limit_expansion(total := total + content.size, self._stream.archive_size)
-            if content:
+            if content and content.kind is not Kind.DIRECTORY:
                 known[without_dots(info.name)[0]] = content
             limit_entries(count, described := described + len(info.name) + len(info.linkname))
             if info.type != _GNU_VOLUME:
@@ -79,7 +79,7 @@ class TarReader:
 
     def _infos(self) -> Iterator[tarfile.TarInfo]:
         """`tarfile` takes a cut or a bad header for the end, so the end is checked here."""
-        stream = self._stream
+        stream, is_refused = self._stream, False
         try:
             self._tar = tarfile.TarFile(fileobj=cast("IO[bytes]", stream), encoding="utf-8")
             while info := self._tar.next():
@@ -90,10 +90,13 @@ class TarReader:
         except InputError:
             raise
         except (tarfile.TarError, ValueError, LookupError, OverflowError, RecursionError):
-            stream.latest = stream.latest and b"?" + stream.latest[1:]
-        if len(stream.latest) < BLOCK:
+            is_refused = True
+        is_sound = not is_refused and stream.latest == bytes(BLOCK)
+        if not is_sound and not stream.starts_as_tar:
+            raise not_an_archive()
+        if not is_sound and stream.is_exhausted:
             raise damaged(_("its end is missing"))
-        if any(stream.latest):
+        if not is_sound:
             raise damaged(_("there is no sound header before byte {at}").format(at=stream.tell()))
         # Reading to the end also has the compressor's checksum verified.
         while rest := stream.read(PIECE):

@@ -45,6 +45,11 @@ def damaged(cause: str, *paths: str) -> InputError:
     return InputError(error("damaged-tar", message, _("fetch or make the tar again"), *paths))
 
 
+def not_an_archive() -> InputError:
+    hint = _("name a directory, a zip, a tar or git:REV; `check --stdin` takes single paths")
+    return InputError(error("not-a-zip", _("this file is neither a zip nor a tar"), hint))
+
+
 class Stream:
     """As much of a file as `tarfile` needs. `latest` is what the last read returned."""
 
@@ -53,7 +58,7 @@ class Stream:
         self.archive_size = file.seek(0, os.SEEK_END)
         file.seek(0)
         self.compression = _compression(file.read(BLOCK))
-        self.latest = b""
+        self.latest, self.starts_as_tar, self.is_exhausted = b"", False, False
         self._pieces: Generator[bytes, None, None] | None = None
         self._piece, self._start, self._position = b"", 0, 0
 
@@ -80,8 +85,9 @@ class Stream:
         while len(data) < size and self._load(self._position + len(data)):
             at = self._position + len(data) - self._start
             data += self._piece[at : at + size - len(data)]
+        self.starts_as_tar |= not self._position and _is_header(data)
         self._position += len(data)
-        self.latest = data
+        self.latest, self.is_exhausted = data, len(data) < size
         return data
 
     def _load(self, position: int) -> bool:
