@@ -13,7 +13,7 @@ from i18npath.archives._zip._records import has_end
 from i18npath.archives._zip._source import ZipSource, members_of
 from i18npath.charsets import Charset
 from i18npath.pipeline import Kind, Member
-from i18npath.problems import InputError, Problem, _, error
+from i18npath.problems import Problem, _, error
 
 
 class Archive(NamedTuple):

@@ -22,9 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=str.lower,
         choices=["classic", "basic_io", "json", "git-tree"],
         default="classic",
-        help=_(
-            "classic (the default) lists contents only; basic_io and json add modes and links"
-        ),
+        help=_("classic (the default) lists contents only; basic_io and json add modes and links"),
     )
     parser.add_argument(
         "--id", action="store_true", help=_("print only the id; for basic_io, the snapshot id")

@@ -29,5 +29,5 @@ def special(name):
 def tar(*members, **options):
     with tarfile.open(fileobj=(data := io.BytesIO()), mode="w", **options) as archive:
         for info, content in members:
-            archive.addfile(info, content and io.BytesIO(content) or io.BytesIO())
+            archive.addfile(info, (content and io.BytesIO(content)) or io.BytesIO())
     return data.getvalue()

@@ -2,14 +2,13 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import os
 import tarfile
 
 import pytest
 
-from i18npath import OperationError, Options, open_source
+from i18npath import Options, open_source
 from i18npath.archives import _limits
 from i18npath.archives._tar import _stream
 from tests.archives.tars import hard_link, link, member, special, tar
@@ -59,7 +58,12 @@ def test_a_tar_that_ends_with_a_zip_is_not_that_zip(scan):
 
 
 def test_links_modes_and_directories(scan):
-    members = member("./"), member("./run", b"x", mode=0o755), member("./empty/"), link("./l", "run")
+    members = (
+        member("./"),
+        member("./run", b"x", mode=0o755),
+        member("./empty/"),
+        link("./l", "run"),
+    )
     manifest = scan(tar(*members, hard_link("./copy", "./run"))).manifest
     assert dict(manifest.files) == {"run": sha1(b"x"), "copy": sha1(b"x"), "l": sha1(b"run")}
     assert (manifest.is_executable("copy"), manifest.is_link("l")) == (True, True)
@@ -67,7 +71,9 @@ def test_links_modes_and_directories(scan):
 
 
 def test_a_legacy_name_needs_its_charset_and_the_hint_names_it(scan):
-    data = tar(member("表示/設定ファイルの説明.txt", b""), format=tarfile.GNU_FORMAT, encoding="cp932")
+    data = tar(
+        member("表示/設定ファイルの説明.txt", b""), format=tarfile.GNU_FORMAT, encoding="cp932"
+    )
     [problem] = scan(data).problems
     assert (problem.code, "--name-charset CP932" in problem.hint) == ("undecodable-name", True)
     assert list(scan(data, name_charset="CP932").manifest.files) == ["表示/設定ファイルの説明.txt"]
@@ -145,13 +151,18 @@ def test_hard_links_count_towards_the_limits(scan, monkeypatch):
 
 @pytest.mark.parametrize(("prefix", "count"), [("top/", 1), ("./top/", 2), ("a/b/", 2)])
 def test_components_are_stripped_as_tar_counts_them(scan, prefix, count):
-    data = tar(member(prefix), member(f"{prefix}d/a.txt", b"\r\n"), member(f"{prefix}.mt-attrs", RULES))
+    data = tar(
+        member(prefix), member(f"{prefix}d/a.txt", b"\r\n"), member(f"{prefix}.mt-attrs", RULES)
+    )
     assert scan(data, strip_components=count).manifest.files["d/a.txt"] == sha1(b"\n")
 
 
 def test_what_stripping_would_drop_or_hide_is_an_error(scan):
     data = tar(member("top/a", b""), member("README", b""), member("../b", b""))
-    assert sorted(codes(scan(data, strip_components=1).problems)) == ["bad-component", "stripped-away"]
+    assert sorted(codes(scan(data, strip_components=1).problems)) == [
+        "bad-component",
+        "stripped-away",
+    ]
     data = tar(member("top/a", b""), member("README", b""))
     assert list(scan(data, strip_components=1, exclude=["/README"]).manifest.files) == ["a"]
 

@@ -90,7 +90,9 @@ def test_the_git_tree_id_is_gits(tree, hash):
     expected = git("write-tree")
     git(f"archive -o ../a.tar {expected}")
     for source in (".", f"git:{expected.strip()}", "../a.tar"):
-        assert command("manifest", source, "--format=git-tree", "--id", "--hash", hash).out == expected
+        assert (
+            command("manifest", source, "--format=git-tree", "--id", "--hash", hash).out == expected
+        )
 
 
 @needs("sha256sum", "sha1sum")
@@ -116,6 +118,8 @@ def test_any_source_is_committed_and_unpacked(tree, source):
         git(line)
     id = command("manifest", "--id", "--format", "basic_io").out
     command("checkout", source, "../copy")
-    assert read_tree("../copy") == {k: v.encode() if type(v) is str else v for k, v in FILES.items()}
+    assert read_tree("../copy") == {
+        k: v.encode() if type(v) is str else v for k, v in FILES.items()
+    }
     assert snapshot("../copy") == snapshot()
     assert command("commit", source, "--store", "../other.db").out == id

@@ -77,7 +77,9 @@ def test_only_our_errors_come_out_of_a_spoiled_tar(path, format, changes):
 @given(st.lists(MEMBERS, max_size=4), FORMATS, st.integers(0, 2), st.sampled_from([None, "CP932"]))
 def test_no_member_leaves_the_tree(path, members, format, count, charset):
     with contextlib.suppress(I18nPathError):
-        found = scan(path, tar(*members, format=format), strip_components=count, name_charset=charset)
+        found = scan(
+            path, tar(*members, format=format), strip_components=count, name_charset=charset
+        )
         assert all(str(problem).encode() for problem in found.problems)
         for name in found.manifest.files:
             assert {"", ".", ".."}.isdisjoint(name.split("/"))

@@ -87,13 +87,18 @@ def test_outside_rules_win_and_leave_no_trace_in_any_source(monkeypatch):
     for line in ("init", "add .", "commit -m one", "archive -o ../a.zip HEAD"):
         run("git", *line.split())
     for source in (".", "git:HEAD", "../a.zip"):
-        assert command("manifest", "--format=basic_io", "--attributes=../rules", source).out == expected
+        assert (
+            command("manifest", "--format=basic_io", "--attributes=../rules", source).out
+            == expected
+        )
 
 
 def test_a_work_tree_remembers_outside_rules_and_the_hash():
     write_tree("tree", {"a.txt": b"\x83\x5c\r\n"})
     command("commit", "tree", "--attributes", save("rules", RULES), "--hash", "sha256")
-    assert command("manifest", "tree").out == hashlib.sha256("ソ\n".encode()).hexdigest() + "  a.txt\n"
+    assert (
+        command("manifest", "tree").out == hashlib.sha256("ソ\n".encode()).hexdigest() + "  a.txt\n"
+    )
     command("verify", "tree")
     command("verify", "tree", "--attributes=", status=1)
 

@@ -44,9 +44,15 @@ def test_each_way_of_saving_one_text_is_named(old, new, reasons):
 
 @posix_only
 def test_modes_and_forms_of_names():
-    found = why({"é": "1", "run": "2"}, {"e\u0301": "1", "run": Executable(b"2")}, "--form=preserve")
+    found = why(
+        {"é": "1", "run": "2"}, {"e\u0301": "1", "run": Executable(b"2")}, "--form=preserve"
+    )
     assert found["why"] == {"e\u0301": ["name form"], "run": ["mode"]}
-    assert found["equal_with"] == {"arguments": ["--form", "composed"], "rules": "", "modes_differ": True}
+    assert found["equal_with"] == {
+        "arguments": ["--form", "composed"],
+        "rules": "",
+        "modes_differ": True,
+    }
 
 
 def test_the_advice_comes_last_and_works(tmp_path):
