@@ -1,5 +1,6 @@
 """`commit` and `checkout`, and how a manifest is found by its file or its id."""
 
+import collections
 import contextlib
 import os
 from collections.abc import Sequence
@@ -151,11 +152,12 @@ def _commit_source(source: OpenSource, store: "SQLiteStore", request: Request) -
 
     scan = source.scan(request.progress)
     manifest = scan.manifest
+    collections.deque(source.files(), 0)
     return commit_contents(
         store,
         manifest,
         ((manifest.files[path], chunks) for path, chunks in source.contents(manifest)),
-        problems=[*scan.problems, *rules_left_out(manifest, source.attributes)],
+        problems=[*scan.problems, *rules_left_out(manifest, source.survey)],
         report=request.report,
         strict=request.strict,
         on_progress=request.progress,

@@ -12,7 +12,6 @@ from i18npath._ids import hash_of
 from i18npath._operations._inputs import prerequisite
 from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options, resolve
-from i18npath.attributes import Attributes
 from i18npath.manifest import Manifest
 from i18npath.paths import AnyPath, join, raw_text, reserved_for_bookkeeping
 from i18npath.pipeline import (
@@ -52,8 +51,8 @@ REVISION = "git:"
 class OpenSource(abc.ABC):
     """A tree of any kind, with the settings under which it is read. Use it in a `with`."""
 
-    attributes: Attributes
-    """The tree's rules, once `files` has been read to its end."""
+    survey: Survey
+    """Knows the tree's rules, once `files` has been read to its end."""
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name
@@ -152,7 +151,7 @@ class DirectorySource(OpenSource):
         for folder in survey.folders():
             for path, location, conversion in files_in(folder):
                 yield SourceFile(path, location, conversion, directory.chunks(location))
-        self.attributes = survey.attributes
+        self.survey = survey
         send(survey.attributes.problems, report)
 
     def _links(self) -> Iterator[tuple[str, bytes]]:
@@ -176,9 +175,7 @@ class EntrySource(OpenSource):
         self._internal = internal
 
     def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
-        scanner = self._scanner(progress)
-        self.attributes = scanner.survey.attributes
-        return scanner.scan()
+        return self._scanner(progress).scan()
 
     def paths(self, *, for_widget: bool = False) -> PathList[str | bytes]:
         return list_entries(self.entries, self.settings, for_widget=for_widget)
@@ -186,8 +183,8 @@ class EntrySource(OpenSource):
     def files(self, report: Report = discard) -> Iterator[SourceFile]:
         scanner = self._scanner()
         yield from scanner.files()
-        self.attributes = scanner.survey.attributes
-        send(self.attributes.problems, report)
+        self.survey = scanner.survey
+        send(self.survey.attributes.problems, report)
 
     def _links(self) -> Iterator[tuple[str, bytes]]:
         return ((path, head(chunks, MAX_LINK_TARGET)) for path, chunks in self._scanner().links())

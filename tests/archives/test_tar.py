@@ -36,12 +36,11 @@ def test_rules_apply_though_their_file_comes_last(scan, compress):
 
 def test_a_compressed_tar_is_unpacked_twice_at_most(scan, monkeypatch):
     starts, unpack = [], _stream._unpacked
-    monkeypatch.setattr(_stream, "PIECE", 256 << 10)
     monkeypatch.setattr(_stream, "_unpacked", lambda *given: starts.append(1) or unpack(*given))
-    members = [member(f"{name}/f", b"line\r\n" * 50_000) for name in "zayb"]
+    members = [member(f"{name}/f", b"line\r\n" * 300_000) for name in "zayb"]
     members += [member(f"{name}/.gitattributes", b"* text=auto\n") for name in "zayb"]
     data = gzip.compress(tar(*members, hard_link("a/again", "z/f")))
-    assert scan(data).manifest.files["a/again"] == sha1(b"line\n" * 50_000)
+    assert scan(data).manifest.files["a/again"] == sha1(b"line\n" * 300_000)
     assert len(starts) == 2
 
 
