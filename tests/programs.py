@@ -36,7 +36,7 @@ def _has_locales():
         if shutil.which("locale")
         else b""
     )
-    return {b"ja_jp.eucjp", b"ru_ru.koi8r", b"zh_tw.big5"} <= set(listed.lower().split())
+    return {b"ja_jp.eucjp", b"ru_ru.koi8r", b"zh_tw"} <= set(listed.lower().split())
 
 
 def i18npath(*arguments, **options):
