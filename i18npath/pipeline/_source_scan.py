@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from i18npath._ids import hash_named
 from i18npath.charsets import Environment
 from i18npath.contents import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
 from i18npath.paths import Form, basename, join, parent
@@ -54,11 +55,12 @@ def build_manifest(
     exclude: Sequence[str] = (),
     gitignore: bool = False,
     internal: bool = False,
+    hash: str = "sha1",
 ) -> Scan:
     """Convert and hash a source. With `internal`, its contents are already in the internal form."""
     strings(attributes or (), "attributes")
     environment, exclude = environment or Environment.current(), strings(exclude, "exclude")
-    settings = Settings(environment, form, exclude, gitignore, attributes)
+    settings = Settings(environment, form, exclude, gitignore, attributes, hash=hash_named(hash))
     return SourceScanner(source.entries(), settings, internal=internal).scan()
 
 

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.awkward import command
+from tests.guides import follow_guide
 from tests.programs import needs, run
 from tests.trees import Executable, Link, posix_only, read_tree, write_tree
 
@@ -123,3 +124,8 @@ def test_any_source_is_committed_and_unpacked(tree, source):
     }
     assert snapshot("../copy") == snapshot()
     assert command("commit", source, "--store", "../other.db").out == id
+
+
+@needs("git", "sha256sum")
+def test_the_guide(tmp_path):
+    follow_guide("docs/compare.md", tmp_path)
