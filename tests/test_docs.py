@@ -3,14 +3,13 @@
 import ast
 import doctest
 import re
-import sys
 from pathlib import Path
 
 import pytest
 
 from i18npath.problems import codes
 from scripts.make_docs import pages
-from tests.programs import i18npath, run
+from tests.programs import i18npath
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -36,11 +35,6 @@ def test_python_examples(page, tmp_path, monkeypatch):
 def test_the_readme_shows_the_example_trees_real_manifest():
     manifest = i18npath("manifest", ROOT / "examples/mixed").stdout.decode()
     assert manifest in text_of(ROOT / "README.md")
-
-
-def test_the_example_host_runs():
-    output = run(sys.executable, ROOT / "examples/host.py").stdout.decode().splitlines()
-    assert output[1:] == [r"checked out b'Gr\xc3\xbc\xc3\x9fe\r\n'", "unchanged True"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

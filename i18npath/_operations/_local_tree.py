@@ -50,6 +50,10 @@ class LocalTree:
             return os.path.join(self.root, self.state.store)
         return self.default_store if os.path.exists(self.directory.path(STORE)) else None
 
+    def refuse_store_inside(self) -> None:
+        path = self.known_store or self.default_store
+        self.directory.refuse_inside(path, self.settings.bookkeeping)
+
     def open_store(self, progress: OnProgress | None = None) -> "SQLiteStore":
         """Open this tree's store, or else that of the work tree that we are in."""
         from i18npath.store import SQLiteStore
@@ -73,7 +77,7 @@ class LocalTree:
         """Like `create_store`, but a failure leaves no trace in a directory that was not ours."""
         home = os.path.dirname(self.directory.path(STORE))
         is_new = not os.path.lexists(home)
-        self.directory.refuse_inside(self.known_store or self.default_store)
+        self.refuse_store_inside()
         with provisional(self.directory, keep=True):
             try:
                 with self.create_store(progress) as store:

@@ -12,6 +12,7 @@ from i18npath._operations._inputs import prerequisite, read_file
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._settings import Options, internal_paths
 from i18npath._operations._sources import DirectorySource, OpenSource, is_source, open_source
+from i18npath._operations._store import git_clean_notice
 from i18npath.manifest import MAX_MANIFEST_SIZE, Manifest
 from i18npath.paths import absolute
 from i18npath.pipeline._progress import OnProgress
@@ -41,6 +42,13 @@ class Request(NamedTuple):
     base: str | None = None
     paths: Sequence[bytes] | None = None
     strict: bool = False
+
+
+class Committed(NamedTuple):
+    """`notice` is no warning, so that it does not fail a strict commit."""
+
+    snapshot_id: str
+    notice: str | None = None
 
 
 def names_source(name: str, tree: LocalTree) -> bool:
@@ -76,8 +84,8 @@ def find_manifest(name: str, tree: LocalTree, report: Report) -> Manifest:
         return store.manifest(name, report)
 
 
-def commit(name: str | None, request: Request) -> str:
-    """Store a source, and return its snapshot id. Only a directory remembers that as its base."""
+def commit(name: str | None, request: Request) -> Committed:
+    """Store a source. Only a directory remembers that as its base."""
     with open_source(name, request.options) as source:
         if isinstance(source, DirectorySource):
             return _commit_directory(source.tree, request)
@@ -91,7 +99,7 @@ def commit(name: str | None, request: Request) -> str:
                 error("no-store", message, _("name one with --store"), source.name)
             )
         with here.create_store(request.progress) as store:
-            return _commit_source(source, store, request)
+            return Committed(_commit_source(source, store, request))
 
 
 def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
@@ -116,13 +124,13 @@ def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
             store = stack.enter_context(tree.open_store(request.progress))
         base = find_manifest(request.base, tree, problems.append) if request.base else None
         worktree = stack.enter_context(tree.worktree(request.progress, remember=True))
-        paths = request.paths and internal_paths(request.paths, tree.settings.names)
+        paths = _only(request, tree)
         plan = worktree.plan_checkout(manifest, store, base=base, force=force, paths=paths)
         _heed([*problems, *plan.problems], request)
         plan.apply(request.report)
 
 
-def _commit_directory(tree: LocalTree, request: Request) -> str:
+def _commit_directory(tree: LocalTree, request: Request) -> Committed:
     problems: list[Problem] = []
     if (outer := enclosing(tree.root)) and absolute(outer) != absolute(tree.root):
         message = _(
@@ -132,19 +140,21 @@ def _commit_directory(tree: LocalTree, request: Request) -> str:
         problems.append(warning("nested-work-tree", message, hint, tree.root))
     base = find_manifest(request.base, tree, problems.append) if request.base else None
     _heed(problems, request)
-    tree.directory.refuse_inside(tree.known_store or tree.default_store)
+    tree.refuse_store_inside()
+    notice = git_clean_notice(tree)
     with (
         tree.worktree(request.progress, remember=True) as worktree,
         tree.create_store(request.progress) as store,
     ):
-        return worktree.commit(
+        id = worktree.commit(
             store,
             request.report,
             base=base,
             cache=tree.options.cache,
             strict=request.strict,
-            paths=request.paths and internal_paths(request.paths, tree.settings.names),
+            paths=_only(request, tree),
         )
+    return Committed(id, notice)
 
 
 def _commit_source(source: OpenSource, store: "SQLiteStore", request: Request) -> str:
@@ -162,6 +172,10 @@ def _commit_source(source: OpenSource, store: "SQLiteStore", request: Request) -
         strict=request.strict,
         on_progress=request.progress,
     )
+
+
+def _only(request: Request, tree: LocalTree) -> frozenset[str] | None:
+    return internal_paths(request.paths, tree.settings.names) if request.paths else None
 
 
 def _heed(problems: list[Problem], request: Request) -> None:

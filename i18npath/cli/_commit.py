@@ -33,6 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    id = commit(args.tree, request_from(args, console))
+    id, notice = commit(args.tree, request_from(args, console))
+    if notice:
+        console.note(notice)
     console.write(f"{id}\n".encode())
     return 0

@@ -160,7 +160,7 @@ def test_explain_says_why_a_file_looks_modified(tree, change, path, reason):
         ("manifest absent", "no-directory"),
         ("manifest --charset shiftjs", "unknown-charset"),
         ("manifest --files-from absent", "io-error"),
-        ("commit raw", "no-directory"),
+        ("commit raw", "not-a-zip"),
         ("commit --store store.db", "inside-the-tree"),
         ("checkout abcd ../copy", "no-store"),
         ("list --store raw", "not-a-store"),
