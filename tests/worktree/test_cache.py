@@ -1,3 +1,4 @@
+import hashlib
 import os
 import random
 import shutil
@@ -106,6 +107,12 @@ def test_another_conversion_is_another_key(root):
     cached(root)
     latin1 = attrs.evolve(UNIX, charset="latin1")
     assert cached(root, latin1).manifest.files["a.txt"] == sha1("Ã©\n".encode())
+
+
+def test_one_hashs_ids_never_answer_for_the_other(root):
+    for hash in ("sha1", "sha256", "sha256", "sha1"):
+        files = Worktree(root, UNIX, hash=hash).scan(cache=root.parent / "cache").manifest.files
+        assert files["d/b"] == hashlib.new(hash, b"2").hexdigest()
 
 
 def test_a_file_rewritten_within_one_tick_is_noticed(tmp_path):
@@ -247,6 +254,7 @@ OPTIONS = [
     {"exclude": ["*.o", "c/"]},
     {"only": ["a", "d"]},
     {"form": Form.PRESERVE},
+    {"hash": "sha256"},
     {"attributes": {"g/y.c": {"text": "true"}}},
     {"environment": Environment("ISO-8859-1")},
 ]

@@ -8,7 +8,7 @@ import contextlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from i18npath._ids import SHA1, Hash
+from i18npath._ids import Hash
 from i18npath._kernel import (
     NO_STAMP,
     QUICK_LIMIT,
@@ -81,7 +81,7 @@ def hash_folders(
     folders: Iterable[Hashed],
     workers: Workers,
     done: Callable[[Hashed], object],
-    hash: Hash = SHA1,
+    hash: Hash,
     *,
     is_whole_phase: bool = False,
 ) -> None:
