@@ -54,7 +54,9 @@ def test_status_partial_commit_revert_and_switch(tv, tmp_path):
 
 
 def test_it_imports_only_public_names():
-    imports = [n for n in ast.walk(ast.parse(EXAMPLE.read_bytes())) if isinstance(n, ast.ImportFrom)]
+    imports = [
+        n for n in ast.walk(ast.parse(EXAMPLE.read_bytes())) if isinstance(n, ast.ImportFrom)
+    ]
     ours = [node for node in imports if node.module.startswith("i18npath")]
     assert ours
     for node in ours:

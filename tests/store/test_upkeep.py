@@ -13,9 +13,20 @@ from i18npath._operations._settings import Options
 from i18npath._operations._store import git_clean_notice
 from i18npath.cli import main
 from i18npath.store import Upkeep
+from tests.guides import follow_guide
 from tests.store.test_format import FIXTURES, history
 from tests.store.test_sqlite import alter, read
-from tests.trees import UNIX, check_out, codes, commit_tree, read_tree, refusal, sha1, write_tree
+from tests.trees import (
+    UNIX,
+    check_out,
+    codes,
+    commit_tree,
+    posix_only,
+    read_tree,
+    refusal,
+    sha1,
+    write_tree,
+)
 
 NOISE = random.Random(1).randbytes(400_000)
 
@@ -170,3 +181,8 @@ def test_only_a_first_commit_to_the_default_store_in_git_hears_of_git_clean(tmp_
     assert notice(store="elsewhere.db") is None
     assert main(["commit", str(tmp_path / "sub")]) == 0
     assert notice() is None
+
+
+@posix_only
+def test_the_guide_works_as_shown(tmp_path):
+    follow_guide("docs/store.md", tmp_path)
