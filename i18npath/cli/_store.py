@@ -36,7 +36,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     from i18npath.store import Upkeep
 
     here = LocalTree(None, Options(charset="UTF-8", store=args.store))
-    with here.open_store() as store:
+    with here.open_store(console.progress) as store:
         if args.action == "forget":
             console.print(_("forgot {name}").format(name=visible(forget(store, args.id))))
         elif args.action == "gc":
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
             line = _("contents deleted: {contents}; bytes freed: {size}")
             console.print(line.format(contents=contents, size=size))
         else:
-            snapshots, contents, damage = Upkeep(store).verify()
+            snapshots, contents, damage = Upkeep(store).verify(console.progress)
             console.report(*damage)
             line = _("snapshots: {snapshots}; contents: {contents}; problems: {problems}")
             console.print(line.format(snapshots=snapshots, contents=contents, problems=len(damage)))

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from i18npath.worktree._commit._committing import commit_contents, rules_left_out
     from i18npath.worktree._edits._history import History, unfinished_fix
     from i18npath.worktree._edits._journal import Journal
-    from i18npath.worktree._scan._listing import list_tree
     from i18npath.worktree._status import Status
 else:
     __getattr__ = lazily(
@@ -31,7 +30,6 @@ else:
             "_status": "Status",
             "_edits._history": "History unfinished_fix",
             "_edits._journal": "Journal",
-            "_scan._listing": "list_tree",
         },
     )
 
