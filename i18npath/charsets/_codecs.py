@@ -42,7 +42,7 @@ def decoder(codec: Codec) -> Decode:
     stream = codecs.getincrementaldecoder(codec.source)(errors)
     if codec.kind == "eucjp-ms":
         return functools.partial(_japanese.decode_eucjp_ms, stream)
-    return functools.partial(_decode_all, stream) if codec.additions else stream.decode
+    return functools.partial(_decode_all, stream) if codec.source == "euc_kr" else stream.decode
 
 
 def encoder(codec: Codec) -> Encode:
@@ -68,7 +68,8 @@ def encoder(codec: Codec) -> Encode:
 
 def _decode_all(stream: codecs.IncrementalDecoder, data: bytes, final: bool) -> str:
     text = stream.decode(data, final)
-    # Python stops after one handled error in the bytes that it held back for the end.
+    # A4 D4 may start a syllable of eight bytes, so Python holds back what follows it. At the end
+    # it handles only one error in those bytes.
     while final and stream.getstate()[0]:
         text += stream.decode(b"", True)
     return text

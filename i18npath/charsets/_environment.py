@@ -1,7 +1,6 @@
 """The conventions of a machine, gathered once so that no rule asks the system itself."""
 
 import enum
-import locale
 import os
 import sys
 
@@ -66,7 +65,7 @@ class Environment:
 
 
 def locale_charset() -> Charset:
-    name = locale.getencoding() if os.name == "nt" else _codeset()
+    name = _active_charset() if os.name == "nt" else _codeset()
     try:
         return UTF_8 if name is None else lookup_charset(name)
     except InputError:
@@ -81,12 +80,18 @@ def _codeset() -> str | None:
         return None
     if "." not in name:
         was_coerced = not os.environ.get("LC_ALL") and os.environ.get("LC_CTYPE") in _COERCED
-        active = locale.getencoding()
+        active = _active_charset()
         if not was_coerced and active not in ("ANSI_X3.4-1968", "US-ASCII", "ASCII", "646"):
             return active
         # Python's own table, `locale.normalize`, disagrees with glibc on dozens of locales.
         return registry()["locales"].get(name)
     return name.partition(".")[2].partition("@")[0] or None
+
+
+def _active_charset() -> str:
+    import locale  # Most locales state their charset in their name.
+
+    return locale.getencoding()
 
 
 def _lc_ctype() -> str | None:
