@@ -1,15 +1,17 @@
 """The one answer to "is this UTF-8?"."""
 
 import codecs
+import itertools
 import re
+from collections.abc import Iterable
+from typing import Self
 
 from i18npath.charsets._charset import Charset
 from i18npath.problems import I18nPathError
 
 # About one Chinese character in five is a two-byte sequence of UTF-8 as well.
 _FEWEST_PAIRS = 4
-_LONG = re.compile("[^\0-\u07ff]")
-_IN_LATIN_WORD = re.compile("[A-Za-z]{2}[\xe0-\xff]|[\xc0-\xff][a-z]{2}")
+_IN_LATIN_WORD = "[A-Za-z]{2}[\xe0-\xff]|[\xc0-\xff][a-z]{2}"
 
 
 class Utf8Probe:
@@ -24,6 +26,14 @@ class Utf8Probe:
         if data is not None:
             self.add(data, final=True)
 
+    @classmethod
+    def of(cls, chunks: Iterable[bytes]) -> Self:
+        probe = cls()
+        for chunk in itertools.takewhile(lambda _chunk: probe.is_valid, chunks):
+            probe.add(chunk)
+        probe.add(b"", final=True)
+        return probe
+
     def add(self, chunk: bytes, final: bool = False) -> None:
         if not self.is_valid:
             return
@@ -35,9 +45,9 @@ class Utf8Probe:
             self.is_valid = False
             return
         self._held, self._pairs = data[used:], self._pairs + used - len(text)
-        if not (self.is_ascii or self._is_telling):
+        if not (text.isascii() and self._tail.isascii()) and not self._is_telling:
             self._is_telling = self._pairs >= _FEWEST_PAIRS or bool(
-                _LONG.search(text) or _IN_LATIN_WORD.search(self._tail + text)
+                max(text, default="") > "\u07ff" or re.search(_IN_LATIN_WORD, self._tail + text)
             )
         self._tail = (self._tail + text[-2:])[-2:]
 

@@ -7,6 +7,7 @@ import sys
 
 from i18npath._operations import _git
 from i18npath.charsets import LineEnd
+from i18npath.cli import _migrate
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_name_options, charset, prerequisite
 from i18npath.cli._parser import examples, parse
@@ -40,6 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     verify.add_argument("rev", nargs="?", default="HEAD", metavar="REV|A..B", help=help)
     verify.add_argument("--json", action="store_true", help=_("print the problems as JSON"))
     add_name_options(verify)
+
+    summary = _("write a new repository in which the whole history is UTF-8")
+    _migrate.configure(add("migrate", _migrate.run, summary))
 
     add("filter", _filter, _("for git to run: convert contents"))
     hook = add("hook", _hook, _("for git to run: do the work of a hook"))
@@ -88,8 +92,8 @@ def _filter(_args: argparse.Namespace, console: Console) -> None:
     from i18npath.vcs import serve
 
     incoming = sys.stdin.buffer if sys.stdin else io.BytesIO()
-    # Buffered even under `python -u`, where a write may take only a part.
-    with prerequisite(), open(1, "wb", closefd=False) as outgoing:
+    # Buffered even under `python -u`, where a write may take only a part. Each write wakes git.
+    with prerequisite(), open(1, "wb", 1 << 17, closefd=False) as outgoing:
         serve(incoming, outgoing, console.report)
 
 

@@ -141,16 +141,20 @@ def quick_internal(conversion: Conversion, data: bytes) -> bytes | None:
 
 def quick_external(conversion: Conversion, data: bytes) -> bytes | None:
     """The reverse of `quick_internal`."""
-    lineend = conversion.lineend
-    if conversion.charset is not None or lineend not in (None, LineEnd.LF, LineEnd.CRLF):
-        return None
-    if lineend is None:
+    charset, lineend = conversion.charset, conversion.lineend
+    if lineend is not None:
+        if lineend not in (LineEnd.LF, LineEnd.CRLF) or b"\r" in data or b"\0" in data:
+            return None
+        if lineend is LineEnd.CRLF:
+            if conversion.rule is LineRule.GIT_AUTO:
+                return None
+            data = data.replace(b"\n", b"\r\n")
+    if charset is None or (codec_of(charset).extends_ascii and data.isascii()):
         return data
-    if b"\r" in data or b"\0" in data:
+    try:
+        return charset.encode(data.decode())
+    except (InputError, UnicodeDecodeError):
         return None
-    if lineend is LineEnd.LF:
-        return data
-    return None if conversion.rule is LineRule.GIT_AUTO else data.replace(b"\n", b"\r\n")
 
 
 def external_form(conversion: Conversion | None) -> object:

@@ -47,7 +47,7 @@ def test_a_git_state_that_is_accepted_is_written_and_read_the_same(data):
         state = parse_applied(data, "state.json")
     except I18nPathError:
         return
-    assert parse_applied(dump_applied(state), "state.json").rules == state.rules
+    assert parse_applied(dump_applied(state), "state.json").files == state.files
 
 
 def test_a_ledger_that_is_accepted_is_written_and_read_the_same(tmp_path):

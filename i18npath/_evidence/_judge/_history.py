@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 import attrs
 
-from i18npath.charsets import Charset, LineEnd, codec_of
-from i18npath.contents import NO_CONVERSION, Conversion
+from i18npath.charsets import UTF_8, Charset, LineEnd, Utf8Probe, codec_of
+from i18npath.contents import NO_CONVERSION, Conversion, quick_internal
 from i18npath.problems import InputError, Problem
 
 Keep = Callable[[Iterable[bytes]], Iterable[bytes]]
@@ -56,7 +56,10 @@ class Readings:
             problems: list[Problem] = []
             try:
                 chunks = self.content
-                if conversion != NO_CONVERSION:
+                is_whole = isinstance(chunks, list) and len(chunks) == 1
+                if is_whole and (data := quick_internal(conversion, b"".join(chunks))) is not None:
+                    chunks = [data]
+                elif conversion != NO_CONVERSION:
                     chunks = self._keep(conversion.to_internal(chunks, problems.append))
                 self._known[conversion] = Reading(*text_of(chunks, self._hash_name), problems)
             except InputError as cause:
@@ -75,12 +78,19 @@ class Readings:
             charset
             for charset in sorted(set(charsets) - {own}, key=lambda charset: charset.name)
             if not (_extends_ascii(charset) and _extends_ascii(own) and self.is_ascii)
-            and self.under(Conversion(charset)).id not in (None, self.under(Conversion(own)).id)
+            and (charset != UTF_8 or self._is_valid_utf8)
+            and (id := self.under(Conversion(charset)).id)
+            and id != self.under(Conversion(own)).id
         ]
 
     @functools.cached_property
     def is_ascii(self) -> bool:
         return all(chunk.isascii() for chunk in self.content)
+
+    @property
+    def _is_valid_utf8(self) -> bool:
+        """Legacy text fails here at once, where a conversion would go on to word an error."""
+        return Utf8Probe.of(self.content).is_valid
 
 
 class Tree(Protocol):

@@ -4,14 +4,14 @@ A blob from before its rule, or from a clone without our filter, need not be in 
 """
 
 import codecs
-import re
+import itertools
 from collections.abc import Iterable, Iterator
 
 import attrs
 
 from i18npath._evidence._judge._history import Keep, Readings, likeness, words
-from i18npath.charsets import UTF_8, Charset, LineEnd, Utf8Probe, codec_of
-from i18npath.contents import Conversion, LineRule, count_line_ends, looks_binary
+from i18npath.charsets import UTF_8, Charset, LineEnd, Utf8Probe
+from i18npath.contents import Conversion, LineRule, count_line_ends, looks_binary, quick_external
 from i18npath.problems import InputError, Problem
 
 
@@ -19,19 +19,17 @@ def was_converted(stored: Iterable[bytes], rule: Conversion) -> bool:
     """Say whether a blob is UTF-8 text, and not the bytes that its file had on disk."""
     if rule.charset is None:
         return True
-    name, probe, head, sign = rule.charset.name, Utf8Probe(), b"", None
-    # These external forms are valid UTF-8, and show only by their NULs or their escapes.
+    name = rule.charset.name
+    if not Utf8Probe.of(stored).is_valid:
+        return False
+    # These external forms are valid UTF-8, and show only by their mark, NULs or escapes.
+    if name == "UTF-8-BOM":
+        head = b"".join(chunk[:3] for chunk in itertools.islice(stored, 3))
+        return not head.startswith(codecs.BOM_UTF8)
     if name.startswith(("UTF-16", "UTF-32")):
-        sign = b"\0"
-    elif not codec_of(rule.charset).extends_ascii and re.search("2022|5022", name):
-        sign = b"\x1b"
-    for chunk in stored:
-        probe.add(chunk)
-        head += chunk[: 3 - len(head)]
-        if not probe.is_valid or (sign and sign in chunk):
-            return False
-    probe.add(b"", final=True)
-    return probe.is_valid and not (name == "UTF-8-BOM" and head == codecs.BOM_UTF8)
+        return not any(b"\0" in chunk for chunk in stored)
+    is_stateful = "2022" in name or "5022" in name
+    return not (is_stateful and any(b"\x1b" in chunk for chunk in stored))
 
 
 def has_other_line_ends(stored: Iterable[bytes], rule: Conversion) -> bool:
@@ -71,6 +69,9 @@ def written(
     """
     if not was_converted(stored, rule):
         return stored, None
+    is_whole = isinstance(stored, list) and len(stored) == 1
+    if is_whole and (data := quick_external(rule, b"".join(stored))) is not None:
+        return [data], None
     if rule.lineend and (any(b"\0" in c for c in stored) or has_other_line_ends(stored, rule)):
         rule = Conversion(rule.charset)
     try:

@@ -70,7 +70,7 @@ class _Case:
     @functools.cached_property
     def is_familiar(self) -> bool:
         """Read by its rule, the file keeps most of the non-ASCII words of its stored text."""
-        if not self.history or self.history.readings.is_ascii:
+        if not (self.history and self.history.stored) or self.history.readings.is_ascii:
             return False
         known = self.history.words
         kept = likeness(self.history.readings.under(self.rule).chunks, known)[0]

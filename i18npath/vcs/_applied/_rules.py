@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping
 
 from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attributes, MtRules
-from i18npath.charsets import Charset, Environment, lookup_charset
+from i18npath.charsets import Charset, Environment, codec_of, lookup_charset
 from i18npath.contents import NO_CONVERSION, Conversion
 from i18npath.paths import composed
 from i18npath.problems import InputError, Problem, Severity
@@ -35,6 +35,7 @@ class TreeRules:
         self._mt = MtRules(self.files.get(RULES_PATH), environment)
         self._git = Attributes(self._gitattributes, environment, internal=internal)
         self.stanzas = self._mt.stanzas
+        self._last: tuple[bytes, Conversion | None] = RULES_PATH, None
 
     def are(self, files: Mapping[bytes, bytes], environment: Environment) -> bool:
         """Say whether these are the same files, read in the same way."""
@@ -68,6 +69,8 @@ class TreeRules:
 
     def name(self, path: bytes) -> str:
         """Return the internal path. A bad name is `check`'s to refuse; `*.txt` still matches."""
+        if path.isascii() and codec_of(self.environment.name_charset).extends_ascii:
+            return path.decode()
         try:
             return composed(self.environment.name_charset.decode(path))
         except InputError:
@@ -75,7 +78,9 @@ class TreeRules:
 
     def named(self, path: bytes) -> Conversion | None:
         """Return None where `.mt-attrs` leaves the file to `.gitattributes`."""
-        return None if path == RULES_PATH else self._mt.conversion(self.name(path))
+        if path != self._last[0]:  # One file is asked about several times in a row.
+            self._last = path, None if path == RULES_PATH else self._mt.conversion(self.name(path))
+        return self._last[1]
 
     def conversion(self, path: bytes) -> Conversion:
         if path == RULES_PATH:

@@ -2,8 +2,9 @@
 
 import contextlib
 import os
+import stat
+import time
 from collections.abc import Iterable
-from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from i18npath._evidence._judge import Text, text_of
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from i18npath.vcs._git._merging import Merge
 
 _TAIL = 16 << 10
+_FRESH_SECONDS = 2
 
 
 def serve(incoming: IO[bytes], outgoing: IO[bytes], report: Report) -> None:
@@ -56,7 +58,11 @@ class _Unplaced(NamedTuple):
 class _Converter:
     def __init__(self, report: Report) -> None:
         self.repository, self._report = Repository(), report
+        repository = self.repository
+        places = (repository.directory / RECORD_FILE, repository.root / MT_ATTRS)
+        self._watched = list(map(os.fsencode, (*places, repository.index_file)))
         self._stamps: list[object] = []
+        self._index: object = None
         self._unplaced: _Unplaced | None = None
         self._merge: Merge | None = None
         # Git reads back files that it has just written, before the index on disk knows them.
@@ -79,9 +85,9 @@ class _Converter:
         if request.command == b"clean":
             given = [Text(self._written[path], ())] if path in self._written else []
             return self._files.to_internal(path, content, self._report, given)
-        self._written[path] = self._id(content)
+        self._written[path] = request.blob or self._id(content)
         if request.blob:
-            self._placed[path] = self._written[path]
+            self._placed[path] = request.blob
             return self._files.to_external(path, content, self._report)
         problems: list[Problem] = []
         result = self._files.to_external(path, content, problems.append)
@@ -108,11 +114,12 @@ class _Converter:
     def _refresh(self) -> None:
         """One filter lasts a whole rebase, during which all of these change."""
         repository = self.repository
-        places = (repository.directory / RECORD_FILE, repository.root / MT_ATTRS)
-        stamps = [*map(_stamp, places), _stamp(repository.index_file)]
+        stamps = list(map(_stamp, self._watched))
         if stamps != self._stamps:
             self._tree.blobs.close()
-            self._placed = self._placed if stamps[2:] == self._stamps[2:] else {}
+            index = file_status(repository.index_file)
+            self._placed = self._placed if index == self._index else {}
+            self._index = index
             tree = self._tree = GitWorkTree(repository)
             is_same = stamps[:2] == self._stamps[:2]
             wanted = self._files.wanted if is_same else tree.wanted(repository.environment())
@@ -125,14 +132,15 @@ class _Converter:
         return file_status(os.path.join(os.fsencode(self.repository.root), path))
 
 
-def _stamp(path: Path) -> object:
-    """Timestamps are too coarse by themselves; the index ends with its checksum."""
+def _stamp(path: bytes) -> object:
+    """A fresh timestamp may yet be given to another version; the index ends with its checksum."""
     try:
         status = os.lstat(path)
-        if not path.is_file():
-            return None
-        with path.open("rb") as file:
+        stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+        if time.time() - status.st_ctime > _FRESH_SECONDS or not stat.S_ISREG(status.st_mode):
+            return stamp
+        with open(path, "rb", buffering=0) as file:
             file.seek(max(status.st_size - _TAIL, 0))
-            return status.st_mtime_ns, status.st_size, status.st_ino, file.read(_TAIL)
+            return stamp, file.read(_TAIL)
     except FileNotFoundError:
         return None

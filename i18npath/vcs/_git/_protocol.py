@@ -1,6 +1,5 @@
 """The filter's side of git's long-running process protocol, version 2."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
@@ -11,6 +10,7 @@ MAX_LINES = 100
 """In a greeting or a request's header. Git sends at most six."""
 
 _FLUSH = b"0000"
+_HEX = b"0123456789abcdefABCDEF"
 _COMMANDS = (b"clean", b"smudge")
 
 
@@ -72,20 +72,22 @@ class Channel:
         return lines
 
     def _packets(self, first: bytes = b"") -> Iterator[bytes]:
-        while (length := first + self._read(4 - len(first))) != _FLUSH:
-            if not re.fullmatch(rb"[0-9a-fA-F]{4}", length) or not (
-                4 <= int(length, 16) <= MAX_PACKET
-            ):
+        read = self._incoming.read
+        while (length := first + read(4 - len(first))) != _FLUSH:
+            if len(length) < 4:
+                raise _cut_short()
+            size = -1 if length.strip(_HEX) else int(length, 16) - 4
+            if not 0 <= size <= MAX_PACKET - 4:
                 message = _("the bytes {found} are not a packet's length")
                 raise _malformed(message.format(found=length.hex(" ").upper()))
-            first = b""
-            yield self._read(int(length, 16) - 4)
+            first, data = b"", read(size)
+            if len(data) < size:
+                raise _cut_short()
+            yield data
 
-    def _read(self, size: int) -> bytes:
-        data = self._incoming.read(size)
-        if len(data) < size:
-            raise _malformed(_("git's message is cut short"))
-        return data
+
+def _cut_short() -> InputError:
+    return _malformed(_("git's message is cut short"))
 
 
 def _malformed(message: str) -> InputError:
