@@ -1,0 +1,31 @@
+"""A lazy door names each thing twice, once for the type checker, and the two must agree."""
+
+import ast
+import importlib
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.programs import run
+
+PACKAGE = Path(__file__).parent.parent / "i18npath"
+LAZY = [door for door in sorted(PACKAGE.rglob("__init__.py")) if b"lazily(" in door.read_bytes()]
+
+
+@pytest.mark.parametrize("door", LAZY, ids=lambda door: door.parent.name)
+def test_a_lazy_door_gives_what_the_type_checker_sees(door):
+    package = importlib.import_module(".".join(door.parent.relative_to(PACKAGE.parent).parts))
+    [choice] = [node for node in ast.parse(door.read_bytes()).body if isinstance(node, ast.If)]
+    for statement in choice.body:
+        home = importlib.import_module(statement.module)
+        for alias in statement.names:
+            assert getattr(package, alias.name) is getattr(home, alias.name)
+
+
+def test_a_plain_scan_loads_neither_the_detector_nor_a_store(tmp_path):
+    (tmp_path / "a").write_bytes(b"caf\xe9")
+    code = "import sys, i18npath.cli; i18npath.cli.main(sys.argv[1:]); print(*sys.modules)"
+    loaded = run(sys.executable, "-c", code, "manifest", tmp_path).stdout.decode().split()
+    assert "i18npath.worktree" in loaded
+    assert {"chardet", "sqlite3", "tarfile", "i18npath._evidence._detection"}.isdisjoint(loaded)
