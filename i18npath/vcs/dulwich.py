@@ -10,18 +10,9 @@ from dulwich.repo import Repo
 
 from i18npath.charsets import Charset, Environment, lookup_charset
 from i18npath.portability import Targets, resolve_targets
-from i18npath.problems import (
-    InputError,
-    OperationError,
-    Problem,
-    Report,
-    _,
-    error,
-    has_errors,
-    in_order,
-)
-from i18npath.vcs._dulwich import DulwichAdapter, PreCommit, Update
-from i18npath.vcs._host_files import Choice
+from i18npath.problems import InputError, OperationError, Problem, Report, _, error, send
+from i18npath.vcs._dulwich import DulwichAdapter, PreCommit, Update, wrap_dulwich
+from i18npath.vcs._plugin import refuse
 from i18npath.vcs._remedies import not_a_file
 
 __all__ = ["accept", "convert_from", "enable", "internal_form"]
@@ -49,14 +40,20 @@ def enable(
         message = message.format(version=".".join(map(str, _OLDEST)))
         raise OperationError(error("old-dulwich", message, _("upgrade it with pip")))
     settings = environment or Environment.current(), resolve_targets(targets), report or _log
-    if adapter := vars(repo).get("_i18npath"):
+    adapter = vars(repo).get("_i18npath")
+    if is_again := adapter is not None:
         adapter.environment, adapter.targets, adapter.report = settings
+        adapter.forget(said=True)
     else:
+        wrap_dulwich()
         adapter = vars(repo)["_i18npath"] = DulwichAdapter(repo, *settings)
         repo.hooks["pre-commit"] = PreCommit(adapter, repo.hooks.get("pre-commit"))
         repo.hooks["update"] = Update(adapter, repo.hooks.get("update"))
     if repo.has_index():
-        adapter.warn(adapter.settle())
+        with adapter.editing_index():
+            is_fresh = adapter.is_fresh
+            outcome = adapter.sync(thorough=is_fresh or is_again, edits_follow=is_fresh)
+        send(outcome.problems, adapter.warn)
     return repo
 
 
@@ -67,7 +64,7 @@ def convert_from(repo: Repo, charset: str | Charset, paths: _Paths) -> None:
 
 def accept(repo: Repo, paths: _Paths) -> None:
     """Declare that files are already in the charset of their rule. Their bytes are kept."""
-    _choose(repo, paths, "accept")
+    _choose(repo, paths, None)
 
 
 @contextlib.contextmanager
@@ -77,18 +74,18 @@ def internal_form(repo: Repo) -> Iterator[None]:
     if adapter.is_suspended:
         yield
         return
-    _raise(adapter.settle())
-    before = adapter.disk_rules(adapter.open_index())
+    adapter.settle()
     adapter.is_suspended = True
     try:
-        _raise(adapter.settle(before=before))
+        adapter.settle(edits_follow=True)
         yield
     finally:
-        before, adapter.is_suspended = adapter.disk_rules(()), False
-        adapter.warn(adapter.settle(before=before))
+        adapter.is_suspended = False
+        with adapter.editing_index():
+            send(adapter.sync(edits_follow=True).problems, adapter.warn)
 
 
-def _choose(repo: Repo, paths: _Paths, choice: Choice) -> None:
+def _choose(repo: Repo, paths: _Paths, charset: Charset | None) -> None:
     if isinstance(paths, str | bytes | os.PathLike):
         raise TypeError("paths must be a collection of paths, not one path")
     names = []
@@ -99,8 +96,9 @@ def _choose(repo: Repo, paths: _Paths, choice: Choice) -> None:
             raise InputError(not_a_file(os.fsdecode(path)))
         names.append(os.fsencode("/".join(parts)))
     adapter = _adapter(repo)
-    _raise(problems := adapter.settle(names, choice))
-    adapter.warn(problems)
+    adapter.forget(said=True)
+    with adapter.editing_index():
+        refuse(adapter.sync(stated=dict.fromkeys(names, charset)).problems, adapter.warn)
 
 
 def _adapter(repo: Repo) -> DulwichAdapter:
@@ -110,11 +108,6 @@ def _adapter(repo: Repo) -> DulwichAdapter:
         hint = _("call i18npath.vcs.dulwich.enable on it first")
         raise OperationError(error("not-enabled", message, hint, repo.path))
     return adapter
-
-
-def _raise(problems: list[Problem]) -> None:
-    if has_errors(problems):
-        raise InputError(*in_order(problems))
 
 
 def _log(problem: Problem) -> None:

@@ -26,8 +26,7 @@ from i18npath.charsets import lookup_charset
 from i18npath.problems import _
 from i18npath.vcs import _hg
 from i18npath.vcs._hg import HgAdapter, Passed, Repo, Ui, aborting, host_text, install
-from i18npath.vcs._host_files import Choice
-from i18npath.vcs._host_rules import internal_name
+from i18npath.vcs._plugin import refuse
 from i18npath.vcs._remedies import not_a_file
 
 __all__: list[str] = []  # Mercurial finds the names below; nothing here is for Python callers.
@@ -68,22 +67,19 @@ def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: Passed) -> None:
         raise error.InputError(host_text(_("give only one of --from and --accept")))
     adapter: HgAdapter = repo.i18npath
     with repo.wlock(), aborting():
-        choice: Choice | None = "accept" if options["accept"] else None
-        if options["from"]:
-            choice = lookup_charset(options["from"].decode("latin-1"))
+        charset = lookup_charset(options["from"].decode("latin-1")) if options["from"] else None
         if options["install"]:
             install(repo)
         missing: list[bytes] = []
         match = scmutil.match(repo[None], patterns, badfn=lambda path, _why: missing.append(path))
-        paths = repo[None].walk(match)
-        adapter.refuse(not_a_file(internal_name(path)) for path in missing)
-        paths = [path for path in paths if patterns or path in repo[None]]
-        if choice:
-            adapter.forget()
-            paths = [
-                path for path in paths if match.exact(path) or adapter.files.awaits(path, choice)
-            ]
-        adapter.require(adapter.settle(paths, choice), match)
+        paths = {path for path in repo[None].walk(match) if patterns or path in repo[None]}
+        refuse((not_a_file(adapter.files.wanted.name(path)) for path in missing), adapter.warn)
+        if charset or options["accept"]:
+            stated = [path for path in paths if match.exact(path) or adapter.awaits(path, charset)]
+            outcome = adapter.sync(stated=dict.fromkeys(stated, charset))
+        else:
+            outcome = adapter.sync(thorough=True, edits_follow=adapter.is_fresh)
+        refuse(adapter.questions(outcome, paths), adapter.warn)
 
 
 registrar.command(cmdtable)(

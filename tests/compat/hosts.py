@@ -85,6 +85,7 @@ def hg_command(arguments, typed):
 
 
 class Mercurial(Host):
+    DIRECTORY = ".hg"
     ON = ("--config", "extensions.i18npath.vcs.hg=")
 
     def __init__(self, root, source=None, *, enable=True):
@@ -140,6 +141,12 @@ class Mercurial(Host):
     def move(self, old, new):
         self.hg("mv", old, new)
 
+    def remove(self, name):
+        self.hg("rm", name)
+
+    def pick(self, revision):
+        self.hg("graft", revision)
+
     def convert_from(self, charset, name):
         self.hg("i18npath", "--from", charset, name)
 
@@ -148,6 +155,8 @@ class Mercurial(Host):
 
 
 class Dulwich(Host):
+    DIRECTORY = ".git"
+
     def __init__(self, root, source=None, *, enable=True):
         self.porcelain = porcelain = pytest.importorskip("dulwich.porcelain")
         self.adapter = pytest.importorskip("i18npath.vcs.dulwich")
@@ -197,6 +206,14 @@ class Dulwich(Host):
 
     def move(self, old, new):
         self.porcelain.mv(self.repo, old, new)
+
+    def remove(self, name):
+        self.porcelain.remove(self.repo, [name])
+
+    def pick(self, revision):
+        pytest.importorskip("merge3")
+        with self.adapter.internal_form(self.repo):
+            self.porcelain.cherry_pick(self.repo, revision)
 
     def convert_from(self, charset, name):
         self.adapter.convert_from(self.repo, charset, [name])

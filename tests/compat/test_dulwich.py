@@ -1,4 +1,4 @@
-"""The parts of dulwich's porcelain that pass its filters by, its hooks, and our ledger."""
+"""The parts of dulwich's porcelain that pass its filters by, its hooks, and our record."""
 
 import io
 import sys
@@ -11,6 +11,7 @@ from tests.programs import needs, run
 from tests.trees import posix_only
 
 LEDGER = ".git/i18npath-forms"
+RECORD = ".git/i18npath-dulwich/state.json"
 
 
 @pytest.fixture
@@ -41,13 +42,24 @@ def test_pull_writes_the_external_form(host, tmp_path):
     assert (clone.read("a.txt"), clone.status()) == (saved("新\n"), [])
 
 
-def test_stash_keeps_the_external_form(host):
-    host.write({"a.txt": saved("編集\n")})
-    host.porcelain.add(host.repo)
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_a_stash_holds_the_internal_form_and_gives_the_same_bytes_back(host, is_staged):
+    """Under CP1252, the bytes of `b.ini` are `Ã©`, though they would be `é` in UTF-8."""
+    both = rules() + b"\n" + rules("CP1252", glob="*.ini")
+    host.save({".mt-attrs": both, "b.ini": b"\xe9\r\n"})
+    host.write(edited := {"a.txt": saved("編集\n"), "b.ini": b"\xc3\xa9\r\n"})
+    host.accept("b.ini")
+    if is_staged:
+        host.porcelain.add(host.repo)
     host.porcelain.stash_push(host.repo)
-    assert (host.read("a.txt"), host.status()) == (saved(), [])
+    assert (host.read("a.txt"), host.read("b.ini"), host.status()) == (saved(), b"\xe9\r\n", [])
+    stash = host.repo[host.repo[b"refs/stash"].tree]
+    assert host.repo[stash[b"a.txt"][1]].data == "編集\n".encode()
     host.porcelain.stash_pop(host.repo)
-    assert host.read("a.txt") == saved("編集\n")
+    assert {name: host.read(name) for name in edited} == edited
+    assert host.status() == ["a.txt", "b.ini"]
+    host.save({})
+    assert host.stored("b.ini") == "Ã©\n".encode()
 
 
 def test_cherry_pick_and_revert_work_in_the_internal_form(host):
@@ -109,12 +121,6 @@ def test_a_server_refuses_a_push_with_a_bad_name(host, tmp_path):
     assert host.repo.refs[b"refs/heads/ok"] == good.encode()
 
 
-def test_a_ledger_line_cut_short_is_passed_over(host):
-    host.write({LEDGER: host.read(LEDGER) + b'\n[1, "a.t'})
-    host.save({"b.txt": saved()})
-    assert host.stored("b.txt") == TEXT.encode()
-
-
 def test_a_ledger_of_a_later_version_is_refused_and_kept(host):
     host.write({LEDGER: b'\n[2, "a.txt"]'})
     with pytest.raises(OperationError, match="unknown-version"):
@@ -122,14 +128,14 @@ def test_a_ledger_of_a_later_version_is_refused_and_kept(host):
     assert host.read(LEDGER) == b'\n[2, "a.txt"]'
 
 
-def test_without_its_ledger_an_unchanged_file_is_recognized_and_an_edit_is_not_guessed(host):
+def test_without_its_record_no_file_is_misread(host):
     host.save({"b.txt": saved()})
-    (host.root / LEDGER).unlink()
+    (host.root / RECORD).unlink()
     assert host.status() == []
-    (host.root / LEDGER).unlink(missing_ok=True)
+    (host.root / RECORD).unlink(missing_ok=True)
     host.write({"b.txt": saved("編集\n")})
-    with refused("written-under-other-rules"):
-        host.commit()
+    host.save({})
+    assert (host.stored("a.txt"), host.stored("b.txt")) == (TEXT.encode(), "編集\n".encode())
 
 
 def test_wrong_calls_get_a_clear_error(host, tmp_path):

@@ -1,5 +1,8 @@
 """What Mercurial and dulwich must both do. Python's codecs give the expected bytes."""
 
+import hashlib
+from pathlib import Path
+
 import pytest
 
 from tests.compat.hosts import TEXT, Dulwich, Mercurial, refused, rules, saved
@@ -172,7 +175,8 @@ def test_a_legacy_file_that_gets_its_first_rule_is_stored_again(kind, tmp_path):
 
 def test_a_file_saved_as_utf8_by_mistake_is_not_read_as_latin1(kind, tmp_path):
     host = kind(tmp_path / "one")
-    host.write({".mt-attrs": rules("ISO-8859-1"), "a.txt": "café\n".encode()})
+    host.save({".mt-attrs": rules("ISO-8859-1")})
+    host.write({"a.txt": "café\n".encode()})
     with refused("written-under-other-rules"):
         host.commit()
     host.convert_from("UTF-8", "a.txt")
@@ -193,16 +197,127 @@ def test_an_undecodable_file_is_refused_and_can_be_discarded(host):
     assert (host.read("a.txt"), host.status()) == (saved(), [])
 
 
-def test_text_that_the_charset_lacks_stops_a_switch_before_any_write(host, kind, tmp_path):
+@pytest.mark.parametrize("codec", ["utf-8", "cp932"])
+def test_text_that_the_charset_lacks_is_written_as_utf8_until_it_fits(host, kind, tmp_path, codec):
     plain = kind(tmp_path / "two", host, enable=False)
-    plain.write({"0.txt": b"early\n", "a.txt": "€\n".encode()})
-    bad = plain.commit()
+    foreign = plain.save({"a.txt": f"{TEXT}€\n".encode()})
     plain.switch(host.first)
     plain.enable()
-    with refused("unencodable-content"):
-        plain.switch(bad)
-    assert not (plain.root / "0.txt").exists()
-    assert (plain.read("a.txt"), plain.status()) == (saved(), [])
+    plain.switch(foreign)
+    assert plain.said.count("warning[written-as-utf8]: a.txt:6: '€'") == 1
+    assert (plain.read("a.txt"), plain.status()) == (saved(f"{TEXT}€\n", "utf-8"), [])
+    plain.save({"a.txt": saved(f"前\n{TEXT}€\n", "utf-8")})
+    assert plain.stored("a.txt") == f"前\n{TEXT}€\n".encode()
+    plain.save({"a.txt": saved(f"前\n{TEXT}", codec)})
+    assert (plain.stored("a.txt"), plain.read("a.txt")) == (
+        f"前\n{TEXT}".encode(),
+        saved(f"前\n{TEXT}"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "mark", "codec"),
+    [
+        ("UTF-8-BOM", "\ufeff", "utf-8"),
+        ("UTF-16BE-BOM", "\ufeff", "utf-16-be"),
+        ("UTF-16LE", "", "utf-16-le"),
+        ("ISO-2022-JP", "", "iso-2022-jp"),
+    ],
+)
+def test_adoption_changes_no_byte(kind, tmp_path, name, mark, codec):
+    host = kind(tmp_path / "one", enable=False)
+    files = {"a.txt": saved(mark + TEXT, codec), "b.txt": saved(mark + "int a;\n", codec)}
+    host.save(files)
+    host.write({".mt-attrs": rules(name)})
+    host.enable()
+    host.save({})
+    assert (host.stored("a.txt"), host.stored("b.txt")) == (TEXT.encode(), b"int a;\n")
+    for each in (host, kind(tmp_path / "two", host)):
+        assert {path: each.read(path) for path in files} == files
+
+
+@pytest.mark.parametrize("is_on_old", [False, True])
+@pytest.mark.parametrize(
+    ("first", "later"), [("CP1251", "CP1251"), ("KOI8-R", "CP1251"), ("UTF-16LE", "CP866")]
+)
+def test_a_branch_from_before_adoption_merges(kind, tmp_path, first, later, is_on_old):
+    host, text = kind(tmp_path / "one"), "привет\n1\n2\n3\nмир\n"
+    base = host.save({"a.txt": saved(text, first), "gone.txt": saved("вон\n", first)})
+    host.remove("gone.txt")
+    old = host.save({"a.txt": saved(text + "конец\n", first), "b.txt": saved("новый\n", first)})
+    host.switch(base)
+    host.write({".mt-attrs": rules(first)})
+    host.enable()
+    host.save({})
+    host.write({".mt-attrs": rules(later)})
+    for path in ("a.txt", "gone.txt"):
+        host.convert_from(first, path)
+    adopted = host.save({"a.txt": saved("начало\n" + text, later)})
+    if is_on_old:
+        host.switch(old)
+    assert host.merge(adopted if is_on_old else old)
+    for path, merged in {"a.txt": f"начало\n{text}конец\n", "b.txt": "новый\n"}.items():
+        assert (host.stored(path), host.read(path)) == (merged.encode(), saved(merged, later))
+    assert (host.status(), (host.root / "gone.txt").exists()) == ([], False)
+
+
+def test_a_change_picked_onto_a_branch_without_rules_keeps_its_charset(kind, tmp_path):
+    host = kind(tmp_path / "one")
+    base = host.save({"a.txt": saved()})
+    host.write({".mt-attrs": rules()})
+    host.enable()
+    host.save({})
+    picked = host.save({"a.txt": saved(TEXT + "後\n")})
+    host.switch(base)
+    host.save({"a.txt": saved("前\n" + TEXT)})
+    host.pick(picked)
+    assert host.stored("a.txt") == host.read("a.txt") == saved(f"前\n{TEXT}後\n")
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_move_between_legacy_charsets_keeps_the_text(kind, tmp_path, by_hand):
+    host = kind(tmp_path / "one")
+    both = rules("KOI8-R", glob="*.koi") + b"\n" + rules("CP1251", glob="*.win")
+    host.save({".mt-attrs": both, "a.koi": saved("привет\n", "koi8-r")})
+    if by_hand:
+        (host.root / "a.koi").rename(host.root / "a.win")
+    else:
+        host.move("a.koi", "a.win")
+    host.save({})
+    assert host.stored("a.win") == "привет\n".encode()
+    assert host.read("a.win") == saved("привет\n", "cp1251")
+
+
+def test_the_record_of_release_1_is_carried_over(kind, tmp_path):
+    """By the record, `読む.txt` is in CP932, and `new.txt` was never converted."""
+    host = kind(tmp_path / "one", enable=False)
+    host.save({".mt-attrs": rules(), "doc/読む.txt": TEXT.encode(), "new.txt": TEXT.encode()})
+    ledger = host.root / host.DIRECTORY / "i18npath-forms"
+    ledger.write_bytes((Path(__file__).parents[1] / "fixtures/host-forms-1").read_bytes())
+    host.write({"doc/読む.txt": saved(TEXT + "後\n")})
+    host.enable()
+    host.save({})
+    assert host.stored("doc/読む.txt") == f"{TEXT}後\n".encode()
+    assert (host.read("new.txt"), ledger.exists()) == (saved(), False)
+
+
+def test_a_question_that_release_1_left_open_is_still_asked(kind, tmp_path):
+    host = kind(tmp_path / "one", enable=False)
+    host.save({".mt-attrs": rules("CP1251")})
+    vouched = hashlib.sha1(mimic := "Пё\r\n".encode()).hexdigest()
+    lines = (
+        '\n[1, "new.txt", "KOI8-R", "CRLF", "ALL", null]'
+        f'\n[1, "b.txt", "CP1251", "CRLF", "ALL", "{vouched}"]'
+    )
+    host.write({f"{host.DIRECTORY}/i18npath-forms": lines, "b.txt": mimic})
+    host.write({"new.txt": saved("мир\n", "koi8-r")})
+    host.enable()
+    with refused("written-under-other-rules"):
+        host.commit()
+    host.convert_from("KOI8-R", "new.txt")
+    host.save({})
+    assert host.stored("new.txt") == "мир\n".encode()
+    assert host.stored("b.txt") == mimic.decode("cp1251").replace("\r", "").encode()
 
 
 def test_a_rename_to_a_path_with_another_rule_keeps_the_text(host):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from i18npath import I18nPathError, SQLiteStore, Worktree
 from i18npath.vcs._applied._record import dump_applied, parse_applied
-from i18npath.vcs._host_ledger import Ledger
+from i18npath.vcs._plugin._ledger import read_ledger
 from i18npath.worktree._directory import remove_tree
 from tests.fuzz.test_engine import mutated
 from tests.trees import UNIX, check_out, commit_tree, read_tree
@@ -50,15 +50,11 @@ def test_a_git_state_that_is_accepted_is_written_and_read_the_same(data):
     assert parse_applied(dump_applied(state), "state.json").files == state.files
 
 
-def test_a_ledger_that_is_accepted_is_written_and_read_the_same(tmp_path):
+def test_a_ledger_is_refused_or_gives_no_more_entries_than_lines(tmp_path):
     @given(mutated((FIXTURES / "host-forms-1").read_bytes()))
     def check(data):
         (tmp_path / "i18npath-forms").write_bytes(data)
-        try:
-            ledger = Ledger(os.fsencode(tmp_path))
-        except I18nPathError:
-            return
-        ledger.tidy(list(ledger.records)[:1])
-        assert Ledger(os.fsencode(tmp_path)).records == ledger.records
+        with contextlib.suppress(I18nPathError):
+            assert len(read_ledger(tmp_path / "i18npath-forms")) <= data.count(b"\n") + 1
 
     check()

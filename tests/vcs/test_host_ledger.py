@@ -1,40 +1,32 @@
-"""The record of the forms that the files of Mercurial and dulwich are in."""
+"""The record that release 1.0 kept for Mercurial and dulwich."""
 
-import os
 from pathlib import Path
 
 import pytest
 
 from i18npath.charsets import LineEnd
 from i18npath.contents import Conversion, LineRule
-from i18npath.vcs._host_ledger import Ledger, Record
+from i18npath.vcs._plugin._ledger import LedgerEntry, read_ledger
 from tests.trees import codes, refusal
 
 STORED = (Path(__file__).parents[1] / "fixtures/host-forms-1").read_bytes()
 EMPTY = "da39a3ee5e6b4b0d3255bfef95601890afd80709"
 RECORDS = {
-    "doc/読む.txt".encode(): Record(Conversion("CP932", LineEnd.CRLF)),
-    b"caf\xe9.rc": Record(Conversion("UTF-16LE", LineEnd.LF, LineRule.GIT), EMPTY),
-    b"run.bat": Record(Conversion(None, LineEnd.CRLF, LineRule.GIT_AUTO)),
-    b"raw": Record(Conversion()),
+    "doc/読む.txt".encode(): LedgerEntry(Conversion("CP932", LineEnd.CRLF)),
+    b"caf\xe9.rc": LedgerEntry(Conversion("UTF-16LE", LineEnd.LF, LineRule.GIT), EMPTY),
+    b"run.bat": LedgerEntry(Conversion(None, LineEnd.CRLF, LineRule.GIT_AUTO)),
+    b"raw": LedgerEntry(Conversion()),
 }
 
 
 def ledger(directory, data):
     (directory / "i18npath-forms").write_bytes(data)
-    return Ledger(os.fsencode(directory))
+    return read_ledger(directory / "i18npath-forms")
 
 
 def test_version_1_is_read(tmp_path):
     """The fixture has a line that a later one overrides, and one that a crash cut short."""
-    assert ledger(tmp_path, STORED).records == RECORDS
-
-
-def test_version_1_is_written(tmp_path):
-    ledger(tmp_path, STORED + b'\n[1, "gone", null, null, "ALL", null]').tidy([b"gone"])
-    assert [place.name for place in tmp_path.iterdir()] == ["i18npath-forms"]
-    lines = STORED.split(b"\n")
-    assert (tmp_path / "i18npath-forms").read_bytes().split(b"\n") == [b"", *lines[3:]]
+    assert ledger(tmp_path, STORED) == RECORDS
 
 
 @pytest.mark.parametrize("line", [b'[2, "a", null, null, "ALL", null]', b'[2, {"path": "a"}]'])

@@ -7,8 +7,9 @@ from dulwich.object_store import peel_sha
 from dulwich.objects import Commit, ObjectID
 
 from i18npath.problems import InputError, Problem, has_errors, in_order
-from i18npath.vcs._dulwich._adapter import DulwichAdapter, Listing, Passed, staged
-from i18npath.vcs._host_checks import new_name_problems, refuse
+from i18npath.vcs._dulwich._adapter import DulwichAdapter
+from i18npath.vcs._dulwich._objects import Listing, Passed, head, listing, staged
+from i18npath.vcs._plugin import commit_problems, new_name_problems, refuse
 
 
 @attrs.define
@@ -20,12 +21,12 @@ class PreCommit(Hook):
         if self.earlier:
             self.earlier.execute(*arguments)
         adapter = self.adapter
-        problems = adapter.settle()
-        head, listing = adapter.head(), staged(adapter.open_index())
-        rules = adapter.rules_of(listing)
-        problems += adapter.unwritable(head, listing, rules) + rules.problems
-        problems += _name_problems(adapter, listing, [head])
-        refuse(problems, adapter.report)
+        adapter.settle(after_commit=True)
+        old, new = head(adapter.repo), staged(adapter.index)
+        changed = {path for path in new if new[path] != old.get(path)}
+        sides = adapter.snapshot(old), adapter.snapshot(new)
+        problems = commit_problems(*sides, changed, adapter.remedies)
+        refuse(problems + _name_problems(adapter, new, [old]), adapter.warn)
 
 
 @attrs.define
@@ -36,10 +37,11 @@ class Update(Hook):
     def execute(self, *arguments: Passed) -> Passed:
         _ref, _old, new = arguments
         problems: list[Problem] = []
+        store = self.adapter.repo.object_store
         if new.strip(b"0") and self.adapter.targets:
             for commit in self._arriving(new):
-                parents = [self.adapter.listing(parent) for parent in commit.parents]
-                problems += _name_problems(self.adapter, self.adapter.listing(commit.id), parents)
+                parents = [listing(store, parent) for parent in commit.parents]
+                problems += _name_problems(self.adapter, listing(store, commit.id), parents)
         if has_errors(problems):
             # The client reads the reason as one line.
             raise HookError(" ".join(str(InputError(*in_order(problems))).split()))
@@ -55,8 +57,8 @@ class Update(Hook):
 
 
 def _name_problems(
-    adapter: DulwichAdapter, listing: Listing, parents: list[Listing]
+    adapter: DulwichAdapter, files: Listing, parents: list[Listing]
 ) -> list[Problem]:
-    if not adapter.targets or any(listing.keys() <= parent.keys() for parent in parents):
+    if not adapter.targets or any(files.keys() <= parent.keys() for parent in parents):
         return []
-    return new_name_problems(listing, parents, adapter.targets)
+    return new_name_problems(files, parents, adapter.targets)

@@ -1,12 +1,11 @@
 """Mercurial's hooks: a changeset that fails here is rolled back."""
 
-import functools
 from collections.abc import Iterator
 
 from i18npath.portability import check_paths
 from i18npath.problems import Problem, as_warning
-from i18npath.vcs._hg._adapter import HgAdapter, Repo, Revision, Ui, aborting, content
-from i18npath.vcs._host_checks import affected, new_name_problems, unwritable, with_directories
+from i18npath.vcs._hg._adapter import HgAdapter, Repo, Revision, Ui, aborting
+from i18npath.vcs._plugin import commit_problems, new_name_problems, refuse, with_directories
 
 
 def add_hooks(ui: Ui) -> None:
@@ -18,13 +17,11 @@ def _commit(ui: Ui, repo: Repo, node: bytes, **_details: object) -> None:
     adapter: HgAdapter = repo.i18npath
     revision = repo.unfiltered()[node]
     with aborting():
-        paths = list(revision)
-        before, after = adapter.rules_of(revision.p1()), adapter.rules_of(revision).pinned(paths)
-        changed = affected(before, after, paths, set(revision.files()))
-        problems = unwritable(after, changed, functools.partial(content, revision))
+        parent, new = adapter.snapshot(revision.p1()), adapter.snapshot(revision)
+        problems = commit_problems(parent, new, set(revision.files()), adapter.remedies)
         if (targets := adapter.setting(b"targets")) and _added(revision):
-            problems += new_name_problems(paths, revision.parents(), targets)
-        adapter.refuse(problems + after.problems)
+            problems += new_name_problems(revision, revision.parents(), targets)
+        refuse(problems, adapter.warn)
 
 
 def _incoming(ui: Ui, repo: Repo, node: bytes, source: bytes, **_details: object) -> None:
@@ -39,7 +36,7 @@ def _incoming(ui: Ui, repo: Repo, node: bytes, source: bytes, **_details: object
         if source == b"pull" and revisions[0].rev() == 0:
             # Nobody could repair a repository that cannot be cloned.
             problems = [as_warning(p) for p in problems]
-        adapter.refuse(problems)
+        refuse(problems, adapter.warn)
 
 
 def _incoming_problems(revisions: list[Revision], targets: str) -> Iterator[Problem]:

@@ -1,28 +1,39 @@
 """A Mercurial repository object that converts the working files which it reads and writes."""
 
+from i18npath._evidence._judge import written
+from i18npath.vcs._applied import is_attribute_file
 from i18npath.vcs._hg._adapter import HgAdapter, Passed, Repo, aborting
-from i18npath.vcs._host_rules import is_attribute_file
 
 
 def extend(repo: Repo) -> None:
     class Converting(repo.__class__):  # type: ignore[misc]
+        i18npath: HgAdapter
+
         def wread(self, filename: bytes) -> bytes:
             data: bytes = super().wread(filename)
-            return data if self.wvfs.islink(filename) else self.i18npath.to_internal(filename, data)
+            return data if self.wvfs.islink(filename) else self.i18npath.internal(filename, data)
 
         def wwrite(
             self, filename: bytes, data: bytes, flags: bytes, *rest: Passed, **named: Passed
         ) -> Passed:
+            adapter = self.i18npath
             if b"l" not in flags:
-                data = self.i18npath.to_external(filename, data)
+                # Only an update passes this, for a file that it takes whole from a revision.
+                is_whole = bool(named.get("backgroundclose"))
+                data = adapter.external(filename, data, is_from_revision=is_whole)
+            size = super().wwrite(filename, data, flags, *rest, **named)
             if is_attribute_file(filename):
-                self.i18npath.forget()
-            return super().wwrite(filename, data, flags, *rest, **named)
+                adapter.forget()
+            return size
 
         def wwritedata(self, filename: bytes, data: bytes) -> Passed:
             with aborting():
-                export = self.i18npath.exported or self.i18npath.as_on_disk
-                return super().wwritedata(filename, export(filename, data))
+                if export := self.i18npath.exported:
+                    data = export(filename, data)
+                else:
+                    rule = self.i18npath.files.applied.conversion(filename)
+                    data = b"".join(written([data], rule)[0])
+            return super().wwritedata(filename, data)
 
         def commit(
             self,

@@ -1,0 +1,47 @@
+"""What a revision must satisfy before Mercurial or dulwich stores it."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from i18npath._evidence._judge import is_internal
+from i18npath.contents import same_external_form
+from i18npath.portability import Targets, check_paths
+from i18npath.problems import Problem, located
+from i18npath.vcs._applied import stored_problems
+from i18npath.vcs._plugin._history import Snapshot
+from i18npath.vcs._remedies import Remedies
+
+
+def commit_problems(
+    parent: Snapshot, new: Snapshot, changed: Collection[bytes], remedies: Remedies
+) -> list[Problem]:
+    """Check the files whose content or rule is new; older faults do not hold up other work."""
+    problems: list[Problem] = []
+    for path in changed if new.rules.same_as(parent.rules) else new.paths:
+        rule = new.rules.conversion(path)
+        is_new = path in changed or not same_external_form(parent.rules.conversion(path), rule)
+        if (
+            is_new
+            and new.rules.governs(path)
+            and not is_internal([data := new.read(path) or b""], rule)
+        ):
+            problems += located(stored_problems([data], rule, remedies), new.rules.name(path))
+    return problems + new.rules.errors
+
+
+def new_name_problems(
+    paths: Iterable[bytes], parents: Sequence[Iterable[bytes]], targets: Targets
+) -> list[Problem]:
+    """Leave out what a parent already had, so that old names do not block all work."""
+    problems = check_paths(paths, targets)
+    known = [with_directories(parent) for parent in parents] if problems else []
+    return [p for p in problems if not any(names.issuperset(p.paths) for names in known)]
+
+
+def with_directories(paths: Iterable[bytes]) -> set[str]:
+    names: set[str] = set()
+    for path in paths:
+        name = path.decode(errors="surrogateescape")
+        while name and name not in names:
+            names.add(name)
+            name = name.rpartition("/")[0]
+    return names

@@ -1,0 +1,64 @@
+"""A host's revisions, and how one from before adoption takes part in a merge."""
+
+import functools
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+
+import attrs
+
+from i18npath._evidence._judge import closest_reading, normalized, was_converted
+from i18npath.contents import NO_CONVERSION, Conversion
+from i18npath.vcs._applied import TreeRules
+
+_MOST_SAMPLED = 20
+
+
+@attrs.frozen
+class Snapshot:
+    """`read` gives a regular file's bytes. `earlier` yields its ancestors' rules, oldest first."""
+
+    paths: Collection[bytes]
+    read: Callable[[bytes], bytes | None]
+    rules: TreeRules
+    earlier: Callable[[], Iterable[TreeRules]]
+
+
+class Adoption:
+    """Reads the blobs of a merge's sides as if every side had been adopted."""
+
+    def __init__(self, sides: Sequence[Snapshot]) -> None:
+        self._sides = [side for side in sides if side.rules.files and not side.rules.errors]
+
+    def internal(self, rules: TreeRules, path: bytes, stored: bytes) -> bytes:
+        """Convert a blob, unless the `rules` of its own revision have done so."""
+        own = rules.conversion(path)
+        if own.charset and was_converted([stored], own):
+            return stored
+        return b"".join(normalized([stored], self.rule(path, stored)))
+
+    def rule(self, path: bytes, stored: bytes) -> Conversion:
+        """Find the rule that describes a blob which was stored as it was on disk.
+
+        That is the first rule that its file had, unless that was a mistake. A later rule shows
+        one by reading more of the words that the adopted files have.
+        """
+        if not any(side.rules.governs(path) for side in self._sides):
+            return NO_CONVERSION
+        rules = [each.conversion(path) for each in self._rules if each.governs(path)]
+        charsets = [rule.charset for rule in rules if rule.charset]
+        first = next((rule for rule in rules if rule.charset), rules[0])
+        if len(set(charsets)) < 2 or was_converted([stored], first):
+            return first
+        return closest_reading([stored], first, charsets, self._sample(path))
+
+    @functools.cached_property
+    def _rules(self) -> list[TreeRules]:
+        earlier = (rules for side in self._sides for rules in side.earlier() if not rules.errors)
+        return [*earlier, *(side.rules for side in self._sides)]
+
+    def _sample(self, path: bytes) -> Iterator[list[bytes]]:
+        for side in self._sides:
+            rule = side.rules.conversion(path)
+            alike = (each for each in side.paths if side.rules.conversion(each) == rule)
+            for each in (path, *itertools.islice(alike, _MOST_SAMPLED)):
+                yield [side.read(each) or b""]
