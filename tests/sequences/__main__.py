@@ -16,14 +16,16 @@ from tests.sequences.steps import Trials, described, too_many_refusals
 
 
 def seeds(text):
-    first, _dots, end = text.partition("..")
-    return range(int(first), int(end or int(first) + 1))
+    first, *rest = map(int, text.split(".."))
+    return range(first, *rest or [first + 1])
 
 
 def parse():
     parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)
     parser.add_argument("host", choices=DRIVERS)
-    parser.add_argument("--seeds", type=seeds, default="0..2000", help="N, or A..B without B")
+    parser.add_argument(
+        "--seeds", type=seeds, default="0..2000", help="N, A..B (without B) or A..B..STEP"
+    )
     parser.add_argument("--steps", help="take these, separated by `;`, after the seed's history")
     parser.add_argument("--git", type=Path, help="the git to run, if not the one on PATH")
     parser.add_argument("--real-python", action="store_true", help="start Python anew each time")

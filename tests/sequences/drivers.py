@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF012
 
+import contextlib
 import io
 import os
 import subprocess
@@ -26,6 +27,7 @@ class Driver:
     """`do` returns whether a command succeeded, and what it said."""
 
     DIRECTORY = ".git"
+    COMMITS_EDITS = True
 
     def __init__(self, root):
         self.root = root
@@ -200,28 +202,30 @@ class Dulwich(Driver):
     SIGNS = {".git/MERGE_HEAD": "merge"}
     VERBS = {
         "add": lambda repo: porcelain.add(repo),
-        "commit": lambda repo, subject: _commit(repo, subject),
+        "commit": lambda repo, text: porcelain.commit(repo, text, author=USER, committer=USER),
         "branch": lambda repo, name: porcelain.checkout(repo, "HEAD", new_branch=name),
         "switch": lambda repo, name: porcelain.checkout(repo, name),
-        "switch-forcing": lambda repo, name: porcelain.checkout(repo, name, force=True),
         "merge": lambda repo, name: porcelain.merge(repo, name, author=USER.encode())[1],
+        "pick": lambda repo, name: _pick(repo, name),
         "stash": porcelain.stash_push,
         "unstash": porcelain.stash_pop,
         "reset": lambda repo, name: porcelain.reset(repo, "hard", name),
         "move": porcelain.mv,
-        "continue": lambda repo: _commit(repo, "merge"),
+        "continue": lambda repo: porcelain.commit(repo, "merge", author=USER, committer=USER),
         "sync": lambda repo: None,
     }
-    _ON = ".git/enabled"
+    COMMITS_EDITS = False
+    ON = ".git/enabled"
 
     def create(self):
         Repo.init(str(self.root), default_branch=b"main").close()
 
     def install(self):
-        (self.root / self._ON).touch()
+        (self.root / self.ON).touch()
         return self.do("sync")
 
     def do(self, verb, *arguments):
+        arguments = [each.encode() for each in arguments]
         return self._run(self.VERBS[verb], *arguments, fails_by_result=verb == "merge")
 
     def answer(self, path, charset):
@@ -232,7 +236,7 @@ class Dulwich(Driver):
     def _run(self, function, *arguments, fails_by_result=False):
         warnings = []
         with Repo(str(self.root)) as repo:
-            if (self.root / self._ON).exists():
+            if (self.root / self.ON).exists():
                 adapter.enable(repo, report=warnings.append)
             try:
                 result = function(repo, *arguments)
@@ -241,9 +245,10 @@ class Dulwich(Driver):
         return not (fails_by_result and result), "\n".join(map(str, warnings))
 
 
-def _commit(repo, subject):
-    porcelain.add(repo)
-    porcelain.commit(repo, subject, author=USER, committer=USER)
+def _pick(repo, name):
+    is_on = os.path.exists(f"{repo.path}/{Dulwich.ON}")
+    with adapter.internal_form(repo) if is_on else contextlib.nullcontext():
+        porcelain.cherry_pick(repo, name)
 
 
 DRIVERS = {"git": Git, "hg": Hg, "dulwich": Dulwich}

@@ -8,7 +8,7 @@ from tests.sequences import texts
 from tests.sequences.texts import FOREIGN
 from tests.sequences.twins import BrokenError, PartedError, Twins
 
-SEEDS_PER_HISTORY = 50
+SEEDS_PER_HISTORY = 25
 """A history costs as much as several sequences, so consecutive seeds start from copies of one."""
 COMMANDS = 5
 
@@ -48,7 +48,7 @@ def history(number):
     """
     rng = random.Random(f"history {number}")
     language = sorted(texts.LANGUAGES)[number % 4]
-    charsets = texts.LANGUAGES[language].charsets * 3 + texts.UNICODE
+    charsets = texts.LANGUAGES[language].charsets * 2 + texts.charsets_of(language)
     first, second = ([name, rng.choice(["LF", "CRLF"])] for name in rng.sample(charsets, 2))
     later = [rng.choice([name for name in charsets if name != first[0]]), "CRLF"]
     is_legacy, is_adopted_here = number % 5 != 4, number % 8 < 4

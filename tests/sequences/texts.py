@@ -29,7 +29,12 @@ LANGUAGES = {
     ),
 }
 MARKED = {"UTF-8-BOM": "utf-8", "UTF-16LE-BOM": "utf-16-le"}
-UNICODE = [*MARKED, "UTF-16LE"]
+
+
+def charsets_of(language):
+    """UTF-16LE reads a mark as text, so no tree has it beside UTF-16LE-BOM."""
+    utf16 = "UTF-16LE" if language in ("japanese", "chinese") else "UTF-16LE-BOM"
+    return [*LANGUAGES[language].charsets, "UTF-8-BOM", utf16]
 
 
 class Rule(NamedTuple):

@@ -21,7 +21,11 @@ class BrokenError(Exception):
 
 
 class PartedError(Exception):
-    """The host itself refused in our repository alone, for a good reason and with nothing lost."""
+    """The two repositories need no longer agree.
+
+    Either the host itself refused in ours alone, for a good reason and with nothing lost, or the
+    user has put legacy files under rules that name another charset.
+    """
 
 
 class View(NamedTuple):
@@ -69,6 +73,8 @@ class Twins:
 
     def step(self, line):
         verb, *arguments = line.split()
+        if verb == "commit" and not self.ours.COMMITS_EDITS:
+            self.step("add")
         had_rules = self.rules
         if by_hand := getattr(self, f"_{verb}", None):
             by_hand(*arguments)
@@ -77,13 +83,17 @@ class Twins:
             self._compare(had_rules)
         elif self._applies(verb, arguments):
             self._command(verb, arguments, had_rules)
+        is_adopting = RULES in self.expected.files and RULES not in self.expected.stored[0]
+        if is_adopting and self.rules != self.habits and self.expected.underway != "merge":
+            self.counts["ended by a wrong adoption"] += 1
+            raise PartedError
 
     # What the user does by hand.
 
     def _language(self, name, *habits):
         """Name the language, and the charset and line end that each directory began with."""
-        self.words, charsets = texts.LANGUAGES[name]
-        self.charsets = ["UTF-8", *charsets, *texts.UNICODE]
+        self.words = texts.LANGUAGES[name].words
+        self.charsets = ["UTF-8", *texts.charsets_of(name)]
         self.habits = {"a": Rule(*habits[:2]), "b": Rule(*habits[2:])}
 
     def _adopt(self):
@@ -149,7 +159,8 @@ class Twins:
             )
         elif how == "native":
             text, plain = (re.sub(rf"(\d){FOREIGN}:", r"\1:", each) for each in (text, plain))
-        chosen = {"rule": rule, "utf8": rule and form._replace(charset="UTF-8")}.get(how) or form
+        utf8 = rule and rule.charset != "UTF-8-BOM" and form._replace(charset="UTF-8")
+        chosen = {"rule": rule, "utf8": utf8}.get(how) or form
         if texts.saved(text, chosen) is None:
             chosen = form._replace(charset="UTF-8")
         if chosen != form and chosen != rule:
@@ -221,9 +232,9 @@ class Twins:
                 self._answer(path, code)
 
     def _is_in_doubt(self, path):
-        if path not in self.forms or not self.rules:
+        if path not in self.forms:
             return False
-        usual = (self._rule_of(path).charset, "UTF-8")
+        usual = ((self._rule_of(path) or self.habits[path[0]]).charset, "UTF-8")
         return path in self.suspects or self.forms[path][1].charset not in usual
 
     def _answer(self, path, code):
@@ -231,7 +242,8 @@ class Twins:
         if code == "rules-not-applied":
             said = self.ours.do("sync")[1]
         else:
-            said = self.ours.answer(path, charset != self._rule_of(path).charset and charset)[1]
+            rule = self._rule_of(path) or self.habits[path[0]]
+            said = self.ours.answer(path, charset != rule.charset and charset)[1]
         self.seen = View.of(self.ours)
         self._compare(self.rules, said)
 
