@@ -28,12 +28,13 @@ def lookalike_names(names: Iterable[bytes], charset: Charset, *, is_in_use: bool
         except InputError:
             continue
         from i18npath._evidence._detection import charset_of_line
+        from i18npath._evidence._detection._language import cost, pairs
 
-        reads_better = charset_of_line(raw, charset) == charset
+        reads_better = cost(pairs(text)) < cost(pairs(raw.decode()))
         may_be_chance = not probe.rules_out(charset)
         # A lone `é` or `°` is a common character in GBK too, and nothing tells which was meant.
         if reads_better and (may_be_chance or is_in_use) and max(raw.decode()) > "\xff":
             found.legacy[raw] = text
-        elif may_be_chance or (reads_better and text.isprintable()):
+        elif may_be_chance or (text.isprintable() and charset_of_line(raw, charset) == charset):
             found.doubtful[raw] = text
     return found

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import attrs
 
-from i18npath._evidence._detection import Detection, Kind, Sample, describe
+from i18npath._evidence._detection import ContentKind, Detection, Sample, describe
 from i18npath._evidence._judge import Finding, verdict_on, verdict_problem
 from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attribute, Attributes
-from i18npath.charsets import UTF_8, Charset, codec_of, supersets
+from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.contents import Conversion
 from i18npath.manifest import given_attributes
 from i18npath.paths import basename, composed
 from i18npath.pipeline import Settings, list_tree
-from i18npath.pipeline._recoding import Origin, has_plain_lines, origins
+from i18npath.pipeline._recoding import Origin, has_plain_lines, is_called_binary, origins
 from i18npath.portability import Spelling
 from i18npath.problems import OperationError, Problem, Report, _, error, has_errors, warning
 from i18npath.worktree import Directory, load_state, require_name_charset
@@ -69,7 +69,13 @@ class RuledTree:
         }
         rules = self.rules({path: data for path, (_at, data) in self.rule_files.items()}.get)
         self.files = [
-            RuledFile(at, path, rules.conversion(path), in_force(rules, path), at in chosen)
+            RuledFile(
+                at,
+                path,
+                rules.conversion(path),
+                {each.key: each for each in rules.explain(path)},
+                at in chosen,
+            )
             for at, path in paths.items()
             if path != MT_ATTRS
         ]
@@ -92,10 +98,6 @@ class RuledTree:
                     self.problems.append(warning("not-converted", message, hint, os.fsdecode(at)))
             elif top and at.startswith(top):
                 yield at
-
-
-def in_force(rules: Attributes, path: str) -> dict[str, Attribute]:
-    return {each.key: each for each in rules.explain(path)}
 
 
 def refuse_rules_above(directory: Directory, *, line_ends: bool) -> None:
@@ -128,33 +130,28 @@ def ways_to_read(
     rule = file.conversion
     # A rule that only defers to a UTF-8 locale says nothing about a file that is not UTF-8.
     own = None if rule.from_locale and rule.charset == UTF_8 else rule.charset
-    is_plain = sample.kind is Kind.ASCII or sample.charset == UTF_8
     if own and "charset" in file.attributes and file.attributes["charset"].source is None:
         message = _("its charset is an attribute of the snapshot, which only its host can change")
         hint = _("name the charset in .mt-attrs instead")
         report(warning("not-converted", message, hint, file.path))
         return []
-    if sample.kind is Kind.BINARY and (own is None or codec_of(own).extends_ascii):
-        if own is None or not _is_let_through(file, _("it looks binary"), is_accepted, report):
-            return []
-    elif own is None:
-        is_off = file.says("text", "false") or file.says("charconv", "false")
-        if is_off or file.says("binary", "set"):
-            reason = _("its rule turns conversion off; {reading}").format(
-                reading=describe(detection)
-            )
-            if (is_plain and not is_accepted) or not _is_let_through(
-                file, reason, is_accepted, report
-            ):
-                return []
-        if detection.charset is None:
-            hint = _("name its charset in .mt-attrs, or give it among --charsets")
-            report(error("undecodable-content", describe(detection), hint, file.path))
-        elif detection.sure or _is_let_through(file, describe(detection), is_accepted, report):
-            return origins(detection, chunks)
+    if own is None and sample.kind is ContentKind.BINARY:
         return []
-    ways = _by_rule(file, own, chunks, sample, detection, report)
-    return ways + origins(detection, chunks) if is_accepted else ways
+    if own is None and not is_accepted and is_called_binary(file.attributes.values()):
+        if sample.kind is not ContentKind.ASCII and sample.charset != UTF_8:
+            reason = _("its rule calls it binary, but {reading}")
+            report(_waiting(file, reason.format(reading=describe(detection))))
+        return []
+    if own is None and detection.charset is None:
+        hint = _("name its charset in .mt-attrs, or give it among --charsets")
+        report(error("undecodable-content", describe(detection), hint, file.path))
+        return []
+    looks_binary = own and sample.kind is ContentKind.BINARY and codec_of(own).extends_ascii
+    if not is_accepted and (looks_binary or not (own or detection.sure)):
+        report(_waiting(file, describe(detection)))
+        return []
+    ways = _by_rule(file, own, chunks, sample, detection, report) if own else []
+    return ways + origins(detection, chunks) if is_accepted or not own else ways
 
 
 def _by_rule(
@@ -175,7 +172,8 @@ def _by_rule(
         return [Origin(sample.charset)]
     if not has_plain_lines(own):
         return [Origin(own)]
-    by_line = Origin(own, detection.others or (UTF_8,))
+    others = (*detection.others, detection.charset or own) if detection.others else (UTF_8,)
+    by_line = Origin(own, others)
     if _contradicts(detection, own):
         message = _("its rule says {charset}, but {reading}")
         message = message.format(charset=own.name, reading=describe(detection))
@@ -187,22 +185,9 @@ def _by_rule(
 
 
 def _contradicts(detection: Detection, own: Charset) -> bool:
-    found = detection.charset
-    if found is None or detection.kind is not Kind.LEGACY or not detection.sure:
+    if detection.kind is not ContentKind.LEGACY or not detection.sure or own in detection.others:
         return False
-    if found == own or found in supersets(own) or own in supersets(found):
-        return False
-    line = detection.readings[0].line
-    try:
-        return own.encode(line) != found.encode(line)
-    except ValueError:
-        return True
-
-
-def _is_let_through(file: RuledFile, reason: str, is_accepted: bool, report: Report) -> bool:
-    if not is_accepted:
-        report(_waiting(file, reason))
-    return is_accepted
+    return not detection._replace(others=()).allows(own)
 
 
 def _waiting(file: RuledFile, reason: str) -> Problem:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import attrs
 
 from i18npath._evidence._detection import (
+    ContentKind,
     Detection,
-    Kind,
     Sample,
     content_hint,
     detect_tree,
@@ -73,6 +73,12 @@ class Trial:
         return ConvertedFile(self.file.path, charsets, self.target, self.lineend, mended)
 
     def warnings(self) -> Iterator[Problem]:
+        if len(legacy := [each.name for each in self._recoding.charsets if each != UTF_8]) > 1:
+            message = _("its lines are in {charsets}, and a short one may be read in the wrong one")
+            hint = _("read the file after it is converted")
+            yield warning(
+                "mixed-charsets", message.format(charsets=", ".join(legacy)), hint, self.file.path
+            )
         for line, name, new in self._recoding.restatements:
             if new is None:
                 message = _("the file declares '{name}', which cannot be changed to {charset}")
@@ -102,7 +108,8 @@ class Trials:
         for file in files:
             if file.is_chosen and (self._target in (None, UTF_8) or not _is_only_utf8(file)):
                 with self._reported(file):
-                    samples.append((file, take_sample(self._counted(file), file.path)))
+                    sample = take_sample(self._counted(file), file.path)
+                    samples.append((file, sample.under(file.conversion)))
         detections = detect_tree([(file.path, sample) for file, sample in samples], charsets)
         for (file, sample), detection in zip(samples, detections, strict=True):
             with self._reported(file):
@@ -123,7 +130,10 @@ class Trials:
             except InputError as cause:
                 refusals.append(cause.problems[0])
                 continue
-            is_plain = sample.kind is Kind.ASCII or (origin.charset, origin.others) == (target, ())
+            is_plain = sample.kind is ContentKind.ASCII or (origin.charset, origin.others) == (
+                target,
+                (),
+            )
             trial.is_recoded = not is_plain and trial.edit.before != trial.edit.after
             self._advance(file, 0)
             return trial
@@ -134,13 +144,10 @@ class Trials:
     def _target_of(self, file: RuledFile, chunks: Iterable[bytes], sample: Sample) -> Charset:
         marked = lookup_charset("UTF-8-BOM")
         if self._target is None:
-            is_marked = marked in (sample.declared, file.conversion.charset) and (
-                head(chunks, 3).startswith(b"\xef\xbb\xbf")
-            )
-            return marked if is_marked else UTF_8
+            return marked if sample.is_marked else UTF_8
         if self._target == marked and sample.charset != marked:
             # A mark would say nothing about plain ASCII, and would break a `#!` line.
-            is_plain = sample.kind is Kind.ASCII and file.conversion.charset is None
+            is_plain = sample.kind is ContentKind.ASCII and file.conversion.charset is None
             return UTF_8 if is_plain or head(chunks, 2).startswith(b"#!") else marked
         return self._target
 

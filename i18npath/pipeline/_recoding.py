@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from i18npath._evidence._declarations import Declaration, declarations
-from i18npath._evidence._detection import Detection, charset_of_line
+from i18npath._evidence._detection import ContentKind, Detection, charset_of_line
 from i18npath._evidence._judge import verdict_on
+from i18npath.attributes import Attribute
 from i18npath.charsets import (
     UTF_8,
     Charset,
@@ -49,9 +50,11 @@ def origins(detection: Detection, chunks: Iterable[bytes]) -> list[Origin]:
     charset = detection.charset
     if charset is None:
         return []
-    if not has_plain_lines(charset):
-        return [Origin(charset)]
-    charsets = (charset, *supersets(charset))
+    charsets = (
+        (charset, *supersets(charset)) if detection.kind is ContentKind.LEGACY else (charset,)
+    )
+    if not has_plain_lines(charset) or detection.kind is ContentKind.ASCII:
+        return list(map(Origin, charsets))
     is_mixed = detection.others or verdict_on(chunks, Conversion(charset)).line
     by_line = [Origin(each, detection.others or (UTF_8,)) for each in charsets]
     return by_line if is_mixed else [*map(Origin, charsets), *by_line]
@@ -62,12 +65,19 @@ def has_plain_lines(charset: Charset) -> bool:
     return is_legacy(charset) and codec_of(charset).extends_ascii
 
 
+def is_called_binary(attributes: Iterable[Attribute]) -> bool:
+    """Say whether a file's rule forbids treating it as text, whatever its bytes look like."""
+    said = {each.key: each.value.strip().lower() for each in attributes}
+    is_off = said.get("text") == "false" and said.get("charconv") != "true"
+    return is_off or said.get("binary") == "set"
+
+
 class Recoding:
     """One pass over a file, which yields its new bytes and then says what it did.
 
     It raises `InputError` rather than lose a character. With `lenient`, which needs UTF-8 as the
-    target, a line that no charset reads keeps its bytes and is listed in `damaged`. A text
-    without a `path` is no file, so nothing in it is a declaration.
+    target, a line that no charset reads keeps its bytes. A text without a `path` is no file,
+    so nothing in it is a declaration.
     """
 
     def __init__(
@@ -81,9 +91,9 @@ class Recoding:
     ) -> None:
         self._path, self._origin, self._target = path, origin, target
         self._lineend, self._lenient = lineend, lenient
+        self._latest = origin.charset
         self.charsets = {origin.charset: None}
         self.restatements: list[Restatement] = []
-        self.damaged: list[int] = []
         self.is_declared = False
 
     def run(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -116,15 +126,18 @@ class Recoding:
     def _read_line(self, line: bytes, number: int) -> str:
         if line.isascii():
             return line.decode()
-        if charset := charset_of_line(line, *self._origin):
+        # A short line reads well in many charsets, and is likeliest in that of the one before.
+        if charset := charset_of_line(
+            line, self._latest, [self._origin.charset, *self._origin.others]
+        ):
             self.charsets[charset] = None
+            self._latest = self._latest if charset == UTF_8 else charset
             return charset.decode(line)
         if not self._lenient:
             message = _("this line is not valid {charset}")
             message = message.format(charset=self._origin.charset.name)
             hint = _("repair the line in an editor, then run this again")
             raise InputError(error("undecodable-content", message, hint, line=number))
-        self.damaged.append(number)
         return line.decode("ascii", "surrogateescape")
 
     def _with_true_declarations(self, texts: Iterable[str]) -> Iterator[str]:

@@ -132,6 +132,23 @@ def test_a_file_in_two_charsets_is_converted_line_by_line(tmp_path, rules):
     assert "GBK+UTF-8 -> UTF-8" in done.out
 
 
+def test_a_short_line_goes_with_its_neighbours_and_two_legacy_charsets_draw_a_warning(tmp_path):
+    header = CHINESE * 3 + "// 开发组\n"
+    body = "".join(f"s{n} = '無法寫入記憶體數據，請檢查網絡連線與檔案權限';\n" for n in range(9))
+    after, done = converted(tmp_path, {"a": header.encode("gbk") + body.encode("cp950")})
+    assert after["a"].decode() == header + body
+    assert "warning[mixed-charsets]" in done.err
+
+
+def test_a_tree_that_init_adopted_keeps_its_ids(tmp_path):
+    files = {f"{n}.c": SJIS * n for n in (1, 2, 3)} | {"a.txt": KOI8, "b.c": b"plain\r\n"}
+    command("init", write_tree(tmp_path, files), "--apply")
+    before = file_ids(tmp_path, {})
+    command("convert", tmp_path, "--apply", "--strict")
+    assert (tmp_path / "2.c").read_bytes() == JAPANESE.encode() * 2
+    assert file_ids(tmp_path, {}) == before
+
+
 def test_an_unsure_file_waits_for_accept(tmp_path, monkeypatch):
     files = {"d/short": b"\xe4\xe0\n"}
     after, done = converted(tmp_path, files, "--charsets", "CP1251,KOI8-R,CP1253,CP1255")

@@ -292,7 +292,6 @@ def test_garbled_names_are_repaired_only_on_request_and_all_else_follows(tmp_pat
         ("GBK", "目录/文档.txt"),
         ("GBK", "系统/图片.txt"),
         ("GBK", "原始图片/说明.txt"),
-        ("CP866", "том/книга.txt"),
     ],
 )
 def test_a_legacy_name_that_is_valid_utf8_by_chance_is_reencoded(tmp_path, charset, path):
@@ -303,8 +302,12 @@ def test_a_legacy_name_that_is_valid_utf8_by_chance_is_reencoded(tmp_path, chars
     assert command("fix", tmp_path, "--name-charset", charset) == (0, "", "")
 
 
-def test_a_name_that_may_be_either_is_left_with_a_warning_that_has_both(tmp_path):
-    done = command("fix", write_tree(tmp_path, {"猫".encode("gbk"): ""}), "--name-charset", "GBK")
+@pytest.mark.parametrize(
+    ("charset", "name"),
+    [*(("GBK", name) for name in ("è", "Да", "мир", "Čas")), ("CP866", "том".encode("cp866").decode())],
+)
+def test_a_name_that_may_be_either_is_left_with_a_warning_that_has_both(tmp_path, charset, name):
+    done = command("fix", write_tree(tmp_path, {name: ""}), "--name-charset", charset)
     assert done.out == ""
-    assert "warning[ambiguous-name]: è: " in done.err
-    assert "猫" in done.err
+    assert f"warning[ambiguous-name]: {name}: " in done.err
+    assert name.encode().decode(charset) in done.err

@@ -6,13 +6,13 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection import Detection, Kind, Sample, detect, take_sample
+from i18npath._evidence._detection import ContentKind, Detection, Sample, detect, take_sample
 from i18npath.attributes import GITATTRIBUTES, MAX_FILE_BYTES, MT_ATTRS, Attributes, MtRules
 from i18npath.attributes._restating import Value, restate_gitattributes, restate_mt_attrs
 from i18npath.charsets import UTF_8, Charset, Environment, LineEnd, lookup_charset
 from i18npath.paths import basename
 from i18npath.pipeline import head
-from i18npath.pipeline._recoding import Origin, Recoding, has_plain_lines, origins
+from i18npath.pipeline._recoding import Origin, Recoding, has_plain_lines, is_called_binary, origins
 from i18npath.problems import InputError, OperationError
 from i18npath.vcs._migrate._words import Doubt
 
@@ -59,7 +59,7 @@ class Versions:
         for version, number in self._sample_of.items():
             chunks, sample = self._read(version.id), self.samples[number][1]
             write = functools.partial(_stored, version.path, store)
-            if sample.kind is Kind.BINARY or self._is_kept(version, sample):
+            if sample.kind is ContentKind.BINARY or self._is_kept(version, sample):
                 yield version, store(chunks)
             else:
                 yield (
@@ -76,8 +76,7 @@ class Versions:
         charsets: Sequence[Charset],
         write: Store,
     ) -> bytes:
-        marked = lookup_charset("UTF-8-BOM")
-        target = marked if sample.declared == marked else UTF_8
+        target = lookup_charset("UTF-8-BOM") if sample.is_marked else UTF_8
         doubt = functools.partial(Doubt, id=version.id.decode(), path=version.path)
         ways = list[Origin]()
         for origin, is_sure in self._ways(version.path, chunks, detection, charsets):
@@ -106,8 +105,7 @@ class Versions:
 
     def _is_kept(self, version: Version, sample: Sample) -> bool:
         """A rule may say that a file is binary although it reads as text."""
-        said = {(each.key, each.value.lower()) for each in self._rules.explain(version.path)}
-        if said.isdisjoint([("binary", "set"), ("text", "false")]) or ("charconv", "true") in said:
+        if not is_called_binary(self._rules.explain(version.path)):
             return False
         if not (sample.charset and sample.charset.name.startswith(("US-ASCII", "UTF-8"))):
             self.doubts.append(Doubt("kept", version.id.decode(), version.path))

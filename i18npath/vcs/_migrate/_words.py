@@ -5,7 +5,13 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from i18npath._evidence._detection import Detection, Kind, Sample, sample_of_lines, take_sample
+from i18npath._evidence._detection import (
+    ContentKind,
+    Detection,
+    Sample,
+    sample_of_lines,
+    take_sample,
+)
 from i18npath._evidence._lookalike_names import lookalike_names
 from i18npath.charsets import UTF_8, Charset, is_utf8, lookup_charset, supersets
 from i18npath.paths import raw_text
@@ -63,7 +69,7 @@ class Words:
     def samples(self) -> Iterator[tuple[str, Sample]]:
         for number, ((raw, _encoding), word) in enumerate(self._noted.items()):
             sample = take_sample([raw]) if word.place == _MESSAGES else None
-            if sample is None or sample.kind is Kind.BINARY:
+            if sample is None or sample.kind is ContentKind.BINARY:
                 sample = sample_of_lines(raw.splitlines())
             place = word.place.removesuffix("/")
             yield f"{place}/{number}".removeprefix("/"), sample._replace(declared=word.declared)
@@ -90,7 +96,7 @@ class Words:
         self, key: tuple[bytes, bytes | None], word: _Word, detection: Detection
     ) -> Charset | None:
         raw, declared = key[0], word.declared
-        if detection.charset == UTF_8:
+        if detection.charset == UTF_8 and not detection.is_damaged:
             return None
         stated = [*map(Origin, (declared, *supersets(declared)))] if declared else []
         for origin in [*stated, *origins(detection, [raw])]:
