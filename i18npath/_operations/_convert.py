@@ -19,8 +19,7 @@ from i18npath._operations._settings import Options
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.charsets import Charset, LineEnd, lookup_charset
 from i18npath.paths import AnyPath, composed, raw_text
-from i18npath.pipeline import head
-from i18npath.pipeline._progress import OnProgress, Progress
+from i18npath.pipeline import OnProgress, Progress, head
 from i18npath.problems import OperationError, Problem, Report, _, error, in_order, strings
 from i18npath.worktree import Directory, Journal, own_errors, unfinished_fix
 from i18npath.worktree._edits._contents import digest_of

@@ -13,13 +13,22 @@ from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attribute, Attributes
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.contents import Conversion
 from i18npath.manifest import given_attributes
-from i18npath.paths import basename, composed
+from i18npath.paths import basename, composed, raw_text
 from i18npath.pipeline import Settings, list_tree
 from i18npath.pipeline._recoding import Origin, has_plain_lines, is_called_binary, origins
 from i18npath.portability import Spelling
-from i18npath.problems import OperationError, Problem, Report, _, error, has_errors, warning
+from i18npath.problems import (
+    OperationError,
+    Problem,
+    Report,
+    _,
+    error,
+    has_errors,
+    os_problem,
+    warning,
+)
 from i18npath.worktree import Directory, load_state, require_name_charset
-from i18npath.worktree._edits._steps import mode_of, read_plain_file
+from i18npath.worktree._edits._steps import read_plain_file
 
 _DISBELIEVED = (Finding.OTHER_MARK, Finding.UTF8, Finding.PLAIN_TEXT)
 
@@ -29,6 +38,7 @@ class RuledFile(NamedTuple):
 
     location: bytes
     path: str
+    size: int
     conversion: Conversion
     attributes: dict[str, Attribute]
     is_chosen: bool
@@ -47,31 +57,31 @@ class RuledTree:
 
     def __init__(self, directory: Directory, settings: Settings) -> None:
         require_name_charset(settings)
-        self._directory, self._environment = directory, settings.environment
+        self._directory, self._settings = directory, settings
         state = load_state(directory)
         base = state.base_with_attributes if state else None
-        self._given = given_attributes(base) if base else None
+        self._given = given_attributes(base) if base else settings.attributes
         listed, problems = list_tree(directory, settings)
         self.problems = list(problems)
         chosen = set(listed) - set(self._in_other_trees(listed))
         if settings.exclude or settings.only is not None:
             listed = list_tree(directory, settings._replace(exclude=(), only=None)).paths
         spelling = Spelling(settings.environment.name_charset, reencode=False)
+        sizes = dict(self._sizes(sorted({*listed, *chosen})))
         paths = {
-            at: "/".join(composed(spelling.read(raw)[0]) for raw in at.split(b"/"))
-            for at in sorted({*listed, *chosen})
-            if not at.endswith(b"/") and stat.S_ISREG(mode_of(directory, at))
+            at: "/".join(composed(spelling.read(raw)[0]) for raw in at.split(b"/")) for at in sizes
         }
         self.rule_files = {
             path: (at, read_plain_file(directory, at) or b"")
             for at, path in paths.items()
-            if path == MT_ATTRS or basename(path) == GITATTRIBUTES
+            if _is_rule_file(path)
         }
         rules = self.rules({path: data for path, (_at, data) in self.rule_files.items()}.get)
         self.files = [
             RuledFile(
                 at,
                 path,
+                sizes[at],
                 rules.conversion(path),
                 {each.key: each for each in rules.explain(path)},
                 at in chosen,
@@ -83,7 +93,19 @@ class RuledTree:
             raise OperationError(*rules.problems)
 
     def rules(self, read: Callable[[str], bytes | None]) -> Attributes:
-        return Attributes(read, self._environment, given=self._given)
+        environment, outside = self._settings.environment, self._settings.outside
+        return Attributes(read, environment, given=self._given, outside=outside)
+
+    def _sizes(self, listed: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
+        """Yield the regular files."""
+        for at in listed:
+            try:
+                status = os.lstat(self._directory.path(at))
+            except OSError as cause:
+                self.problems.append(os_problem(cause, raw_text(at)))
+                continue
+            if stat.S_ISREG(status.st_mode):
+                yield at, status.st_size
 
     def _in_other_trees(self, listed: Iterable[bytes]) -> Iterator[bytes]:
         """A repository or a tree inside this one has rules of its own."""
@@ -130,8 +152,12 @@ def ways_to_read(
     rule = file.conversion
     # A rule that only defers to a UTF-8 locale says nothing about a file that is not UTF-8.
     own = None if rule.from_locale and rule.charset == UTF_8 else rule.charset
-    if own and "charset" in file.attributes and file.attributes["charset"].source is None:
-        message = _("its charset is an attribute of the snapshot, which only its host can change")
+    if (
+        own
+        and "charset" in file.attributes
+        and not _is_rule_file(file.attributes["charset"].source)
+    ):
+        message = _("its charset is named outside the tree, where it cannot be changed")
         hint = _("name the charset in .mt-attrs instead")
         report(warning("not-converted", message, hint, file.path))
         return []
@@ -188,6 +214,10 @@ def _contradicts(detection: Detection, own: Charset) -> bool:
     if detection.kind is not ContentKind.LEGACY or not detection.sure or own in detection.others:
         return False
     return not detection._replace(others=()).allows(own)
+
+
+def _is_rule_file(path: str | None) -> bool:
+    return path == MT_ATTRS or basename(path or "") == GITATTRIBUTES
 
 
 def _waiting(file: RuledFile, reason: str) -> Problem:

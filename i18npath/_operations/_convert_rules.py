@@ -69,7 +69,7 @@ def true_rules(
         if not (wanted := [new for _old, new in changes[file.path] if new not in actual]):
             continue
         sources = (file.attributes[key].source for key in _CONVERTING if key in file.attributes)
-        source = next(filter(None, sources), None)
+        source = next((each for each in sources if each in edited), None)
         if source and _can_be_named(file.path, source):
             exceptions[source].append((file.path, wanted))
         else:

@@ -16,8 +16,7 @@ from i18npath._evidence._detection import (
 from i18npath._operations._convert_files import RuledFile, ways_to_read
 from i18npath.charsets import UTF_8, Charset, LineEnd, lookup_charset
 from i18npath.paths import basename
-from i18npath.pipeline import head
-from i18npath.pipeline._progress import OnProgress, Progress
+from i18npath.pipeline import OnProgress, Progress, head
 from i18npath.pipeline._recoding import Origin, Recoding, Restatement
 from i18npath.problems import InputError, Problem, _, error, located, os_problem, visible, warning
 from i18npath.worktree import Directory
@@ -98,21 +97,22 @@ class Trials:
         progress: OnProgress | None,
     ) -> None:
         self._directory, self._target, self._lineend = directory, target, lineend
-        self._progress, self._done = progress, 0
+        self._progress, self._done, self._total = progress, 0, 0
         self.problems: list[Problem] = []
 
     def run(
         self, files: Iterable[RuledFile], accepted: Collection[str], charsets: Sequence[Charset]
     ) -> dict[str, Trial]:
-        samples, trials = [], {}
-        for file in files:
-            if file.is_chosen and (self._target in (None, UTF_8) or not _is_only_utf8(file)):
-                with self._reported(file):
-                    sample = take_sample(self._counted(file), file.path)
-                    samples.append((file, sample.under(file.conversion)))
+        is_utf8 = self._target in (None, UTF_8)
+        chosen = [file for file in files if file.is_chosen and (is_utf8 or not _is_only_utf8(file))]
+        samples, trials, self._total = [], {}, 2 * sum(file.size for file in chosen)
+        for file in chosen:
+            with self._step(file):
+                sample = take_sample(self._directory.chunks(file.location), file.path)
+                samples.append((file, sample.under(file.conversion)))
         detections = detect_tree([(file.path, sample) for file, sample in samples], charsets)
         for (file, sample), detection in zip(samples, detections, strict=True):
-            with self._reported(file):
+            with self._step(file):
                 if trial := self._trial(file, sample, detection, file.path in accepted):
                     trials[file.path] = trial
                     self.problems += trial.warnings()
@@ -130,12 +130,8 @@ class Trials:
             except InputError as cause:
                 refusals.append(cause.problems[0])
                 continue
-            is_plain = sample.kind is ContentKind.ASCII or (origin.charset, origin.others) == (
-                target,
-                (),
-            )
+            is_plain = sample.kind is ContentKind.ASCII or origin == Origin(target)
             trial.is_recoded = not is_plain and trial.edit.before != trial.edit.after
-            self._advance(file, 0)
             return trial
         if refusals:
             raise InputError(_explained(refusals[0], file, chunks, ways[0]))
@@ -158,24 +154,18 @@ class Trials:
             return self._lineend or LineEnd.LF
         return self._lineend
 
-    def _counted(self, file: RuledFile) -> Iterator[bytes]:
-        for chunk in self._directory.chunks(file.location):
-            self._advance(file, len(chunk))
-            yield chunk
-
-    def _advance(self, file: RuledFile, size: int) -> None:
-        self._done += size
-        if self._progress:
-            self._progress(Progress("scan", file.path, size, self._done))
-
     @contextlib.contextmanager
-    def _reported(self, file: RuledFile) -> Iterator[None]:
+    def _step(self, file: RuledFile) -> Iterator[None]:
+        """Each file is read in two steps, for its sample and for its trial."""
         try:
             yield
         except InputError as cause:
             self.problems += located(cause.problems, file.path)
         except OSError as cause:
             self.problems.append(os_problem(cause, file.path))
+        self._done += file.size
+        if self._progress:
+            self._progress(Progress("scan", file.path, file.size, self._done, self._total))
 
 
 def _explained(

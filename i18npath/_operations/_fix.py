@@ -53,18 +53,18 @@ def plan_fix(
     options: Options | None = None,
     targets: Targets = "portable",
     *,
+    reencode: bool = False,
     mojibake: bool = False,
     root_length: int = 0,
     strict: bool = False,
 ) -> FixPlan:
     """Work out the repair of a directory's names. Nothing is written.
 
-    If the options have a `name_charset`, names go from that to UTF-8. With `mojibake`, garbled
+    With `reencode`, names go from the options' name charset to UTF-8. With `mojibake`, garbled
     names get the text that was meant. With `strict`, what `check` only warns of is repaired too.
     """
     local = local_tree(root, options)
     directory, settings, environment = local.directory, local.settings, local.settings.environment
-    reencode = local.options.name_charset is not None
     directory.require()
     with own_errors():
         paths, problems = _listing(directory, settings, reencode)

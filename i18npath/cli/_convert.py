@@ -52,12 +52,12 @@ def run(args: argparse.Namespace, console: Console) -> int:
         lineend=args.lineend and LineEnd[args.lineend],
         accept=args.accept or (),
         charsets=args.charsets or (),
-        progress=lambda step: console.advance(step.size),
+        progress=console.progress,
     )
     problems += plan.problems
     is_applied = args.apply and not (args.strict and problems)
     if is_applied:
-        plan.apply(problems.append, lambda step: console.advance(step.size))
+        plan.apply(problems.append, console.progress)
     document = {
         "files": list(map(_as_json, plan.files)),
         "rule_files": list(map(encodable, plan.rule_files)),

@@ -49,6 +49,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         root,
         options_from(args),
         targets_from(args),
+        reencode=args.name_charset is not None,
         mojibake=args.mojibake,
         root_length=args.root_length,
         strict=args.strict,

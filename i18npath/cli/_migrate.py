@@ -23,7 +23,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         ".",
         args.path,
         charsets=args.charsets or (),
-        progress=lambda step: console.advance(step.size),
+        progress=console.progress,
     )
     unsure = [
         {"reason": reason, "id": id, "path": encodable(path), "charset": charset and charset.name}

@@ -11,6 +11,7 @@ from i18npath._operations._migrate import migrate_history
 from tests.awkward import command
 from tests.cli.test_convert import CHINESE, JAPANESE, KOI8, RULE, RUSSIAN, SJIS
 from tests.compat.test_fix import git, outside_git
+from tests.guides import follow_guide
 from tests.programs import needs
 from tests.trees import Executable, Link, codes, posix_only, read_tree, refusal, write_tree
 from tests.worktree.test_fix_faults import files_of
@@ -205,3 +206,8 @@ def test_what_cannot_be_done_is_refused_and_leaves_nothing(old, new, tmp_path, m
     monkeypatch.setitem(sys.modules, "git_filter_repo", None)
     assert "i18npath[migrate]" in refusal(migrate_history, old, new)[0].hint
     assert os.listdir(tmp_path) == ["old"]
+
+
+@needs("iconv")
+def test_the_guide_works_as_shown(tmp_path):
+    follow_guide("docs/move-to-utf8.md", tmp_path)

@@ -12,8 +12,7 @@ from i18npath._evidence._detection import detect_tree
 from i18npath.attributes import MAX_FILE_BYTES, Attributes
 from i18npath.charsets import Charset, Environment
 from i18npath.paths import raw_text
-from i18npath.pipeline import head
-from i18npath.pipeline._progress import OnProgress, Phase, Progress
+from i18npath.pipeline import OnProgress, Phase, Progress, head
 from i18npath.problems import OperationError, Problem, _, as_warning, error, visible
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._running import Location, records, run_git
@@ -65,7 +64,8 @@ def migrate(
         survey.words.settle(detections[len(versions.samples) :])
         paths = new_paths(history, survey.paths, survey.words.path, problems.append)
 
-        target, read.phase = Target(draft, is_bare=history.is_bare), "write"
+        target = Target(draft, is_bare=history.is_bare)
+        read.start_writing()
         with target.importing() as importing:
             ids = dict(versions.convert(detections, charsets, importing.store))
             rewriter = Rewriter(survey, history.refs, paths, ids, importing)
@@ -84,14 +84,19 @@ class _Reader:
 
     def __init__(self, blobs: Blobs, progress: OnProgress | None) -> None:
         self._blobs, self._progress, self._done = blobs, progress, 0
-        self.phase: Phase = "scan"
+        self._phase: Phase = "scan"
+        self._total: int | None = None
+
+    def start_writing(self) -> None:
+        """The same blobs are read again, so now their size is known."""
+        self._phase, self._total, self._done = "write", self._done, 0
 
     def __call__(self, id: bytes) -> Iterable[bytes]:
         chunks = self._blobs.chunks(id)
         data = head(chunks, _IN_MEMORY)
         self._done += len(data)
         if self._progress:
-            self._progress(Progress(self.phase, id.decode(), len(data), self._done))
+            self._progress(Progress(self._phase, id.decode(), len(data), self._done, self._total))
         return [data] if len(data) <= _IN_MEMORY else chunks
 
 
