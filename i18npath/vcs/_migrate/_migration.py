@@ -67,7 +67,9 @@ def migrate(
         target = Target(draft, is_bare=history.is_bare)
         read.start_writing()
         with target.importing() as importing:
-            ids = dict(versions.convert(detections, charsets, importing.store))
+            ids = dict(
+                versions.convert(detections[: len(versions.samples)], charsets, importing.store)
+            )
             rewriter = Rewriter(survey, history.refs, paths, ids, importing)
             history.walk(rewriter.visit, importing.stream)
             commits = rewriter.commit_map()

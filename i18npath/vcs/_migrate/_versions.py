@@ -56,16 +56,18 @@ class Versions:
         self, detections: Sequence[Detection], charsets: Sequence[Charset], store: Store
     ) -> Iterator[tuple[Version, bytes]]:
         """Store each version that can be read, and yield it with its new id."""
+        pairs = zip(self.samples, detections, strict=True)
+        proven = {(path, each.charset) for (path, _sample), each in pairs if each.sure}
         for version, number in self._sample_of.items():
-            chunks, sample = self._read(version.id), self.samples[number][1]
-            write = functools.partial(_stored, version.path, store)
+            (path, sample), found = self.samples[number], detections[number]
+            chunks = self._read(version.id)
             if sample.kind is ContentKind.BINARY or self._is_kept(version, sample):
                 yield version, store(chunks)
-            else:
-                yield (
-                    version,
-                    self._text(version, chunks, sample, detections[number], charsets, write),
-                )
+                continue
+            # A guess is sure enough if another version of the file is certainly in that charset.
+            found = found._replace(sure=(path, found.charset) in proven)
+            write = functools.partial(_stored, path, store)
+            yield version, self._text(version, chunks, sample, found, charsets, write)
 
     def _text(
         self,
