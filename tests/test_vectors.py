@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from i18npath import Environment, Manifest, Worktree, certs, net
+from i18npath import Environment, Manifest, Options, Worktree, certs, net, open_source
 from i18npath.attributes import Attributes
 from i18npath.paths import NameConverter
+from tests.awkward import command
 from tests.trees import UNIX, Executable, Link, bytewise, codes, refusal, write_tree
 
 VECTORS = json.loads((Path(__file__).parent.parent / "spec/vectors.json").read_bytes())
@@ -49,9 +50,29 @@ def test_trees(row, tmp_path):
     files |= {path: Executable(files[path]) for path in row.get("executable", ())}
     files |= {path: Link(target) for path, target in row.get("links", {}).items()}
     write_tree(tmp_path, files | dict.fromkeys(row["directories"]))
-    manifest = Worktree(tmp_path, UNIX, attributes=row["attributes"]).scan().manifest
+    manifest = (
+        Worktree(tmp_path, UNIX, attributes=row["attributes"], hash=row.get("hash")).scan().manifest
+    )
     expected = {key: row[key] for key in ("id", "snapshot_id") if key in row}
     assert {key: getattr(manifest, key) for key in expected} == expected != {}
+    if "git_tree" in row:
+        options = "--format=git-tree", "--id", f"--hash={row['hash']}", "--charset=UTF-8"
+        assert command("manifest", tmp_path, *options).out.strip() == row["git_tree"]
+
+
+@pytest.mark.parametrize("row", VECTORS["archives"])
+def test_archives(row, tmp_path):
+    def manifest():
+        with open_source(
+            tmp_path / "a", Options(strip_components=row["strip_components"])
+        ) as source:
+            return source.scan().manifest
+
+    write_tree(tmp_path, {"a": bytes.fromhex(row["bytes"])})
+    if "refused" in row:
+        assert set(codes(refusal(manifest))) == {row["refused"]}
+    else:
+        assert manifest().id == row["id"]
 
 
 @pytest.mark.parametrize("row", VECTORS["manifests"])
