@@ -36,11 +36,11 @@ def _hash_file(path: bytes, conversion: Conversion, hash: Hash, tick: Tick | Non
     for _attempt in range(_ATTEMPTS):
         descriptor = os.open(path, READ_FLAGS)
         try:
-            before = stamp_open(descriptor)
-            if not stat.S_ISREG(unpack(before).mode):
+            status = unpack(before := stamp_open(descriptor))
+            if not stat.S_ISREG(status.mode):
                 break
             chunks = _FromStart(descriptor, path, tick)
-            id, problems = _hash_open_file(chunks, unpack(before).size, conversion, hash)
+            id, problems = _hash_open_file(chunks, status.size, conversion, hash)
             if stamp_open(descriptor) == before:
                 return id or "", before, problems
         finally:

@@ -25,11 +25,10 @@ class Stamp(NamedTuple):
 
 def stamp(status: os.stat_result, changed: int | None = None) -> bytes:
     modified, changed = status.st_mtime_ns, status.st_ctime_ns if changed is None else changed
-    if not -NEVER_SETTLED <= min(modified, changed) <= max(modified, changed) < NEVER_SETTLED:
+    if not (abs(modified) < NEVER_SETTLED and abs(changed) < NEVER_SETTLED):
         modified, changed = NEVER_SETTLED, modified % NEVER_SETTLED
     # ReFS has inodes of 128 bits.
-    inode = status.st_ino % 2**64 ^ status.st_ino >> 64
-    return _LAYOUT.pack(status.st_size, modified, changed, inode, status.st_mode)
+    return _LAYOUT.pack(status.st_size, modified, changed, status.st_ino % 2**64, status.st_mode)
 
 
 if sys.platform == "win32":

@@ -33,10 +33,10 @@ _LONG_AGO = 10**9
 
 
 class Unchanged(NamedTuple):
-    """A directory that needs neither a survey nor any reading."""
+    """The directories that need neither a survey nor any reading, and all their files."""
 
-    path: str
-    names: list[str]
+    directories: list[str]
+    paths: list[str]
     ids: list[str]
     stamps: bytes
 
@@ -89,7 +89,7 @@ class StatCache:
         locations = {*self._old.records, *self._old.outline.listed.split(b"\0")[:-1]}
         self.tree.start(sorted(locations, key=lambda each: each.replace(b"/", b"\0")), executor)
 
-    def narrow(self, settings: Settings) -> Iterator[Unchanged] | None:
+    def narrow(self, settings: Settings) -> Unchanged | None:
         """Give the unchanged directories and hide them from the survey, if its input is the same."""
         old, key = self._old, _settings_key(settings)
         if not (key and old.outline.digest and self.tree.has_outline(old.outline, key)):
@@ -102,8 +102,8 @@ class StatCache:
         hidden = {
             location: old.records[location] for location in old.records if location not in shown
         }
-        self._new = self._new._replace(outline=old.outline, records=dict(hidden))
-        return map(_unchanged, hidden.values())
+        self._new = self._new._replace(outline=old.outline, records=hidden)
+        return _unchanged(list(hidden.values()))
 
     def remember_survey(self, settings: Settings) -> None:
         """Call this after a survey of the whole tree that found no problem."""
@@ -170,11 +170,17 @@ def _internal(folder: Folder) -> bytes:
     return b"" if folder.links else text.encode("utf-8", "surrogatepass")
 
 
-def _unchanged(record: Record) -> Unchanged:
-    path, _nul, names = record.internal.decode().partition("\0")
-    return Unchanged(
-        path, names.split("/") if names else [], record.ids.decode().split(), record.stamps
-    )
+def _unchanged(records: list[Record]) -> Unchanged:
+    """Decode and split everything at once: this is most of an unchanged tree's work."""
+    directories, paths = [], []
+    for record in records:
+        directory, _nul, names = record.internal.partition(b"\0")
+        directories.append(directory.decode())
+        if names:  # The root is always surveyed, so each path has a slash.
+            paths.append((b"/" + names).replace(b"/", b"\0%b/" % directory))
+    ids = b" ".join([record.ids for record in records]).decode().split()
+    stamps = b"".join([record.stamps for record in records])
+    return Unchanged(directories, b"".join(paths).decode().split("\0")[1:], ids, stamps)
 
 
 def _files(raws: bytes, keys: bytes, stamps: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:

@@ -40,7 +40,7 @@ class Lookahead:
 
     def children(self, location: bytes) -> Children:
         found = self._listing(location) or list_directory(self._directory.path(location))
-        self._listed[location] = _names_digest(found)
+        self._listed[location] = _names(found)
         children = found.children()
         if self._only is not None:
             below = [raw for raw in children.directories if beneath(location, raw) in self._only]
@@ -64,22 +64,22 @@ class Lookahead:
     def outline(self, settings: bytes) -> Outline:
         """Sum up all that the survey was given."""
         listed, read = (b"\0".join([*locations, b""]) for locations in (self._listed, self._read))
-        digests = [settings, *self._listed.values(), *self._read.values()]
-        return Outline(listed, read, fingerprint(b"".join(digests)))
+        inputs = [settings, *self._listed.values(), *self._read.values()]
+        return Outline(listed, read, fingerprint(b"".join(inputs)))
 
     def has_outline(self, outline: Outline, settings: bytes) -> bool:
         """Say whether a survey would be given the same again, and so would find the same."""
-        digests = [settings]
+        inputs = [settings]
         for location in outline.listed.split(b"\0")[:-1]:
             if (found := self._listing(location)) is None:
                 return False
-            digests.append(_names_digest(found))
+            inputs.append(_names(found))
         try:
             for location in outline.read.split(b"\0")[:-1]:
-                digests.append(fingerprint(self._directory.read(location, MAX_FILE_BYTES)))
+                inputs.append(fingerprint(self._directory.read(location, MAX_FILE_BYTES)))
         except OSError:
             return False
-        return fingerprint(b"".join(digests)) == outline.digest
+        return fingerprint(b"".join(inputs)) == outline.digest
 
     def narrow(self, locations: Iterable[bytes]) -> set[bytes]:
         """Hide every directory but these and those above them, and return what is left."""
@@ -98,5 +98,5 @@ class Lookahead:
         return self._seen.get(location)
 
 
-def _names_digest(listing: Listing) -> bytes:
-    return fingerprint(b"\0".join(listing[:4]))
+def _names(listing: Listing) -> bytes:
+    return b"%b\0%b\0%b\0%b\0" % listing[:4]

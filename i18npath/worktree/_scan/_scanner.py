@@ -56,7 +56,8 @@ class Scanner:
 
         def add(hashed: Hashed) -> None:
             folder = hashed.folder
-            self._add_files(folder.path, folder.names, hashed.ids, hashed.stamps)
+            builder.add_files(folder.path, folder.names, hashed.ids)
+            self._mark_executables(folder.path, folder.names, hashed.stamps)
             for index, problems in hashed.problems.items():
                 builder.problems += located(problems, join(folder.path, folder.names[index]))
             if cache:
@@ -68,8 +69,10 @@ class Scanner:
         # Where the base says which files are links, the names alone do not settle a directory.
         is_by_name = self._behaviour.links or self._base is None
         unchanged = cache.narrow(settings) if cache and is_by_name and keep is None else None
-        for each in unchanged or ():
-            self._add_files(*each)
+        if unchanged is not None:
+            builder.entries.directories.update(unchanged.directories)
+            builder.entries.files.update(zip(unchanged.paths, unchanged.ids, strict=True))
+            self._mark_executables("", unchanged.paths, unchanged.stamps)
         folders = map(self._take_links, self.survey.folders())
         filled = map(cache.fill if cache else unhashed, folders)
         hash_folders(self._directory, filled, workers, add, settings.hash, is_whole_phase=True)
@@ -82,10 +85,9 @@ class Scanner:
             cache.remember_survey(settings)
         return scan
 
-    def _add_files(
-        self, directory: str, names: list[str], ids: list[str], stamps: bytes | bytearray
+    def _mark_executables(
+        self, directory: str, names: list[str], stamps: bytes | bytearray
     ) -> None:
-        self.builder.add_files(directory, names, ids)
         if self._behaviour.executable:
             if marked := executables(names, stamps):
                 self.builder.mark_executable(join(directory, name) for name in marked)
