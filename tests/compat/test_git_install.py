@@ -182,6 +182,10 @@ def test_hooks_start_python_only_when_there_is_work(tmp_path):
     work.git("config", "i18npath.python", tmp_path / ".git/python")
     work.commit({"a.txt": KOI8 * 2})
     work.git("switch", "other")
+    assert not (tmp_path / ".git/log").exists()
+    raw = work.git("hash-object", "-w", "--stdin", input=KOI8).stdout.decode().strip()
+    work.git("update-index", "--cacheinfo", f"100644,{raw},a.txt")
+    work.git("commit", "-m", "past the filter")
     assert work.read(".git/log") == b"prepare-commit-msg\n"
 
 

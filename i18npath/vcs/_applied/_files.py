@@ -3,52 +3,15 @@
 import functools
 from collections.abc import Iterable, Sequence
 
-import attrs
-
-from i18npath._evidence._judge import (
-    Finding,
-    History,
-    Readings,
-    Text,
-    Verdict,
-    explained,
-    has_other_line_ends,
-    is_internal,
-    judge,
-    verdict_on,
-    verdict_problem,
-    was_converted,
-    written,
-)
+from i18npath._evidence._judge import History, Readings, Text, was_converted, written
 from i18npath.charsets import UTF_8, Charset
-from i18npath.contents import (
-    ATTRIBUTES_FILE,
-    NO_CONVERSION,
-    Conversion,
-    LineRule,
-    charset_of,
-    is_recoded,
-    same_external_form,
-)
-from i18npath.problems import (
-    InputError,
-    Problem,
-    Report,
-    Severity,
-    _,
-    error,
-    located,
-    send,
-    warning,
-)
+from i18npath.contents import same_external_form
+from i18npath.problems import InputError, Problem, Report, _, located, send, warning
 from i18npath.vcs._applied._host import Host, TrackedFiles
+from i18npath.vcs._applied._intake import Intake, take_in
 from i18npath.vcs._applied._record import Utf8Files, load_applied
-from i18npath.vcs._applied._rules import RULES_PATH, TreeRules
+from i18npath.vcs._applied._rules import TreeRules
 from i18npath.vcs._disk import kept, regular_file
-from i18npath.vcs._remedies import unsure
-
-# To store such a text again is safe, whatever has become of the rules.
-_KNOWN = (Finding.VOUCHED, Finding.UNCHANGED, Finding.STILL_IN_OTHER)
 
 
 class WorkingFiles:
@@ -65,18 +28,19 @@ class WorkingFiles:
         self.utf8_files = Utf8Files(host.directory)
         self.keep = functools.partial(kept, directory=host.directory.parent)
 
-    def to_internal(
+    def to_internal(self, path: bytes, content: Iterable[bytes], report: Report) -> Iterable[bytes]:
+        return self.intake(path, content, report).chunks
+
+    def intake(
         self, path: bytes, content: Iterable[bytes], report: Report, given: Sequence[Text] = ()
-    ) -> Iterable[bytes]:
+    ) -> Intake:
         """`given` are texts that the host has written there, but does not list yet."""
-        name = self.applied.name(path)
         try:
-            history = self.history(path, content, given)
-            chunks, problems = self._read(path, history, may_adopt=not given)
+            found = take_in(self, path, self.history(path, content, given), may_adopt=not given)
         except InputError as refusal:
-            raise InputError(*located(refusal.problems, name)) from None
-        send(located(problems, name), report)
-        return chunks
+            raise InputError(*located(refusal.problems, self.applied.name(path))) from None
+        send(located(found.problems, self.applied.name(path)), report)
+        return found
 
     def to_external(self, path: bytes, stored: Iterable[bytes], report: Report) -> Iterable[bytes]:
         rule = self.applied.conversion(path)
@@ -106,81 +70,10 @@ class WorkingFiles:
             path in self.utf8_files,
         )
 
-    def _read(
-        self, path: bytes, history: History, *, may_adopt: bool
-    ) -> tuple[Iterable[bytes], list[Problem]]:
-        rule = self.applied.conversion(path)
-        if path == RULES_PATH:
-            rule = NO_CONVERSION if history.has(NO_CONVERSION) else ATTRIBUTES_FILE
-            return self._by(rule, Verdict(Finding.FITS, rule), history.readings)
-        verdict = judge(rule, history)
-        if verdict.finding in _KNOWN:
-            if may_adopt and verdict.conversion != rule and self._awaits_adoption(path, history):
-                verdict = Verdict(Finding.VOUCHED, rule)
-            return self._by(rule, verdict, history.readings)
-        if self.wanted.errors:
-            raise InputError(*self.wanted.errors)
-        if history.coming and verdict.finding is not Finding.GIVEN_AS_UTF8:
-            rule, verdict = self._between_rules(rule, history.coming, history) or (rule, verdict)
-        way = verdict.conversion
-        is_auto = way and way.rule is LineRule.GIT_AUTO
-        if way and is_auto and any(has_other_line_ends(old.chunks, way) for old in history.stored):
-            verdict = verdict._replace(conversion=Conversion(way.charset))  # As git does.
-        return self._by(rule, verdict, history.readings)
-
-    def _awaits_adoption(self, path: bytes, history: History) -> bool:
-        """An unconverted file is clean, unless the next commit will be the first with its rule."""
-        rule, readings = self.applied.conversion(path), history.readings
-        if history.coming or not (self.applied.governs(path) and history.has(NO_CONVERSION)):
-            return False
-        if is_internal(readings.content, rule) or not self.is_first_rule(path):
-            return False
-        return bool(readings.under(rule).id and verdict_on(readings.content, rule).conversion)
-
-    def _between_rules(
-        self, rule: Conversion, coming: Conversion, history: History
-    ) -> tuple[Conversion, Verdict] | None:
-        """Judge an edited file whose rule has changed, if the change makes a difference to it."""
-        if history.readings.under(coming).id == history.readings.under(rule).id:
-            return None
-        if not is_recoded(rule):
-            # The host wrote it as it is stored, so it is UTF-8 or else in its coming charset.
-            return coming, judge(coming, attrs.evolve(history, given_as_utf8=True))
-        is_raw = history.stored and not is_internal(history.stored[0].chunks, rule)
-        if is_raw and coming.charset is None:  # Back on a commit from before the rules.
-            return coming, Verdict(Finding.FITS, coming)
-        message = _("the rules have changed for this file, and the change is not applied")
-        hint = _("run `{sync}`").format(sync=self.host.remedies.sync)
-        raise InputError(error("rules-not-applied", message, hint))
-
     def is_first_rule(self, path: bytes) -> bool:
         """Say whether the revision that the work tree is on has another rule for the file."""
         old, new = self.committed.conversion(path), self.wanted.conversion(path)
         return (old.charset, old.lineend) != (new.charset, new.lineend)
-
-    def _by(
-        self, rule: Conversion, verdict: Verdict, readings: Readings
-    ) -> tuple[Iterable[bytes], list[Problem]]:
-        if verdict.conversion is None:
-            raise InputError(self.refusal(verdict, rule))
-        reading = readings.under(verdict.conversion)
-        if reading.id is None:
-            raise InputError(explained(reading.problems[0], verdict, rule, readings.content))
-        if verdict.finding is Finding.STILL_IN_OTHER:
-            message = _("the file is still in {charset}, and was read as that")
-            message = message.format(charset=charset_of(verdict.conversion).name)
-            hint = _("run `{sync}`").format(sync=self.host.remedies.sync)
-            return reading.chunks, [warning("not-reconverted", message, hint)]
-        found = (*reading.problems, verdict_problem(verdict, rule))
-        return reading.chunks, [] if verdict.finding in _KNOWN else list(filter(None, found))
-
-    def refusal(self, verdict: Verdict, rule: Conversion) -> Problem:
-        remedies = self.host.remedies
-        if verdict.finding is Finding.UTF8_LINE and (found := verdict_problem(verdict, rule)):
-            hint = _("{remedy}; if the line is right as it is, run `{accept}`")
-            hint = hint.format(remedy=found.hint, accept=remedies.accept)
-            return attrs.evolve(found, severity=Severity.ERROR, hint=hint)
-        return unsure(verdict.suspects, rule, remedies)
 
     def _left_as_stored(self) -> Problem:
         message = _("the file was stored without conversion, and was written as it is")

@@ -14,6 +14,7 @@ from i18npath.vcs._applied import RECORD_FILE, WorkingFiles
 from i18npath.vcs._disk import file_status, kept
 from i18npath.vcs._git._protocol import Channel, Request
 from i18npath.vcs._git._repository import Repository
+from i18npath.vcs._git._shortcuts import note_checked
 from i18npath.vcs._git._work_tree import GitWorkTree
 
 if TYPE_CHECKING:
@@ -57,8 +58,8 @@ class _Unplaced(NamedTuple):
 
 class _Converter:
     def __init__(self, report: Report) -> None:
-        self.repository, self._report = Repository(), report
-        repository = self.repository
+        self.repository = repository = Repository()
+        self._report = report
         places = (repository.directory / RECORD_FILE, repository.root / MT_ATTRS)
         self._watched = list(map(os.fsencode, (*places, repository.index_file)))
         self._stamps: list[object] = []
@@ -84,7 +85,10 @@ class _Converter:
         send(earlier.problems if earlier else (), self._report)
         if request.command == b"clean":
             given = [Text(self._written[path], ())] if path in self._written else []
-            return self._files.to_internal(path, content, self._report, given)
+            intake = self._files.intake(path, content, self._report, given)
+            if intake.is_plain:
+                note_checked(self.repository.directory, path, intake.id)
+            return intake.chunks
         self._written[path] = request.blob or self._id(content)
         if request.blob:
             self._placed[path] = request.blob

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from i18npath.problems import OperationError, _, error
 from i18npath.vcs._disk import replace_file
+from i18npath.vcs._git import _shortcuts
 from i18npath.vcs._git._block import as_block, without_block
-from i18npath.vcs._git._repository import OUR_DIRECTORY, Repository
+from i18npath.vcs._git._repository import Repository
 
 NAME_HOOKS = ("pre-commit", "pre-merge-commit")
 # `--no-verify` does not skip this one, and merges, picks and rebases run it too.
@@ -19,25 +20,11 @@ _KEPT = ".before-i18npath"
 _SHEBANG = b"#!/bin/sh\n"
 _CHAIN = b'exec "$0%b" "$@"\n' % _KEPT.encode()
 _SHELL = rb"#![ \t]*(?:\S*/env[ \t]+)?(?:\S*/)?(?:ba|da|k|z)?sh(?:[ \t][^\r\n]*)?\n"
-SETTLED_FILE = "settled"
-"""A copy of `.mt-attrs` that exists while a sync would have nothing to do."""
-
-# Python takes longer to start than git takes to commit, so the shell first asks if there is work.
-_IS_UNSETTLED = (
-    f'! cmp -s .mt-attrs "$(git rev-parse --git-path {OUR_DIRECTORY}/{SETTLED_FILE})" 2>/dev/null'
-)
-_HAS_NAMES_TO_CHECK = """{ ! git diff --cached --quiet --no-renames --diff-filter=A 2>/dev/null ||
-    git config i18npath.checkOption >/dev/null || [ -e .i18npath.toml ] ||
-    { [ -e pyproject.toml ] && grep -q i18npath pyproject.toml; }; }"""
-# A rebase that only fast-forwards ends with no other hook, and a fetch may bring the first rules.
-_REBASE_ENDS_OR_RULES_ARRIVE = """[ "${1-}" = committed ] && {
-    { [ -d "${GIT_DIR:-.git}/rebase-merge" ] &&
-        [ ! -s "${GIT_DIR:-.git}/rebase-merge/git-rebase-todo" ]; } ||
-    { [ ! -e .mt-attrs ] && git cat-file -e "@{upstream}:.mt-attrs" 2>/dev/null; }; }"""
 _CONDITIONS = {
-    **dict.fromkeys(NAME_HOOKS, _HAS_NAMES_TO_CHECK),
-    **dict.fromkeys(SYNC_HOOKS, _IS_UNSETTLED),
-    "reference-transaction": _REBASE_ENDS_OR_RULES_ARRIVE,
+    **dict.fromkeys(NAME_HOOKS, _shortcuts.HAS_NAMES_TO_CHECK),
+    CONTENT_HOOK: _shortcuts.HAS_BLOBS_TO_CHECK,
+    **dict.fromkeys(SYNC_HOOKS, _shortcuts.IS_UNSETTLED),
+    "reference-transaction": _shortcuts.REBASE_ENDS_OR_RULES_ARRIVE,
 }
 
 
@@ -97,10 +84,10 @@ def is_replaying(repository: Repository) -> bool:
 
 def _block(name: str) -> bytes:
     """The lines name no path, and do nothing in other repositories: hooks may be shared."""
-    condition = f"{_CONDITIONS[name]} &&\n    " if name in _CONDITIONS else ""
     # After the fact, a failure of ours must not keep the rest of the script from running.
     failure = "trap 'exit 1' EXIT" if name in SYNC_HOOKS else "exit"
-    script = f"""if {condition}i18npath_python=$(git config --local --get i18npath.python); then
+    script = f"""if {_CONDITIONS[name]} &&
+    i18npath_python=$(git config --local --get i18npath.python); then
     "$i18npath_python" -P -m i18npath git hook {name} -- "${{1-}}" </dev/null || {failure}
 fi
 """

@@ -13,9 +13,10 @@ from i18npath.problems import Problem, _, as_warning, located
 from i18npath.vcs._applied import MOST_SAMPLED, RULES_PATH, TreeRules, Utf8Files, load_applied
 from i18npath.vcs._disk import kept
 from i18npath.vcs._git._commits import Change, split_changes
-from i18npath.vcs._git._hooks import SETTLED_FILE, is_replaying
+from i18npath.vcs._git._hooks import is_replaying
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._running import listed
+from i18npath.vcs._git._shortcuts import unsettle
 from i18npath.vcs._git._stored import Files, brought_in, changed_only, files_of
 from i18npath.vcs._git._work_tree import GitWorkTree
 from i18npath.vcs._remedies import GIT, unsure
@@ -34,7 +35,7 @@ def staged_problems(repository: Repository, environment: Environment) -> list[Pr
         load_applied(repository.directory).accepted,
     )
     if as_utf8 or accepted or (changes and removed):  # The sync after the commit may have work.
-        (repository.directory / SETTLED_FILE).unlink(missing_ok=True)
+        unsettle(repository.directory)
     with GitWorkTree(repository) as tree:
         rules = old = _rules_of(tree, b"", environment)
         version, parents = changed_only(rules, changes)

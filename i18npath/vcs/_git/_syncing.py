@@ -8,12 +8,12 @@ from pathlib import Path
 from i18npath.charsets import Charset, Environment
 from i18npath.problems import OperationError
 from i18npath.vcs._applied import RULES_PATH, Outcome, Sync, WorkingFiles, load_applied
-from i18npath.vcs._disk import regular_file, replace_file
-from i18npath.vcs._git._hooks import SETTLED_FILE
+from i18npath.vcs._disk import regular_file
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._routing import refuse_other_conversions, write_attribute_lines
 from i18npath.vcs._git._running import listed
 from i18npath.vcs._git._settings import pass_over_adoptions
+from i18npath.vcs._git._shortcuts import settle, unsettle
 from i18npath.vcs._git._work_tree import GitWorkTree
 from i18npath.vcs._remedies import not_a_file
 
@@ -28,8 +28,7 @@ def sync_work_tree(
     after_commit: bool = False,
     without_rules: bool = False,
 ) -> Outcome:
-    settled = repository.directory / SETTLED_FILE
-    settled.unlink(missing_ok=True)
+    unsettle(repository.directory)
     with GitWorkTree(repository) as tree:
         wanted = tree.rules({}, environment) if without_rules else tree.wanted(environment)
         files = WorkingFiles(tree, wanted)
@@ -54,7 +53,7 @@ def sync_work_tree(
         if wanted.stanzas and (is_new or thorough or has_adopted):
             pass_over_adoptions(repository, environment)
     if RULES_PATH in wanted.files and not load_applied(repository.directory).doubts:
-        replace_file(settled, [wanted.files[RULES_PATH]])
+        settle(repository.directory, wanted.files[RULES_PATH])
     return outcome
 
 

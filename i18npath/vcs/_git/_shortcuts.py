@@ -1,0 +1,50 @@
+"""How a hook's shell lines find out that there is no work.
+
+Python takes longer to start than git takes to commit. So we leave two notes for the shell. To lose
+either one only makes Python run.
+"""
+
+import contextlib
+from pathlib import Path
+
+from i18npath.vcs._disk import replace_file
+from i18npath.vcs._git._repository import OUR_DIRECTORY
+
+# A copy of `.mt-attrs`, which exists while a sync would have nothing to do.
+_SETTLED = "settled"
+# The blobs that the filter has made by their rules, as `git diff-index` ends their lines.
+_CHECKED = "checked"
+_MOST_CHECKED_BYTES = 1 << 20
+
+_OURS = f'"$(git rev-parse --git-path {OUR_DIRECTORY})"'
+IS_UNSETTLED = f"! cmp -s .mt-attrs {_OURS}/{_SETTLED} 2>/dev/null"
+HAS_BLOBS_TO_CHECK = f"""{{ {IS_UNSETTLED} ||
+    [ "$({{ git diff-index --cached HEAD -- || echo; }} 2>/dev/null |
+        LC_ALL=C grep -cvFf {_OURS}/{_CHECKED} 2>/dev/null)" != 0 ]; }}"""
+HAS_NAMES_TO_CHECK = """{ ! git diff --cached --quiet --no-renames --diff-filter=A 2>/dev/null ||
+    git config i18npath.checkOption >/dev/null || [ -e .i18npath.toml ] ||
+    { [ -e pyproject.toml ] && grep -q i18npath pyproject.toml; }; }"""
+# A rebase that only fast-forwards ends with no other hook, and a fetch may bring the first rules.
+REBASE_ENDS_OR_RULES_ARRIVE = """[ "${1-}" = committed ] && {
+    { [ -d "${GIT_DIR:-.git}/rebase-merge" ] &&
+        [ ! -s "${GIT_DIR:-.git}/rebase-merge/git-rebase-todo" ]; } ||
+    { [ ! -e .mt-attrs ] && git cat-file -e "@{upstream}:.mt-attrs" 2>/dev/null; }; }"""
+
+
+def settle(directory: Path, rules: bytes) -> None:
+    replace_file(directory / _SETTLED, [rules])
+
+
+def unsettle(directory: Path) -> None:
+    for name in (_SETTLED, _CHECKED):
+        (directory / name).unlink(missing_ok=True)
+
+
+def note_checked(directory: Path, path: bytes, id: bytes) -> None:
+    """Spare the commit hook from reading a blob again."""
+    if b"\n" in path:
+        return
+    with contextlib.suppress(OSError), open(directory / _CHECKED, "ab", buffering=0) as file:
+        if file.tell() > _MOST_CHECKED_BYTES:
+            file.truncate(0)
+        file.write(b"%b A\t%b\n%b M\t%b\n" % (id, path, id, path))
