@@ -1,7 +1,8 @@
 """Text that was read in the wrong charset and then saved: `cafÃ©` for `café`.
 
-`_misreadings` undoes each known misreading. `_cost` says in bits how unlikely a text is, and a
-misreading is believed when undoing it makes the text much likelier.
+`_utf_8` and `_legacy` undo each known misreading. `_cost` says in bits how unlikely a text is, and
+`_verdict` believes a misreading when undoing it makes the text much likelier.
 """
 
-from i18npath._evidence._mojibake._misreadings import Mojibake, find_mojibake, meant_name
+from i18npath._evidence._mojibake._misreading import Mojibake
+from i18npath._evidence._mojibake._verdict import find_mojibake, meant_name

@@ -1,0 +1,119 @@
+"""UTF-8 that was read as something else: `cafÃ©`, `РџСЂРёРІРµС‚`, `鏂囦欢`."""
+
+import functools
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+
+from i18npath._evidence._mojibake._cost import LOST, cost
+from i18npath._evidence._mojibake._misreading import Mojibake, codes_of, spanning
+
+_SINGLE_BYTE = ("CP1252", "CP1251", "CP1250", "Macintosh", "CP437", "CP850", "CP866", "KOI8-R")
+# These lack many codes, so a misreading usually loses bytes. The rarer two count only if exact.
+_LOSSY, _EXACT = ("GBK", "CP932"), ("CP950", "CP949")
+_SHATTERED_BITS, _LOST_BYTE_BITS, _ASCII_BITS = 24, 7, 6
+_RARE_BITS = 15
+
+# These patterns match bytes that are held as Latin-1 text. A lost byte is `?`.
+_WHOLE = "(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})[\x80-\xbf]"
+_CUT = r"[\xe0-\xf0][\x80-\xbf]{0,2}"
+_GAP = rf"(?:{_CUT}\?*|\?+(?=[\x80-\xbf]))[\x80-\xbf]{{0,2}}"
+_STRETCH = re.compile(rf"(?:{_WHOLE})+(?:{_GAP}(?:{_WHOLE})+)*(?:{_CUT}(?:\?|(?![\x80-\xff])))?")
+# Every fifth Chinese character is valid UTF-8, so a short stretch has to stand by itself.
+_LIKELY = re.compile(
+    rf"(?=[\xc2-\xf4])(?:(?<![\x80-\xff])(?:{_WHOLE})+(?:{_CUT})?(?![\x80-\xff])|(?:{_WHOLE}){{3}})"
+)
+_ASCII = bytes(range(128))
+_LOSS = re.compile(rf"\?{{0,3}}{LOST}[?{LOST}]*")
+_ALPHABETIC_RUN, _IDEOGRAPHIC = (
+    re.compile("[\x80-\u2fff\ufb01\ufb02]{2,40}"),
+    re.compile("[^\0-\u2fff]"),
+)
+
+
+def as_utf_8(line: str, needs: Mapping[str, int]) -> list[Mojibake]:
+    names = {name for run in _ALPHABETIC_RUN.findall(line) for name in _single_byte_suspects(run)}
+    shattered = []
+    for name in (*_LOSSY, *_EXACT) if _IDEOGRAPHIC.search(line) else ():
+        data = line.encode(name, "ignore")
+        high, whole = _high(data), _high(data.decode("utf-8", "ignore").encode())
+        if name in _EXACT:
+            names.update([name] if 0 < whole == high else ())
+        elif whole:
+            names.update(
+                [name] if 2 * whole >= high or _LIKELY.search(data.decode("latin-1")) else ()
+            )
+            shattered += [name] if 6 <= whole >= high - whole else []
+    if not names:
+        return []
+    found = (_in_stretches(line, name, need) for name, need in needs.items() if name in names)
+    return list(filter(None, found)) or list(filter(None, (_shattered(line, n) for n in shattered)))
+
+
+def _high(data: bytes) -> int:
+    return len(data.translate(None, _ASCII))
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _single_byte_suspects(run: str) -> tuple[str, ...]:
+    """Words repeat, so most lines are cleared by this cache alone."""
+    # In the Cyrillic charsets of DOS and Unix, a part of most Russian words is valid UTF-8.
+    patterns = (_LIKELY if name in ("CP866", "KOI8-R") else _STRETCH for name in _SINGLE_BYTE)
+    pairs = zip(_SINGLE_BYTE, patterns, strict=True)
+    return tuple(name for name, pattern in pairs if pattern.search(run.translate(codes_of(name))))
+
+
+def _in_stretches(line: str, name: str, need: int) -> Mojibake | None:
+    if not (stretches := list(_stretches(line, name))):
+        return None
+    start = done = stretches[0][0]
+    meant, sound = list[str](), [line[:start]]
+    for first, end, text, _bits in stretches:
+        meant += line[done:first], text
+        sound.append(line[done:first])
+        done = end
+    # A word that reads two ways is no more garbled for being repeated.
+    saved = sum({text: bits for _first, _end, text, bits in stretches}.values())
+    # Garbling takes whole lines, so sound text beside it doubles the doubt.
+    if not "".join([*sound, line[done:]]).replace(LOST, "").isascii():
+        need *= 2
+    return Mojibake(start, done, "".join(meant), "UTF-8", name, saved) if saved >= need else None
+
+
+def _stretches(line: str, name: str) -> Iterator[tuple[int, int, str, int]]:
+    """Yield the start, end, meaning and saved bits of each part whose bytes are UTF-8."""
+    codes = codes_of(name)
+    data = line.translate(codes)
+    offsets = itertools.accumulate((len(codes[ord(char)]) for char in line), initial=0)
+    index_at = {offset: index for index, offset in enumerate(offsets)}
+    for found in _STRETCH.finditer(data):
+        is_likely = name in _SINGLE_BYTE or _LIKELY.match(data, found.start())
+        if not is_likely or found.start() not in index_at:
+            continue
+        # The last byte may have taken the next, an ASCII one, as its second half.
+        stop = found.end() + (found.end() not in index_at)
+        start, end = index_at[found.start()], index_at[stop]
+        meant = data[found.start() : stop].encode("latin-1").decode("utf-8", "replace")
+        meant = _LOSS.sub(LOST, meant)
+        before, after = line[start - 1 : start], line[end : end + 1]
+        saved = cost(before + line[start:end] + after) - cost(before + meant + after)
+        saved -= _ASCII_BITS * (stop - found.end())
+        # Hundreds of ordinary ideographs are the UTF-8 of one rare character.
+        if name not in _SINGLE_BYTE and len(found[0]) < 4 and cost(meant) >= _RARE_BITS:
+            continue
+        if saved > 0 and meant != LOST and not (name in _EXACT and LOST in meant):
+            yield start, end, meant, saved
+
+
+def _shattered(line: str, name: str) -> Mojibake | None:
+    """Weigh a whole line in which only scattered characters have kept all their bytes."""
+    data = line.translate(codes_of(name)).encode("latin-1")
+    if data.count(b"?") > sum(map(line.count, f"?\u30fb{LOST}")):
+        return None
+    text = data.decode("utf-8", "replace")
+    lost = _high(data) - _high(text.replace(LOST, "").encode())
+    saved = cost(line.replace(LOST, "?")) - cost(text.replace(LOST, "")) - _LOST_BYTE_BITS * lost
+    if saved < _SHATTERED_BITS:
+        return None
+    found = spanning(line, text, "UTF-8", name, saved)
+    return found._replace(meant=_LOSS.sub(LOST, found.meant))
