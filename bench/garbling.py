@@ -1,0 +1,77 @@
+"""Measure how often `check --contents` and ftfy flag clean files, and catch a garbled line.
+
+    python bench/garbling.py CORPUS
+
+bench/corpus.py makes CORPUS. In each file one non-ASCII line, chosen by a seed, is written as
+UTF-8 and read in a wrong charset. Programs differ in what they do with a byte that the charset
+lacks, so each way is counted by itself:
+
+exact      no byte is lost; the line is chosen among those where that is so
+U+FFFD     the byte becomes U+FFFD
+?          it becomes a question mark
+dropped    it is left out
+"""
+
+import argparse
+import collections
+import random
+from pathlib import Path
+
+from corpus import repositories, texts
+from ftfy.badness import is_bad
+
+from i18npath._evidence._faults import Subject, find_faults
+from i18npath._evidence._mojibake import find_mojibake
+from i18npath.contents import NO_CONVERSION
+
+CHARSETS = ("cp1252", "cp1251", "gbk", "cp932")
+WAYS = {"exact": "", "U+FFFD": "\ufffd", "?": "?", "dropped": ""}
+
+
+def codes(path: str, text: str) -> set[str]:
+    return {each.code for each in find_faults(Subject(path, [text.encode()], NO_CONVERSION))}
+
+
+def garbled(lines: list[str], charset: str, way: str, rng: random.Random) -> tuple[str, str] | None:
+    for line in rng.sample(lines, len(lines)):
+        text = line.encode().decode(charset, "replace")
+        if way != "exact" or "\ufffd" not in text:
+            text = text.replace("\ufffd", WAYS[way])
+            # With nothing but ASCII left, only the last commit can show the loss.
+            if not text.isascii():
+                return line, text
+    return None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    corpus, rng = parser.parse_args().corpus, random.Random(1)
+    clean, caught = collections.Counter[str](), collections.defaultdict(collections.Counter[str])
+    for source in repositories():
+        for path, text in texts(corpus, source).items():
+            lines = [line for line in text.split("\n") if not line.isascii()]
+            if found := codes(path, text):
+                print(source.directory, path, *sorted(found))
+            clean.update(files=1, ours=bool(found), ftfy=any(map(is_bad, lines)))
+            for charset in CHARSETS:
+                for way in WAYS:
+                    if (pair := garbled(lines, charset, way, rng)) is None:
+                        continue
+                    (line, bad), meant = pair, find_mojibake(pair[1])
+                    caught[charset, way].update(
+                        files=1,
+                        ours=not codes(path, bad).isdisjoint({"mojibake", "replacement-character"}),
+                        ftfy=is_bad(bad),
+                        restored=bool(meant)
+                        and bad[: meant.start] + meant.meant + bad[meant.end :] == line,
+                    )
+    print(f"clean files: {clean['files']}; flagged: {clean['ours']}; by ftfy: {clean['ftfy']}")
+    print("read as  bytes    files  caught  by ftfy  restored")
+    for (charset, way), counts in sorted(caught.items()):
+        shares = (f"{counts[key] / counts['files']:8.1%}" for key in ("ours", "ftfy", "restored"))
+        print(f"{charset:8} {way:8} {counts['files']:5}", *shares)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""The charset to read a file in, and what is wrong if that is not its rule's."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import attrs
+
+from i18npath._evidence._detection import (
+    ContentKind,
+    Detection,
+    Sample,
+    content_hint,
+    detect,
+    reads_alike,
+)
+from i18npath._evidence._faults._subject import Subject
+from i18npath._evidence._judge import Finding, verdict_on, verdict_problem
+from i18npath.charsets import UTF_8, Charset, is_legacy, lookup_charset, supersets
+from i18npath.contents import ATTRIBUTES_FILE, suggest_charset
+from i18npath.problems import InputError, Problem, Severity, _, error, warning
+
+
+class Settled(NamedTuple):
+    """`problem` concerns the whole file. With `is_guess`, a byte that fails proves nothing.
+
+    `others` are charsets that single lines may be in.
+    """
+
+    charset: Charset
+    problem: Problem | None = None
+    is_guess: bool = False
+    others: Sequence[Charset] = ()
+
+
+def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> Settled:
+    rule = subject.rule
+    if rule.charset is None or rule == ATTRIBUTES_FILE:
+        return _without_rule(subject, sample, candidates)
+    verdict = verdict_on(subject.chunks, rule)
+    problem = verdict_problem(verdict, rule)
+    if problem and verdict.finding is not Finding.UTF8_LINE:
+        if verdict.conversion:
+            return Settled(rule.charset, problem)
+        return Settled(verdict.suspects[0], attrs.evolve(problem, severity=Severity.ERROR))
+    if not sample.lines or not is_legacy(rule.charset):
+        return Settled(rule.charset)
+    found = detect(
+        sample._replace(declared=rule.charset), candidates and (rule.charset, *candidates)
+    )
+    if not (found.sure and found.charset) or may_be_called(sample, rule.charset, found.charset):
+        return Settled(rule.charset, others=found.others)
+    if _text_of(sample.lines, rule.charset) is None:
+        return Settled(rule.charset)  # Each line that fails will say so.
+    message = _("the file is read as {own}, but its text is {found}")
+    message = message.format(own=rule.charset.name, found=found.charset.name)
+    hint = suggest_charset(found.charset.name, rule.from_git)
+    return Settled(found.charset, warning("wrong-charset", message, hint), is_guess=True)
+
+
+def _without_rule(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> Settled:
+    if sample.kind is not ContentKind.LEGACY:
+        return Settled(
+            sample.charset if sample.kind is ContentKind.UNICODE and sample.charset else UTF_8
+        )
+    if sample.is_marked or len(sample.unicode_lines) >= len(sample.lines) > 0:
+        return Settled(UTF_8)
+    styled = lookup_charset("latin1") if subject.style.charset == "latin1" else None
+    named = sample.declared or styled
+    found = detect(sample._replace(declared=named), candidates)
+    if found.charset == UTF_8:
+        return Settled(UTF_8)
+    charset, problem = found.charset or lookup_charset("latin1"), None
+    if not (subject.is_left_alone or _is_as_named(sample, named, found)):
+        message = _("the text is not UTF-8, and no rule names its charset")
+        hint = content_hint(subject.chunks, gitattributes=subject.rule.from_git)
+        problem = error("undeclared-charset", message, hint)
+    elif named and _is_as_named(sample, named, found) and not found.sure:
+        charset = named
+    return Settled(charset, problem, is_guess=True, others=found.others)
+
+
+def _is_as_named(sample: Sample, named: Charset | None, found: Detection) -> bool:
+    if named is None or not is_legacy(named) or found.charset is None:
+        return False
+    if sample.lines and not found.sure:
+        return _text_of(sample.lines, named) is not None
+    return may_be_called(sample, named, found.charset)
+
+
+def may_be_called(sample: Sample, named: Charset, found: Charset) -> bool:
+    """People give a charset the name of a smaller one, and some texts read the same in many."""
+    if found in (named, *supersets(named)) or named in supersets(found):
+        return True
+    return reads_alike(sample, named, found)
+
+
+def _text_of(lines: bytes, charset: Charset) -> str | None:
+    """Decode a sample, less the lines that were cut."""
+    try:
+        return charset.decode(b"\n".join(line for line in lines.split(b"\n") if b"\0" not in line))
+    except InputError:
+        return None

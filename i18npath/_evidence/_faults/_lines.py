@@ -1,0 +1,174 @@
+"""One pass over a file's lines, in bounded memory."""
+
+import codecs
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import attrs
+
+from i18npath._evidence._detection import (
+    charset_of_line,
+    content_hint,
+    describe,
+    detect,
+    line_blocks,
+    sample_of_lines,
+)
+from i18npath._evidence._faults._charset import Settled
+from i18npath._evidence._faults._findings import Findings
+from i18npath._evidence._faults._line_ends import LineEnds, Place
+from i18npath._evidence._faults._subject import Subject
+from i18npath._evidence._judge import Signs
+from i18npath.charsets import UTF_8, Charset, LineEnd, codec_of, decoder, is_utf8
+from i18npath.contents import marked_charset
+from i18npath.problems import InputError, Problem, _, error, warning
+
+Take = Callable[[str, int, int], object]
+"""Gets a line, or a piece of a very long one, with its number and the column of its start."""
+
+_ASCII = bytes(range(128))
+_ENDS = {end.value: end for end in LineEnd}
+
+
+class Lines:
+    """After `read`, the attributes say what the file is like."""
+
+    def __init__(
+        self, subject: Subject, settled: Settled, candidates: Sequence[Charset], findings: Findings
+    ) -> None:
+        self._subject, self._settled, self._findings = subject, settled, findings
+        self._candidates = candidates
+        # Wide and stateful charsets cannot be cut into lines as bytes.
+        is_cut = codec_of(settled.charset).extends_ascii and settled.charset.name != "UTF-8-BOM"
+        self._charset = settled.charset if is_cut else UTF_8
+        self._is_transcoded = not is_cut and settled.charset.name != "UTF-8-BOM"
+        self._line = self._column = 1
+        self.ends = LineEnds(subject.rule.rule)
+        self.has_mark = False
+        self.head = ""
+        """The start of the text, less the mark. What is not ASCII is right only in Unicode."""
+        self.first_foreign: Place | None = None
+
+    def read(self, take: Take, *, questions: bool = False) -> None:
+        """Show `take` the lines that are not ASCII, and with `questions` those that hold `?`."""
+        for block in line_blocks(self._chunks()):
+            if block and not self.head:
+                block = block.removeprefix(codecs.BOM_UTF8) if self._keeps_mark else block
+                self.head = block[: 8 << 10].decode("utf-8", "replace") or " "
+            if not (self._is_ordinary(block) and not (questions and b"?" in block)):
+                for data in block.splitlines(keepends=True):
+                    self._take(data, take, questions)
+
+    @functools.cached_property
+    def _keeps_mark(self) -> bool:
+        return self.has_mark and self._charset == UTF_8 and not self._strips_mark
+
+    @property
+    def _strips_mark(self) -> bool:
+        return self._is_transcoded and "bom" in codec_of(self._settled.charset).kind
+
+    def _chunks(self) -> Iterator[bytes]:
+        chunks = self._noting_mark(self._subject.chunks)
+        if not self._is_transcoded:
+            yield from chunks
+            return
+        charset = self._settled.charset
+        decode = decoder(charset).decode
+        try:
+            for chunk in chunks:
+                text = decode(chunk)
+                yield (text.replace("\x85", "\n") if charset.is_ebcdic else text).encode()
+            yield decode(b"", final=True).encode()
+        except InputError as cause:
+            self._findings.add(attrs.evolve(cause.problems[0], hint=self._hint))
+
+    def _noting_mark(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        start = b""
+        for chunk in chunks:
+            if len(start) < 4:
+                start += chunk[:4]
+                self.has_mark = marked_charset(start) is not None
+            yield chunk
+
+    def _is_ordinary(self, block: bytes) -> bool:
+        """Pass over whole lines of ASCII that end as the line before them did."""
+        kind = self.ends.latest
+        if kind is None or not block.isascii() or not block.endswith(kind.value):
+            return False
+        count = block.count(kind.value)
+        if block.count(b"\r") + block.count(b"\n") != count * len(kind.value):
+            return False
+        self.ends.counts[kind] += count
+        self._line, self._column = self._line + count, 1
+        return True
+
+    def _take(self, data: bytes, take: Take, questions: bool) -> None:
+        body = data.rstrip(b"\r\n")
+        length = len(body)
+        if not body.isascii():
+            if self.first_foreign is None:
+                at = length - len(body.lstrip(_ASCII))
+                self.first_foreign = Place(self._line, self._column + at)
+            if (text := self._decoded(body)) is not None:
+                length = len(text)
+                take(text, self._line, self._column)
+        elif questions and b"?" in body:
+            take(body.decode(), self._line, self._column)
+        if (kind := _ENDS.get(data[len(body) :])) is None:
+            self._column += length
+            return
+        if kind is not self.ends.latest:
+            self.ends.start_run(kind, Place(self._line, self._column + length))
+        self.ends.counts[kind] += 1
+        self._line, self._column = self._line + 1, 1
+
+    def _decoded(self, body: bytes) -> str | None:
+        charset = self._charset
+        try:
+            text = body.decode() if charset == UTF_8 else charset.decode(body)
+        except UnicodeDecodeError as cause:
+            return self._undecodable(body, cause.start)
+        except InputError as cause:
+            return self._undecodable(body, cause.problems[0].offset or 0)
+        if charset != UTF_8 and is_utf8(body) and Signs.of([body], charset).utf8_line:
+            return self._foreign(body, UTF_8, is_sure=True)
+        if self._settled.others:
+            found = charset_of_line(body, charset, self._settled.others)
+            if found not in (None, charset):
+                return self._foreign(body, found or charset, is_sure=False)
+        return text
+
+    def _foreign(self, body: bytes, found: Charset, *, is_sure: bool) -> str:
+        message = _("this line is {found}, but the file is {own}")
+        message = message.format(found=found.name, own=self._charset.name)
+        hint = _("`i18npath convert` puts all its lines in one charset")
+        line, column = self._line, self._column + len(body) - len(body.lstrip(_ASCII))
+        if is_sure:
+            self._add(error("mixed-charsets", message, hint, line=line, column=column), body)
+        else:
+            self._add(warning("mixed-charsets", message, hint, line=line, column=column), body)
+        return found.decode(body)
+
+    def _undecodable(self, body: bytes, at: int) -> str | None:
+        if self._charset != UTF_8 and is_utf8(body):
+            return self._foreign(body, UTF_8, is_sure=True)
+        if self._settled.is_guess or not self._findings.wants("undecodable-content"):
+            return None
+        message = _("byte 0x{byte:02X} is not valid {charset}")
+        message = message.format(byte=body[at], charset=self._charset.name)
+        column = self._column + len(self._charset.decode(body[:at]))
+        hint = self._hint
+        if self._subject.rule.charset is None:
+            reading = describe(detect(sample_of_lines([body]), self._candidates))
+            hint = _("{reading}; type this line again, or run `i18npath convert`")
+            hint = hint.format(reading=reading)
+        self._add(error("undecodable-content", message, hint, line=self._line, column=column), body)
+        return None
+
+    def _add(self, problem: Problem, body: bytes) -> None:
+        self._findings.add(problem, body.translate(None, _ASCII))
+
+    @functools.cached_property
+    def _hint(self) -> str:
+        rule = self._subject.rule
+        return content_hint(self._subject.chunks, rule.charset, gitattributes=rule.from_git)
