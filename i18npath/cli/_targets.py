@@ -1,15 +1,24 @@
-"""The options that say which file systems `check` and `fix` have in mind."""
+"""What `check` and `fix` share: their targets, and the configuration that fills in options."""
 
 import argparse
 import os
+from collections.abc import Sequence
 
-from i18npath.cli._options import prerequisite, read_file
-from i18npath.portability import TARGET_NAMES, Profile, resolve_targets
+import attrs
+
+from i18npath._operations._check._policy import read_targets
+from i18npath._operations._config import Config, find_config, read_config
+from i18npath._operations._local_tree import enclosing
+from i18npath._operations._settings import Options
+from i18npath.charsets import Charset
+from i18npath.cli._options import options_from
+from i18npath.portability import Profile
 from i18npath.problems import _
 
 
 def add_target_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    add = parser.add_argument
+    add(
         "--target",
         action="append",
         metavar="T[,T...]",
@@ -18,37 +27,57 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
             "a file system such as exfat, or a profile's JSON file"
         ),
     )
-    parser.add_argument(
+    add(
         "--root-length",
         type=_length,
-        default=0,
         metavar="N",
         help=_("the length of the path that the tree would be checked out in"),
     )
+    add("--config", metavar="FILE", help=_("read options from this file, not from .i18npath.toml"))
+    add("--no-strict", action="store_true", help=_("let warnings pass, whatever that file says"))
+
+
+def config_for(args: argparse.Namespace, revision: str | None = None) -> Config:
+    if args.config is not None:
+        return read_config(args.config)
+    if args.tree is not None and os.path.isdir(args.tree):
+        return find_config(args.tree)
+    # Git's paths start at the top, and those of an archive or a list have no place here.
+    is_git = revision is not None or vars(args).get("staged")
+    if is_git or args.tree is not None or vars(args).get("stdin"):
+        return find_config(
+            (is_git and enclosing(".", (b".git", b"HEAD"))) or ".", revision, is_tree=False
+        )
+    return find_config(enclosing() or ".")
+
+
+def configured_charsets(args: argparse.Namespace) -> Sequence[Charset]:
+    """For `init` and `convert`, which read no other key."""
+    if args.charsets:
+        return tuple(args.charsets)
+    return tuple(find_config(args.tree or enclosing() or ".").options.get("charsets", ()))
+
+
+def configured(args: argparse.Namespace, config: Config) -> Options:
+    """Fill in what the command line left out, and make `args.target` the profiles."""
+    options = options_from(args)
+    if args.target is not None:
+        args.target = read_targets(args.target)
+    taken = {
+        key: value
+        for key, value in config.options.items()
+        if key in vars(args) and vars(args)[key] is args.parser.get_default(key)
+    }
+    vars(args).update(taken)
+    args.target, args.root_length = args.target or read_targets([]), args.root_length or 0
+    args.strict = args.strict and not args.no_strict
+    shared = taken.keys() & attrs.fields_dict(Options)
+    return attrs.evolve(options, **{key: taken[key] for key in shared})
 
 
 def targets_from(args: argparse.Namespace) -> tuple[Profile, ...]:
-    words = [
-        word
-        for value in args.target or ["portable"]
-        for word in ([value] if os.path.isfile(value) else value.split(","))
-    ]
-    with prerequisite():
-        return resolve_targets([_profile(word) if _is_file(word) else word for word in words])
-
-
-def _is_file(word: str) -> bool:
-    """A built-in name wins, so that a file called `windows` changes nothing."""
-    if word.strip().lower() in map(str.lower, TARGET_NAMES):
-        return False
-    return word.lower().endswith(".json") or bool(os.path.dirname(word)) or os.path.isfile(word)
-
-
-def _profile(path: str) -> Profile:
-    from i18npath.portability import MAX_PROFILE_BYTES, parse_profile
-
-    with prerequisite(path):
-        return parse_profile(read_file(path, MAX_PROFILE_BYTES + 1))
+    args.root_length = args.root_length or 0
+    return read_targets(args.target or [])
 
 
 def _length(text: str) -> int:

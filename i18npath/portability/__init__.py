@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
-from i18npath.portability._check._baseline import MAX_BASELINE_BYTES, Baseline
+from i18npath.portability._check._baseline import MAX_BASELINE_BYTES, Accepted, Baseline, unmatched
 from i18npath.portability._check._deceptive import can_find_lookalikes
-from i18npath.portability._check._paths import check_paths
+from i18npath.portability._check._paths import Advice, Checker, check_paths
 from i18npath.portability._escaping import escape_name, unescape_name
 from i18npath.portability._listing import Listing
 from i18npath.portability._profiles._file import MAX_PROFILE_BYTES, format_profile, parse_profile

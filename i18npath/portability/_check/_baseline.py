@@ -15,7 +15,7 @@ _KIND = "i18npath-baseline"
 
 
 @attrs.frozen
-class _Entry:
+class Accepted:
     """A problem less its words, which change with the language and the release."""
 
     code: str
@@ -23,10 +23,10 @@ class _Entry:
     targets: frozenset[str]
 
     @classmethod
-    def of(cls, code: str, paths: Iterable[str], targets: Iterable[str]) -> "_Entry":
+    def of(cls, code: str, paths: Iterable[str], targets: Iterable[str]) -> "Accepted":
         return cls(code, frozenset(map(encodable, paths)), frozenset(map(encodable, targets)))
 
-    def covers(self, other: "_Entry") -> bool:
+    def covers(self, other: "Accepted") -> bool:
         # No targets means all of them.
         on_targets = not self.targets or (bool(other.targets) and other.targets <= self.targets)
         return on_targets and other.paths <= self.paths
@@ -36,11 +36,11 @@ class _Entry:
 class Baseline:
     """Accepted problems. One that shrinks stays so; one that gains a path or a target is new."""
 
-    _entries: frozenset[_Entry] = frozenset()
+    _entries: frozenset[Accepted] = frozenset()
 
     @classmethod
     def of(cls, problems: Iterable[Problem]) -> "Baseline":
-        return cls(frozenset(_Entry.of(each.code, each.paths, each.targets) for each in problems))
+        return cls(frozenset(Accepted.of(each.code, each.paths, each.targets) for each in problems))
 
     @classmethod
     def parse(cls, data: bytes | str) -> "Baseline":
@@ -50,7 +50,7 @@ class Baseline:
             shape = '[{"code": "reserved-name", "paths": ["aux.c"], "targets": ["ntfs"]}]'
             raise InputError(_refusal(expected("problems", shape), None))
         fields = ((encodable(row["code"]), row["paths"], row.get("targets", ())) for row in rows)
-        return cls(frozenset(_Entry.of(*each) for each in fields))
+        return cls(frozenset(Accepted.of(*each) for each in fields))
 
     def format(self) -> str:
         """Return the file's text: sorted, one problem a line, so that it diffs and merges well."""
@@ -66,13 +66,13 @@ class Baseline:
 
     def new_problems(self, problems: Iterable[Problem]) -> tuple[Problem, ...]:
         """Return those of `problems` that are not accepted, in their order."""
-        by_path: dict[tuple[str, str | None], list[_Entry]] = {}
+        by_path: dict[tuple[str, str | None], list[Accepted]] = {}
         for entry in self._entries:
             for path in entry.paths or [None]:
                 by_path.setdefault((entry.code, path), []).append(entry)
 
         def is_new(problem: Problem) -> bool:
-            found = _Entry.of(problem.code, problem.paths, problem.targets)
+            found = Accepted.of(problem.code, problem.paths, problem.targets)
             known = by_path.get((found.code, min(found.paths, default=None)), ())
             return not any(entry.covers(found) for entry in known)
 
@@ -80,6 +80,16 @@ class Baseline:
 
     def __len__(self) -> int:
         return len(self._entries)
+
+
+def unmatched(baseline: Baseline, problems: Iterable[Problem]) -> list[Accepted]:
+    """Return the entries whose problem is gone. One that has grown is not gone."""
+    found = {(each.code, encodable(path)) for each in problems for path in each.paths or [""]}
+    return [
+        entry
+        for entry in baseline._entries
+        if found.isdisjoint((entry.code, path) for path in entry.paths or [""])
+    ]
 
 
 def _is_row(row: object) -> bool:

@@ -2,7 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import attrs
 
@@ -19,10 +20,11 @@ from i18npath.portability._check._collisions import collision, collisions, equal
 from i18npath.portability._check._deceptive import Lookalikes, hidden_characters, lookalike_names
 from i18npath.portability._check._names import Screen, length_problems, name_problems
 from i18npath.portability._check._tree import Directory, build_tree
+from i18npath.portability._check._windows import WindowsDoubts
 from i18npath.portability._profiles._folding import loose_key
 from i18npath.portability._profiles._profile import Profile, Unit
 from i18npath.portability._profiles._targets import Targets, resolve_targets
-from i18npath.problems import InputError, Problem, in_order
+from i18npath.problems import InputError, Problem, _, in_order, visible, warning
 
 # Lengths in the order of `Unit`: bytes first.
 _Lengths = tuple[int, int, int]
@@ -49,16 +51,8 @@ def check_paths(
         raise TypeError("paths must be a collection of paths, not one path")
     if root_length < 0:
         raise ValueError("root_length must not be negative")
-    charset = lookup_charset(name_charset)
-    checker = _Checker(resolve_targets(targets), charset, root_length, lookalikes, bare_directories)
-    problems: list[Problem] = []
-    pending = [(build_tree(paths, charset, problems), (0, 0, 0))]
-    while pending:
-        directory, above = pending.pop()
-        problems += checker.problems(directory, above)
-        for name, child in directory.directories.items():
-            pending.append((child, _below(above, name)))
-    return in_order(problems)
+    checker = Checker(resolve_targets(targets), lookup_charset(name_charset), root_length)
+    return checker.check(paths, lookalikes=lookalikes, bare_directories=bare_directories)
 
 
 def _below(above: _Lengths, name: str) -> _Lengths:
@@ -66,23 +60,49 @@ def _below(above: _Lengths, name: str) -> _Lengths:
     return above[0] + utf8 + 1, above[1] + utf16 + 1, above[2] + len(name) + 1
 
 
-class _Checker:
+class Advice(NamedTuple):
+    """What only statistics can say: a garbled name's repair, and the charset of the names."""
+
+    meant_name: Callable[[str], str | None]
+    undecodable_hint: Callable[[], str | None]
+
+
+class Checker:
+    """With `advice` it also warns of doubtful names, which commits and checkouts let pass."""
+
     def __init__(
         self,
         profiles: Sequence[Profile],
         charset: Charset,
         root_length: int,
-        lookalikes: bool,
-        bare_directories: bool,
+        advice: Advice | None = None,
     ) -> None:
         self._profiles = profiles
-        self._converter = NameConverter(Environment(name_charset=charset))
+        self._charset = charset
         self._root_length = root_length
         self._screen = Screen(profiles, root_length)
-        self._lookalikes = Lookalikes() if lookalikes else None
-        self._bare_directories = bare_directories
+        self._advice = advice
+        self._windows = WindowsDoubts(profiles if advice else (), root_length)
 
-    def problems(self, directory: Directory, above: _Lengths) -> Iterator[Problem]:
+    def check(
+        self, paths: Iterable[str | bytes], *, lookalikes: bool, bare_directories: bool
+    ) -> tuple[Problem, ...]:
+        problems: list[Problem] = []
+        pending = [(build_tree(paths, self._charset, problems), (0, 0, 0))]
+        shapes = Lookalikes() if lookalikes else None
+        while pending:
+            directory, above = pending.pop()
+            problems += self._problems(directory, above, shapes)
+            for name in () if bare_directories else directory.directories.keys() & directory.files:
+                problems.append(collision(directory, [name], self._profiles))
+            for name, child in directory.directories.items():
+                problems += self._windows.of_directory(name, directory.path, above[1])
+                pending.append((child, _below(above, name)))
+        return in_order(problems)
+
+    def _problems(
+        self, directory: Directory, above: _Lengths, shapes: Lookalikes | None
+    ) -> Iterator[Problem]:
         names = [*directory.files, *directory.directories]
         if not names:
             return
@@ -108,18 +128,25 @@ class _Checker:
                 yield from length_problems(
                     name, directory.path, lengths, self._root_length, self._profiles
                 )
-        if foreign and self._lookalikes:
-            for group in self._lookalikes.groups(names, foreign, are_plain=are_plain):
+        yield from self._windows.of_names(names, directory.path)
+        yield from self._garbled(directory, foreign)
+        if foreign and shapes:
+            for group in shapes.groups(names, foreign, are_plain=are_plain):
                 if not any(known.issuperset(group) for known in reported.get(group[0], ())):
                     group.sort()
                     yield lookalike_names(group, list(map(directory.path, group)))
 
+    def _garbled(self, directory: Directory, names: list[str]) -> Iterator[Problem]:
+        for name in names:
+            if self._advice and (meant := self._advice.meant_name(name)):
+                message = _("this looks like '{meant}', read in the wrong charset")
+                message = message.format(meant=visible(meant))
+                hint = _("rename it; `i18npath fix --mojibake` does so")
+                yield warning("garbled-name", message, hint, directory.path(name))
+
     def _collisions(
         self, directory: Directory, names: list[str], reported: dict[str, list[frozenset[str]]]
     ) -> Iterator[Problem]:
-        if not self._bare_directories:
-            for name in directory.directories.keys() & directory.files:
-                yield collision(directory, [name], self._profiles)
         for candidates in equal_groups(names, loose_key):
             for group, problem in collisions(directory, candidates, self._profiles):
                 members = frozenset(group)
@@ -163,7 +190,8 @@ class _Checker:
             for char in name
         )
         try:
-            decode_name(self._converter, raw)
+            decode_name(NameConverter(Environment(name_charset=self._charset)), raw)
         except InputError as cause:
-            return cause.problems[0]
+            hint = self._advice and self._advice.undecodable_hint()
+            return attrs.evolve(cause.problems[0], hint=hint or cause.problems[0].hint)
         return None

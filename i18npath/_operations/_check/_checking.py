@@ -1,0 +1,192 @@
+"""One check, from its source to the findings that are left."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from i18npath._operations._check._baselines import stale_entries
+from i18npath._operations._check._names import Listed, check_names, from_git, from_list, from_source
+from i18npath._operations._check._policy import Policy, is_allowed
+from i18npath._operations._settings import Options, resolve
+from i18npath._operations._sources import REVISION, EntrySource, OpenSource, open_source
+from i18npath.attributes import near_misses
+from i18npath.paths import AnyPath, composed, join, raw_bytes
+from i18npath.pipeline import Entry, OnProgress
+from i18npath.portability import Accepted, can_find_lookalikes
+from i18npath.problems import Problem, Severity, codes, in_order, strings
+
+if TYPE_CHECKING:
+    from i18npath._operations._check._contents import Earlier
+
+
+@attrs.frozen
+class CheckResult:
+    """`problems` are sorted by place. `paths` are those that were checked, as they are spelled."""
+
+    problems: tuple[Problem, ...]
+    paths: Sequence[str | bytes] = attrs.field(repr=False)
+
+
+def check(
+    source: AnyPath | None = None,
+    options: Options | None = None,
+    policy: Policy | None = None,
+    *,
+    progress: OnProgress | None = None,
+) -> CheckResult:
+    """Check a directory, an archive or `git:REV`, or what each commit of `git:A..B` brings in.
+
+    No configuration file is read: `options` and `policy` are all that counts.
+    """
+    name, options, policy = os.fsdecode(source or ""), options or Options(), policy or Policy()
+    if name.startswith(REVISION) and not os.path.lexists(name):
+        from i18npath.vcs import is_range
+
+        if is_range(span := name.removeprefix(REVISION)):
+            from i18npath._operations._check._commits import check_commits
+
+            paths, problems = check_commits(span, resolve(options), policy, options.jobs)
+            return _result(problems, paths, policy, is_whole=False)
+    with open_source(name, options) as opened:
+        listed = from_source(opened, policy.target)
+        problems = _names(listed, policy)
+        if policy.contents:
+            from i18npath._operations._check._earlier import earlier_versions
+
+            with earlier_versions(opened) as earlier:
+                problems += _files(opened, policy, options, progress, earlier)
+        elif _has_rules(listed):
+            problems += _files(opened, policy, options)
+    return _result(problems, listed.found.paths, policy, is_whole=options.only is None)
+
+
+def check_staged(
+    options: Options | None = None, policy: Policy | None = None, *, paths: Iterable[str] = ()
+) -> CheckResult:
+    """Check git's index. With `paths`, which start at its root, only what concerns them counts."""
+    from i18npath.vcs import staged_paths
+
+    options, policy = options or Options(), policy or Policy()
+    chosen = {composed(path).strip("/") for path in strings(paths, "paths")} or None
+    listed = from_git(staged_paths(), resolve(options))
+    problems = _names(listed, policy)
+    if policy.contents or _has_rules(listed):
+        problems += _staged_files(listed, policy, options, chosen)
+    if chosen is not None:
+        above = {directory for path in chosen for directory in _with_directories(path)}
+        problems = [
+            each
+            for each in problems
+            if any(composed(path) in above or _is_chosen(path, chosen) for path in each.paths)
+        ]
+    return _result(problems, listed.found.paths, policy, is_whole=chosen is None)
+
+
+def check_list(
+    paths: Sequence[str | bytes], options: Options | None = None, policy: Policy | None = None
+) -> CheckResult:
+    """Check the names in a list that `find` or `git ls-files` has made."""
+    listed, policy = from_list(paths, resolve(options or Options())), policy or Policy()
+    return _result(_names(listed, policy), listed.found.paths, policy, is_whole=False)
+
+
+def _names(listed: Listed, policy: Policy) -> list[Problem]:
+    length, ignore = policy.root_length, policy.ignore
+    return list(check_names(listed, policy.target, root_length=length, ignore=ignore))
+
+
+def _has_rules(listed: Listed) -> bool:
+    """Spare a second walk to a tree in which no name even resembles a rule file's."""
+    paths = listed.found.paths
+    raws = (raw_bytes(path) if isinstance(path, str) else path for path in paths)
+    return b"attr" in b"/".join(raws).lower()
+
+
+def _staged_files(
+    listed: Listed, policy: Policy, options: Options, chosen: Collection[str] | None
+) -> list[Problem]:
+    from i18npath.vcs import Blobs
+    from i18npath.vcs._git._running import FILE_MODES
+    from i18npath.vcs._git_revision import index_entries
+
+    with contextlib.closing(Blobs(".")) as blobs:
+        # Of a conflict, our side stands for the file.
+        entries = [
+            Entry(path, functools.partial(blobs.open, id))
+            for mode, id, stage, path in index_entries()
+            if mode in FILE_MODES and stage in (b"0", b"2")
+        ]
+        source = EntrySource("", listed.settings, entries, internal=True)
+        if not policy.contents:
+            return _files(source, policy, options)
+        from i18npath._operations._check._earlier import in_git
+
+        with in_git("HEAD") as earlier:
+            return _files(source, policy, options, None, earlier, chosen)
+
+
+def _files(
+    source: OpenSource,
+    policy: Policy,
+    options: Options,
+    progress: OnProgress | None = None,
+    earlier: "Earlier | None" = None,
+    chosen: Collection[str] | None = None,
+) -> list[Problem]:
+    """Find the rules that miss their files and, given `earlier`, the faults in the contents."""
+    of_rules: list[Problem] = []
+    files = list(source.files(of_rules.append))
+    is_all = not (source.settings.exclude or source.settings.gitignore or source.settings.only)
+    problems = near_misses(source.survey.attributes, [file.path for file in files], unused=is_all)
+    if earlier is not None:
+        from i18npath._operations._check._contents import ContentCheck, Job
+
+        job = Job(earlier, policy.charsets, jobs=options.jobs, progress=progress)
+        wanted = (file for file in files if chosen is None or _is_chosen(file.path, chosen))
+        problems += ContentCheck(files, source.survey.attributes, job).problems(wanted)
+        problems += (each for each in of_rules if each.severity is Severity.ERROR)
+    return problems
+
+
+def _is_chosen(path: str, chosen: Collection[str]) -> bool:
+    return any(each in chosen for each in _with_directories(composed(path)))
+
+
+def _with_directories(path: str) -> Iterable[str]:
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+
+
+def _result(
+    found: Iterable[Problem], paths: Sequence[str | bytes], policy: Policy, *, is_whole: bool
+) -> CheckResult:
+    """Only a check of the whole tree shows that a baseline's entry no longer applies."""
+    placed = {_from_above(problem, policy.within): problem for problem in found}
+    kept = [each for each in placed if not is_allowed(policy, each.code, each.paths)]
+    stale: Iterable[Problem] = ()
+    if policy.baseline is not None:
+        if is_whole and not policy.within:
+            stale = stale_entries(policy.baseline, kept, functools.partial(_was_sought, policy))
+        kept = list(policy.baseline.new_problems(kept))
+    return CheckResult(in_order([*map(placed.__getitem__, kept), *stale]), paths)
+
+
+def _from_above(problem: Problem, within: str) -> Problem:
+    paths = tuple(join(within, path) for path in problem.paths)
+    return attrs.evolve(problem, paths=paths) if within else problem
+
+
+def _was_sought(policy: Policy, entry: Accepted) -> bool:
+    code = codes().get(entry.code)
+    if code is None or is_allowed(policy, entry.code, entry.paths):
+        return False
+    if entry.targets and not entry.targets <= {profile.name for profile in policy.target}:
+        return False
+    if entry.code == "lookalike-names":
+        return can_find_lookalikes()
+    return policy.contents or code.topic != "Contents"

@@ -1,0 +1,150 @@
+"""What each commit of a range brings in. The work grows with the change, not with the tree."""
+
+import contextlib
+import functools
+import posixpath
+from collections.abc import Iterable, Iterator, Sequence
+
+import attrs
+
+from i18npath._operations._check._contents import EDITORCONFIG, ContentCheck, Job
+from i18npath._operations._check._names import check_names, from_git
+from i18npath._operations._check._policy import Policy
+from i18npath._operations._sources import EntrySource
+from i18npath.attributes import GITATTRIBUTES, MT_ATTRS
+from i18npath.paths import composed, decode_name
+from i18npath.pipeline import Entry, Settings, SourceFile
+from i18npath.portability import Baseline
+from i18npath.problems import InputError, OperationError, Problem, _
+from i18npath.vcs import Blobs, Commit, commits_in
+from i18npath.vcs._git._running import FILE_MODES
+from i18npath.vcs._git_revision import SUBMODULE, tree_entries
+
+_SETTINGS_FILES = [name.encode() for name in (MT_ATTRS, GITATTRIBUTES, EDITORCONFIG)]
+
+
+class _Tree:
+    """One commit's entries by directory. A directory's path and name end with `/`."""
+
+    def __init__(self, id: str | None) -> None:
+        self.id = id
+        self.directories: dict[bytes, dict[bytes, tuple[bytes, bytes]]] = {b"": {}}
+        for mode, blob, path in tree_entries(id, ".") if id else ():
+            self._add(path, mode, blob)
+
+    def advance(self, commit: Commit) -> None:
+        for change in commit.removed:
+            path = change.path
+            for directory in _above(path):
+                del self.directories[directory][path]
+                if not directory or self.directories[directory]:
+                    break
+                del self.directories[path := directory]
+        for change in commit.changes:
+            self._add(change.path, change.mode, change.id)
+        self.id = commit.id
+
+    def listing(self, directories: Iterable[bytes] | None) -> list[bytes]:
+        chosen = self.directories if directories is None else directories
+        entries = (each for at in chosen for each in self.directories.get(at, {}).items())
+        return [path + b"/" * (mode == SUBMODULE) for path, (mode, _id) in entries]
+
+    def _add(self, path: bytes, mode: bytes, id: bytes) -> None:
+        for directory in _above(path):
+            self.directories.setdefault(directory, {})[path] = mode, id
+            path, mode, id = directory, b"", b""
+
+
+def _above(path: bytes) -> Iterator[bytes]:
+    while path:
+        yield (path := path[: path.rfind(b"/", 0, -1) + 1])
+
+
+def check_commits(
+    span: str, settings: Settings, policy: Policy, jobs: int | None
+) -> tuple[list[bytes], list[Problem]]:
+    """Return the paths that the commits change, and the findings."""
+    tree, changed, problems = _Tree(None), set[bytes](), list[Problem]()
+
+    def names(paths: list[bytes]) -> Sequence[Problem]:
+        listed, length = from_git(paths, settings), policy.root_length
+        return check_names(listed, policy.target, root_length=length, ignore=policy.ignore)
+
+    with contextlib.closing(Blobs(".")) as blobs:
+        for commit in commits_in(span):
+            # A name can only clash with the siblings of itself, or of a directory above it.
+            near = {at for each in commit.changes if not each.before for at in _above(each.path)}
+            if len(commit.parents) > 1:
+                tree, before = _Tree(commit.id), (_Tree(id).listing(None) for id in commit.parents)
+                found = names(tree.listing(None))
+            else:
+                parent = next(iter(commit.parents), None)
+                tree = tree if tree.id == parent else _Tree(parent)
+                before = (paths for paths in [tree.listing(near)])
+                tree.advance(commit)
+                found = names(tree.listing(near)) if near else ()
+            for paths in before if found else ():
+                found = Baseline.of(names(paths)).new_problems(found)
+            if policy.contents and commit.changes:
+                job = Job(_Replaced(commit, settings, blobs), policy.charsets, True, jobs)
+                found = [*found, *_contents(commit, tree, settings, blobs, job)]
+            changed.update(change.path for change in commit.changes)
+            problems += (_in_commit(problem, commit) for problem in found)
+    return sorted(changed), problems
+
+
+def _contents(
+    commit: Commit, tree: _Tree, settings: Settings, blobs: Blobs, job: Job
+) -> list[Problem]:
+    changed = {change.path for change in commit.changes}
+    above = {directory for path in changed for directory in _above(path)}
+    entries = []
+    for path in changed.union(at + name for at in above for name in _SETTINGS_FILES):
+        mode, id = tree.directories[next(_above(path))].get(path, (b"", b""))
+        if mode in FILE_MODES:
+            entries.append(Entry(path, functools.partial(blobs.open, id)))
+    source = EntrySource(commit.id, settings, entries, internal=True)
+    files, wanted = list(source.files()), {_text(path, settings) for path in changed}
+    check = ContentCheck(files, source.survey.attributes, job)
+    return check.problems(file for file in files if composed(file.path) in wanted)
+
+
+class _Replaced:
+    """A file that is new under its path may have been moved, with its old faults."""
+
+    def __init__(self, commit: Commit, settings: Settings, blobs: Blobs) -> None:
+        self._blobs = blobs
+        moved: dict[bytes, tuple[bytes, ...]] = {}
+        for gone in commit.removed:
+            moved |= dict.fromkeys((*gone.before, posixpath.basename(gone.path)), gone.before)
+        self._ids = {
+            _text(each.path, settings): each.before
+            or moved.get(each.id)
+            or moved.get(posixpath.basename(each.path), ())
+            for each in commit.changes
+        }
+
+    def __call__(self, file: SourceFile, _content: Iterable[bytes]) -> Sequence[Iterable[bytes]]:
+        versions = map(self._blobs.chunks, dict.fromkeys(self._ids[composed(file.path)]))
+        return list(filter(_is_readable, versions))
+
+
+def _is_readable(version: Iterable[bytes]) -> bool:
+    """What a file replaces may have been a submodule."""
+    try:
+        next(iter(version), None)
+    except OperationError:
+        return False
+    return True
+
+
+def _text(path: bytes, settings: Settings) -> str:
+    try:
+        return composed(decode_name(settings.names, path))
+    except InputError:
+        return ""
+
+
+def _in_commit(problem: Problem, commit: Commit) -> Problem:
+    message = _("{problem} (commit {id})").format(problem=problem.message, id=commit.id[:12])
+    return attrs.evolve(problem, message=message)

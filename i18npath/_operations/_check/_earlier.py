@@ -1,0 +1,66 @@
+"""Each file as it was last committed, which shows the text that has since become `?`."""
+
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+
+from i18npath._evidence._judge import text_of
+from i18npath._operations._check._contents import Earlier
+from i18npath._operations._local_tree import LocalTree, enclosing
+from i18npath._operations._sources import REVISION, DirectorySource, OpenSource, RevisionSource
+from i18npath.paths import composed, raw_text
+from i18npath.pipeline import Chunks, SourceFile
+from i18npath.problems import OperationError
+
+_HASHES = {40: "sha1", 64: "sha256"}
+
+
+def earlier_versions(source: OpenSource) -> contextlib.AbstractContextManager[Earlier]:
+    if isinstance(source, RevisionSource):
+        return in_git(source.name.removeprefix(REVISION) + "^")
+    if isinstance(source, DirectorySource):
+        if source.tree.state and source.tree.state.base_text and source.tree.known_store:
+            return _in_store(source.tree)
+        if enclosing(source.tree.root, (b".git",)):
+            return in_git("HEAD:./", source.tree.root)
+    return contextlib.nullcontext(lambda _file, _content: ())
+
+
+@contextlib.contextmanager
+def in_git(rev: str, repository: str = ".") -> Iterator[Earlier]:
+    from i18npath.vcs import Blobs
+    from i18npath.vcs._git._running import FILE_MODES
+    from i18npath.vcs._git_revision import tree_entries
+
+    @functools.cache
+    def ids() -> dict[str, bytes]:
+        try:
+            entries = tree_entries(rev, repository)
+        except OperationError:  # There is no commit yet, or no git to read it.
+            return {}
+        return {composed(raw_text(path)): id for mode, id, path in entries if mode in FILE_MODES}
+
+    def earlier(file: SourceFile, content: Iterable[bytes]) -> Sequence[Iterable[bytes]]:
+        if not any(b"?" in chunk for chunk in content) or not (id := ids().get(file.path)):
+            return ()
+        return () if id == text_of(content, _HASHES[len(id)]).id else [blobs.chunks(id)]
+
+    with contextlib.closing(Blobs(repository)) as blobs:
+        yield earlier
+
+
+@contextlib.contextmanager
+def _in_store(tree: LocalTree) -> Iterator[Earlier]:
+    def earlier(file: SourceFile, content: Iterable[bytes]) -> Sequence[Iterable[bytes]]:
+        base = tree.state and any(b"?" in chunk for chunk in content) and tree.state.base
+        if not base or not (id := base.files.get(file.path)) or not store.has(id):
+            return ()
+        return [Chunks(lambda: store.open(id))]
+
+    with contextlib.ExitStack() as opened:
+        try:
+            store = opened.enter_context(tree.open_store())
+        except OperationError:  # A check does not need the store that a commit would.
+            yield lambda _file, _content: ()
+        else:
+            yield earlier

@@ -1,0 +1,63 @@
+"""The warnings that only `check` gives."""
+
+import pytest
+
+from i18npath import check_paths
+from i18npath._operations._check import Policy, check_list
+
+
+def found(*paths, **policy):
+    problems = check_list(paths, policy=Policy(**policy)).problems
+    assert {problem.severity for problem in problems} <= {"warning"}
+    return [(problem.code, *problem.paths) for problem in problems]
+
+
+@pytest.mark.parametrize(
+    ("name", "alias"),
+    [
+        ("longdirname", "LONGDI~1"),
+        ("Program Files", "progra~1"),
+        ("index.html", "INDEX~1.HTM"),
+        (".profile", "PROFIL~1"),
+        ("a+b.c.txt", "A_BC~1.TXT"),
+    ],
+)
+def test_a_name_that_is_its_siblings_short_name(name, alias):
+    assert found(f"{name}/a", f"{alias}/b") == [("short-name-alias", *sorted((name, alias)))]
+    assert found(name, alias, target="exfat,linux") == []
+    assert check_paths([name, alias]) == ()
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("longdi", "LONGDI~1"), ("longdirname", "LONGDI~2"), ("longdirname.c", "LONGDI~1"), ("a~1",)],
+)
+def test_a_tilde_that_is_no_siblings_short_name(names):
+    assert found(*names) == []
+
+
+def test_windows_makes_no_directory_whose_path_leaves_no_room_for_a_short_name():
+    assert found("d" * 247 + "/a", "f" * 251) == []
+    assert found("d" * 248 + "/e/a") == [("long-path", "d" * 248)]
+    assert found("d" * 240 + "/a", root_length=7) == [("long-path", "d" * 240)]
+    assert found("d" * 251 + "/a", target="linux") == []
+
+
+def test_git_for_windows_refuses_lpt0():
+    assert found("LPT0.txt", "lpt00", "com0") == [("reserved-name", "LPT0.txt")]
+    assert found("lpt0", target="macos") == []
+
+
+def test_a_garbled_name_is_reported_once_with_what_was_meant():
+    assert found("grÃ¶ÃŸe/a", "grÃ¶ÃŸe/b", "größe") == [("garbled-name", "grÃ¶ÃŸe")]
+    assert "'読む.txt'" in check_list(["ô╟é▐.txt"]).problems[0].message
+
+
+def test_an_empty_list():
+    assert found() == [("empty-list",)]
+
+
+def test_the_hint_for_an_undecodable_name_shows_how_it_reads():
+    [problem] = check_list(["設定ファイル.txt".encode("cp932")]).problems
+    assert "設定ファイル" in problem.hint
+    assert "--name-charset CP932" in problem.hint
