@@ -8,3 +8,15 @@
   always_run: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
+
+- id: i18npath-check-contents
+  name: check that text is not garbled
+  description: Refuses text in the wrong charset, mojibake, stray marks and mixed line ends.
+  entry: i18npath check --staged --contents --strict
+  language: python
+  # A file's name may start with a dash.
+  args: ["--"]
+  # pre-commit takes UTF-16 for binary, so the hook sorts the files itself, and has its own workers.
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
