@@ -69,15 +69,7 @@ def run_git_hook(name: str, argument: str) -> Synced:
         return Synced(0, _shortened(vcs.staged_problems(repository, environment)))
     if not repository.has_work_tree:
         return Synced()
-    if "merge.renormalize" not in repository.config:  # The first release did not set it.
-        vcs.include_settings(repository)
-    if not vcs.may_rewrite(repository, name, argument):
-        vcs.write_attribute_lines(repository)
-        return Synced()
-    after_commit = name == "post-commit"
-    also = vcs.moved(repository, "HEAD^", "HEAD") if after_commit else ()
-    outcome = vcs.sync_work_tree(repository, environment, also=also, after_commit=after_commit)
-    return _summary([outcome])
+    return _summary([vcs.after_command(repository, environment, name, argument)])
 
 
 def _work_tree() -> "vcs.Repository":

@@ -10,15 +10,14 @@ from i18npath._doors import lazily
 
 if TYPE_CHECKING:
     from i18npath.vcs._applied import Outcome
+    from i18npath.vcs._git._after import after_command
     from i18npath.vcs._git._blobs import Blobs
     from i18npath.vcs._git._commits import Change, Commit, commits_in, is_range
     from i18npath.vcs._git._filter import serve
-    from i18npath.vcs._git._hooks import CONTENT_HOOK, NAME_HOOKS, may_rewrite
+    from i18npath.vcs._git._hooks import CONTENT_HOOK, NAME_HOOKS
     from i18npath.vcs._git._install import install, uninstall
     from i18npath.vcs._git._repository import Repository
-    from i18npath.vcs._git._routing import write_attribute_lines
     from i18npath.vcs._git._running import listed, run_git
-    from i18npath.vcs._git._settings import include_settings
     from i18npath.vcs._git._staged import staged_problems
     from i18npath.vcs._git._stored import revision_problems
     from i18npath.vcs._git._syncing import moved, paths_of, sync_work_tree
@@ -29,15 +28,14 @@ else:
         __name__,
         {
             "_applied": "Outcome",
+            "_git._after": "after_command",
             "_git._blobs": "Blobs",
             "_git._commits": "Change Commit commits_in is_range",
             "_git._filter": "serve",
-            "_git._hooks": "CONTENT_HOOK NAME_HOOKS may_rewrite",
+            "_git._hooks": "CONTENT_HOOK NAME_HOOKS",
             "_git._install": "install uninstall",
             "_git._repository": "Repository",
-            "_git._routing": "write_attribute_lines",
             "_git._running": "listed run_git",
-            "_git._settings": "include_settings",
             "_git._staged": "staged_problems",
             "_git._stored": "revision_problems",
             "_git._syncing": "moved paths_of sync_work_tree",

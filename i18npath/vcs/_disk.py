@@ -8,10 +8,10 @@ from pathlib import Path
 
 from i18npath._disk import write_atomically
 from i18npath.paths import exact_text
+from i18npath.pipeline import CHUNK_SIZE, Chunks
 from i18npath.problems import OperationError, os_problem
 
 _IN_MEMORY = 4 << 20
-_PIECE = 256 << 10
 
 
 def kept(chunks: Iterable[bytes], directory: Path) -> Iterable[bytes]:
@@ -34,9 +34,9 @@ class _Spool:
         self._size = sum(map(self._file.write, chunks))
 
     def __iter__(self) -> Iterator[bytes]:
-        for at in range(0, self._size, _PIECE):
+        for at in range(0, self._size, CHUNK_SIZE):
             self._file.seek(at)
-            yield self._file.read(_PIECE)
+            yield self._file.read(CHUNK_SIZE)
 
 
 def regular_file(root: Path, path: bytes) -> Path | None:
@@ -47,6 +47,10 @@ def regular_file(root: Path, path: bytes) -> Path | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     return place if is_regular and place.parent.resolve() == place.parent else None
+
+
+def chunks_of(place: Path) -> Chunks:
+    return Chunks(lambda: place.open("rb"))
 
 
 def file_status(place: Path | bytes) -> object:

@@ -62,7 +62,8 @@ def test_install_cuts_a_long_list_short_and_sync_gives_it_whole(tmp_path, monkey
 def adopted(tmp_path_factory):
     """`old` forks before adoption, and edits the end of the file. `main` later edits its start."""
     work = Work.plain(tmp_path_factory.mktemp("adopted"), {"a.txt": sjis(BODY)})
-    work.branch("old", {"a.txt": sjis(BODY + "終り\r\n")})
+    work.branch("old", {"a.txt": sjis(BODY + "終り\r\n"), "new.txt": sjis("新\r\n")})
+    work.branch("older", {"new.txt": sjis("新\r\n続\r\n")}, "old")
     work.write({".mt-attrs": RULES})
     work.ours("install")
     work.commit({})
@@ -85,7 +86,30 @@ def test_branch_from_before_adoption_joins_in(work, commands):
         work.git(*command.split())
     merged = "始め\r\n" + BODY + "終り\r\n"
     assert (work.blob("a.txt"), work.read("a.txt")) == (internal(merged), sjis(merged))
+    assert (work.blob("new.txt"), work.read("new.txt")) == ("新\n".encode(), sjis("新\r\n"))
     assert work.status() == ""
+
+
+def test_each_rebased_commit_is_converted_and_keeps_its_author_and_message(work):
+    described = ("log", "-2", "--format=%an %ad %s")
+    before = work.git(*described, "older").stdout
+    work.git("rebase", "main", "older")
+    assert work.git(*described).stdout == before
+    assert [work.blob("new.txt", rev).decode() for rev in ("HEAD^", "HEAD")] == ["新\n", "新\n続\n"]
+    assert (work.git("branch", "--show-current").stdout, work.status()) == (b"older\n", "")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a shell script")
+def test_signed_merge_is_left_as_it_is_with_a_warning(work):
+    lines = (
+        "cat >/dev/null; echo '\n[GNUPG:] SIG_CREATED ' >&2; echo '-----BEGIN PGP SIGNATURE-----'"
+    )
+    work.write({".git/sign": f"#!/bin/sh\n{lines}\n"})
+    (work.root / ".git/sign").chmod(0o755)
+    said = work.git("-c", "gpg.program=.git/sign", "merge", "-S", "--no-edit", "old").stderr
+    assert b"warning[stored-not-utf8]: new.txt" in said
+    assert b"\ngpgsig " in work.git("cat-file", "commit", "HEAD").stdout
+    assert (work.blob("new.txt"), work.status()) == (sjis("新\r\n"), "")
 
 
 def test_fix_picked_back_to_a_branch_without_rules_stays_in_its_charset(work):

@@ -95,7 +95,9 @@ def test_utf8_under_a_latin1_locale_draws_warnings(tmp_path):
     assert (
         i18npath("manifest", tmp_path, env=require("de_DE")).stderr.count(b"[looks-like-utf8]") == 2
     )
-    assert i18npath("manifest", tmp_path, "--charset", "latin1", env=require("de_DE")).stderr == b""
+    # To name the charset settles a name, but a whole text of UTF-8 still speaks against it.
+    said = i18npath("manifest", tmp_path, "--charset", "latin1", env=require("de_DE")).stderr
+    assert (said.count(b"warning["), said.count(b"warning[wrong-charset]: a.txt")) == (1, 1)
 
 
 @pytest.mark.parametrize(

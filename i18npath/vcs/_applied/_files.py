@@ -28,8 +28,10 @@ class WorkingFiles:
         self.utf8_files = Utf8Files(host.directory)
         self.keep = functools.partial(kept, directory=host.directory.parent)
 
-    def to_internal(self, path: bytes, content: Iterable[bytes], report: Report) -> Iterable[bytes]:
-        return self.intake(path, content, report).chunks
+    def to_internal(
+        self, path: bytes, content: Iterable[bytes], report: Report, given: Sequence[Text] = ()
+    ) -> Iterable[bytes]:
+        return self.intake(path, content, report, given).chunks
 
     def intake(
         self, path: bytes, content: Iterable[bytes], report: Report, given: Sequence[Text] = ()

@@ -23,10 +23,9 @@ from i18npath._evidence._judge import (
 from i18npath.charsets import UTF_8, Charset
 from i18npath.contents import NO_CONVERSION, Conversion, is_recoded
 from i18npath.paths import exact_text
-from i18npath.pipeline import Chunks
 from i18npath.problems import InputError, Problem, as_warning, changed_while_read
 from i18npath.vcs._applied._files import WorkingFiles, left_as_utf8
-from i18npath.vcs._disk import file_status, replace_file
+from i18npath.vcs._disk import chunks_of, file_status, replace_file
 from i18npath.vcs._remedies import already_converted, unsure
 
 
@@ -99,7 +98,7 @@ class FileUpdate:
     @functools.cached_property
     def _history(self) -> History:
         self._status_when_read = file_status(self._place)
-        content = self._files.keep(Chunks(lambda: self._place.open("rb")))
+        content = self._files.keep(chunks_of(self._place))
         history = self._files.history(self._path, content)
         return attrs.evolve(history, coming=self._old, vouched=None, doubts=self.doubts)
 

@@ -1,7 +1,7 @@
 """How a hook's shell lines find out that there is no work.
 
-Python takes longer to start than git takes to commit. So we leave two notes for the shell. To lose
-either one only makes Python run.
+Python takes longer to start than git takes to commit. So we leave notes in our directory, and
+the shell starts Python unless they show that it has nothing to do.
 """
 
 import contextlib
@@ -15,6 +15,8 @@ _SETTLED = "settled"
 # The blobs that the filter has made by their rules, as `git diff-index` ends their lines.
 _CHECKED = "checked"
 _MOST_CHECKED_BYTES = 1 << 20
+# The commit after which a merge, a pick or a rebase began to take in unconverted blobs.
+_UNFINISHED = "unfinished"
 
 _OURS = f'"$(git rev-parse --git-path {OUR_DIRECTORY})"'
 IS_UNSETTLED = f"! cmp -s .mt-attrs {_OURS}/{_SETTLED} 2>/dev/null"
@@ -32,12 +34,28 @@ REBASE_ENDS_OR_RULES_ARRIVE = """[ "${1-}" = committed ] && {
 
 
 def settle(directory: Path, rules: bytes) -> None:
-    replace_file(directory / _SETTLED, [rules])
+    if not (directory / _UNFINISHED).exists():
+        replace_file(directory / _SETTLED, [rules])
 
 
 def unsettle(directory: Path) -> None:
     for name in (_SETTLED, _CHECKED):
         (directory / name).unlink(missing_ok=True)
+
+
+def note_unfinished(directory: Path, head: bytes) -> None:
+    unsettle(directory)
+    if not (directory / _UNFINISHED).exists():
+        replace_file(directory / _UNFINISHED, [head])
+
+
+def take_unfinished(directory: Path) -> bytes | None:
+    try:
+        head = (directory / _UNFINISHED).read_bytes()
+    except FileNotFoundError:
+        return None
+    (directory / _UNFINISHED).unlink()
+    return head
 
 
 def note_checked(directory: Path, path: bytes, id: bytes) -> None:

@@ -16,7 +16,7 @@ from i18npath.vcs._git._commits import Change, split_changes
 from i18npath.vcs._git._hooks import is_replaying
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._running import listed
-from i18npath.vcs._git._shortcuts import unsettle
+from i18npath.vcs._git._shortcuts import note_unfinished, unsettle
 from i18npath.vcs._git._stored import Files, brought_in, changed_only, files_of
 from i18npath.vcs._git._work_tree import GitWorkTree
 from i18npath.vcs._remedies import GIT, unsure
@@ -45,8 +45,10 @@ def staged_problems(repository: Repository, environment: Environment) -> list[Pr
             version = rules, {path: sides[0][2] for path, sides in tree.index.items()}
             parents = [(old, files_of("HEAD", repository))] if has_head else []
         problems = brought_in(tree.blobs, version, parents)
-        if is_replaying(repository):  # These blobs are history, and were not made here.
-            return list(map(as_warning, problems))
+        if has_head and is_replaying(repository):  # To refuse would strand the command.
+            if problems:
+                note_unfinished(repository.directory, repository.git("rev-parse", "HEAD").strip())
+            return []
         let_in = set(map(rules.name, as_utf8))
         unruled = {
             path: id

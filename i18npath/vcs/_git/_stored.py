@@ -31,6 +31,15 @@ def revision_problems(repository: Repository, rev: str, environment: Environment
         return brought_in(blobs, checker.version(rev), [])
 
 
+def problems_since(repository: Repository, rev: str, environment: Environment) -> list[Problem]:
+    """Find the faults under `.mt-attrs` that HEAD has and `rev` had not."""
+    with contextlib.closing(Blobs(repository.root)) as blobs:
+        checker = _RevisionChecker(repository, blobs, environment)
+        (rules, files), before = checker.version("HEAD"), checker.version(rev)
+        named = {path: id for path, id in files.items() if rules.named(path)}
+        return brought_in(blobs, (rules, named), [before])
+
+
 def brought_in(blobs: Blobs, version: Version, parents: Sequence[Version]) -> list[Problem]:
     """Find the faults that no parent had, so that an old one does not hold up other work."""
     (rules, files), problems = version, []

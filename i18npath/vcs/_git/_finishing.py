@@ -1,0 +1,121 @@
+"""Finishing a merge, a pick or a rebase that took in files from before the rules.
+
+Git filters only the files that both sides changed, and fixes a commit's tree before any hook runs.
+So the commit hook leaves a note, and when the command ends its new commits are written again with
+those blobs converted. A commit that is signed, or that another ref has, is never touched.
+"""
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from i18npath._evidence._judge import is_internal, text_of, verdict_on, was_converted
+from i18npath.charsets import Environment
+from i18npath.problems import discard
+from i18npath.vcs._applied import WorkingFiles
+from i18npath.vcs._disk import chunks_of, regular_file
+from i18npath.vcs._git._commits import Change, split_changes
+from i18npath.vcs._git._merging import Merge
+from i18npath.vcs._git._repository import Repository
+from i18npath.vcs._git._running import FILE_MODES, listed, run_git
+from i18npath.vcs._git._work_tree import GitWorkTree
+
+
+class _Mended(NamedTuple):
+    mode: bytes
+    raw: bytes
+    id: bytes
+
+
+def finish_commits(repository: Repository, environment: Environment, since: bytes) -> set[bytes]:
+    """Convert what the commits after `since` took in unconverted, and name those files."""
+    commits = _own_commits(repository, since)
+    objects = [repository.git("cat-file", "commit", id) for id in commits]
+    if any(b"\ngpgsig" in each.partition(b"\n\n")[0] for each in objects):
+        return set()
+    mended: dict[bytes, _Mended] = {}
+    paths: set[bytes] = set()
+    new_ids: dict[bytes, bytes] = {}
+    with GitWorkTree(repository) as tree:
+        merge = Merge(tree, WorkingFiles(tree, tree.wanted(environment)))
+        for commit, text in zip(commits, objects, strict=True):
+            command = ("diff-tree", "-r", "-z", "-m", "--no-commit-id", "--no-renames", commit)
+            changes, removed = split_changes(listed(repository.git(*command)))
+            for change in (*changes, *removed):
+                mended.pop(change.path, None)
+            mended |= _mended(tree, merge, commit, environment, changes)
+            paths.update(mended)
+            if paths:
+                new_ids[commit] = _rewritten(repository, commit, text, mended, new_ids)
+        if paths:
+            reason = "i18npath: convert files from before the rules"
+            repository.git("update-ref", "-m", reason, "HEAD", new_ids[commits[-1]], commits[-1])
+            _follow_in_work_tree(tree, mended)
+    return paths
+
+
+def _own_commits(repository: Repository, since: bytes) -> list[bytes]:
+    refs = repository.git("for-each-ref", "--format=%(HEAD)%(objectname)").splitlines()
+    known = [since, *(ref[1:] for ref in refs if not ref.startswith(b"*"))]
+    question = b"HEAD\n" + b"".join(b"^" + id + b"\n" for id in known)
+    command = ("rev-list", "--reverse", "--first-parent", "--stdin")
+    return repository.git(*command, input=question, allow=[128]).split()
+
+
+def _mended(
+    tree: GitWorkTree, merge: Merge, commit: bytes, environment: Environment, changes: list[Change]
+) -> dict[bytes, _Mended]:
+    rules = tree.rules_of(commit, environment)
+    found: dict[bytes, _Mended] = {}
+    for path, mode, id, _before in changes:
+        blob, rule = tree.blobs.chunks(id), rules.named(path)
+        if mode not in FILE_MODES or rule is None or is_internal(blob, rule):
+            continue
+        if was_converted(blob, rule) or verdict_on(blob, rule).conversion:
+            text = b"".join(merge.side(path, blob, [], discard))
+            new = tree.repository.git("hash-object", "-w", "--no-filters", "--stdin", input=text)
+            found |= {path: _Mended(mode, id, new.strip())} if new.strip() != id else {}
+    return found
+
+
+def _rewritten(
+    repository: Repository,
+    commit: bytes,
+    text: bytes,
+    mended: Mapping[bytes, _Mended],
+    new_ids: Mapping[bytes, bytes],
+) -> bytes:
+    """Change the tree and the parents. The author, the dates and the message keep their bytes."""
+    index = repository.directory / f"index-{os.getpid()}"
+    env = {**(repository.variables or {}), "GIT_INDEX_FILE": os.fspath(index)}
+    try:
+        for command, input in (
+            (("read-tree", commit), b""),
+            (("update-index", "-z", "--index-info"), _entries(mended)),
+            (("write-tree",), b""),
+        ):
+            tree = run_git(*command, repository=repository.root, input=input, env=env).strip()
+    finally:
+        index.unlink(missing_ok=True)
+    _old_tree, *lines = text.split(b"\n")
+    if lines[0].startswith(b"parent "):
+        lines[0] = b"parent " + new_ids.get(lines[0][7:], lines[0][7:])
+    text = b"\n".join([b"tree " + tree, *lines])
+    return repository.git("hash-object", "-w", "-tcommit", "--stdin", input=text).strip()
+
+
+def _follow_in_work_tree(tree: GitWorkTree, mended: Mapping[bytes, _Mended]) -> None:
+    staged = {p: m for p, m in mended.items() if [t.id for t in tree.stored(p)] == [m.raw]}
+    unedited = b""
+    for path, blob in staged.items():
+        if place := regular_file(tree.root, path):
+            on_disk = text_of(chunks_of(place), tree.hash_name)
+            unedited += path + b"\0" if on_disk.id == blob.raw else b""
+    hidden = b"".join(path + b"\0" for path in staged.keys() - set(tree.tracked()))
+    tree.repository.git("update-index", "-z", "--index-info", input=_entries(staged))
+    tree.repository.git("update-index", "--skip-worktree", "-z", "--stdin", input=hidden)
+    tree.repository.git("checkout-index", "--force", "-u", "-z", "--stdin", input=unedited)
+
+
+def _entries(mended: Mapping[bytes, _Mended]) -> bytes:
+    return b"".join(b"%b %b\t%b\0" % (each.mode, each.id, path) for path, each in mended.items())
