@@ -10,9 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import rows
+import reading_rows as reading
+import writing_rows as writing
 from inputs import SJIS_FILES, Inputs
 from measure import Figure, interleave
+from races import I18NPATH, Race, Sizes
 
 
 class Row(NamedTuple):
@@ -21,43 +23,45 @@ class Row(NamedTuple):
     work: str
     peer: str
     target: float
-    set_up: Callable[[Inputs], rows.Race | rows.Sizes]
+    set_up: Callable[[Inputs], Race | Sizes]
     megabytes: int | None = 100
     is_absolute: bool = False
 
 
 HASH_OBJECT, A_TENTH = "`git hash-object`", "ours, a tenth of the files"
 ROWS = {
-    "sha1sum": Row("`manifest`, crlf", "`xargs -P2 sha1sum`", 0.9, rows.beside_sha1sum),
-    "plain": Row("`manifest`, plain", HASH_OBJECT, 0.55, partial(rows.manifest, kind="plain")),
-    "crlf": Row("`manifest`, crlf", HASH_OBJECT, 0.5, partial(rows.manifest, kind="crlf")),
-    "large": Row("`manifest`, large", HASH_OBJECT, 0.5, partial(rows.manifest, kind="large")),
+    "sha1sum": Row("`manifest`, crlf", "`xargs -P2 sha1sum`", 0.9, reading.beside_sha1sum),
+    "plain": Row("`manifest`, plain", HASH_OBJECT, 0.55, partial(reading.manifest, kind="plain")),
+    "crlf": Row("`manifest`, crlf", HASH_OBJECT, 0.5, partial(reading.manifest, kind="crlf")),
+    "large": Row("`manifest`, large", HASH_OBJECT, 0.5, partial(reading.manifest, kind="large")),
     "sjis": Row(
-        "`manifest`, sjis", HASH_OBJECT, 0.07, lambda i: rows.manifest(i, "sjis", SJIS_FILES)
+        "`manifest`, sjis", HASH_OBJECT, 0.07, lambda i: reading.manifest(i, "sjis", SJIS_FILES)
     ),
-    "cache": Row("`manifest --cache`, crlf unchanged", "`git status`", 1.7, rows.unchanged),
-    "start": Row("`manifest`, ten files", "`import attrs`", 2, rows.start_up),
+    "cache": Row("`manifest --cache`, crlf unchanged", "`git status`", 1.7, reading.unchanged),
+    "start": Row("`manifest`, ten files", "`import attrs`", 2, reading.start_up),
     "scale": Row(
-        "`manifest`, crlf", A_TENTH, 12, lambda i: rows.scaling(i, partial(i.tree, "crlf"))
+        "`manifest`, crlf", A_TENTH, 12, lambda i: reading.scaling(i, partial(i.tree, "crlf"))
     ),
-    "tar": Row("`manifest`, plain as .tar.gz", r"`tar -xzOf \| sha1sum`", 2, rows.tar, 150),
-    "tar-scale": Row("The same", A_TENTH, 12, lambda i: rows.scaling(i, i.archive), 150),
+    "tar": Row("`manifest`, plain as .tar.gz", r"`tar -xzOf \| sha1sum`", 2, reading.tar, 150),
+    "tar-scale": Row("The same", A_TENTH, 12, lambda i: reading.scaling(i, i.archive), 150),
     "check": Row(
-        "`check --stdin -z`, a million names", "pathvalidate", 0.025, rows.check_names, None
+        "`check --stdin -z`, a million names", "pathvalidate", 0.025, reading.check_names, None
     ),
-    "contents": Row("`check --contents`, plain", HASH_OBJECT, 1, rows.check_contents, 150),
-    "restore": Row("`git restore`, 3,000 sjis files", "`working-tree-encoding`", 2, rows.restore),
-    "commit-one": Row("`git commit -a` of one of them", "`import attrs`", 4, rows.commit_one),
-    "commit": Row("First `commit`, crlf", "`git add -A`", 0.25, rows.commit),
-    "size": Row("The store after that", "Git's loose objects", 1, rows.store_size),
+    "contents": Row("`check --contents`, plain", HASH_OBJECT, 1, reading.check_contents, 150),
+    "restore": Row(
+        "`git restore`, 3,000 sjis files", "`working-tree-encoding`", 2, writing.restore
+    ),
+    "commit-one": Row("`git commit -a` of one of them", "`import attrs`", 4, writing.commit_one),
+    "commit": Row("First `commit`, crlf", "`git add -A`", 0.25, writing.commit),
+    "size": Row("The store after that", "Git's loose objects", 1, writing.store_size),
     "growth": Row(
         "Its growth for a one-line commit, 2,000 files",
         "Git's loose objects",
         15e3,
-        rows.store_growth,
+        writing.store_growth,
         is_absolute=True,
     ),
-    "checkout": Row("`checkout`, crlf", "`git checkout-index -a`", 0.7, rows.checkout),
+    "checkout": Row("`checkout`, crlf", "`git checkout-index -a`", 0.7, writing.checkout),
 }
 HEADINGS = ["Work", "Peer", "Ours", "Theirs", "Ratio", "Target", "Peak memory", "Rounds"]
 # What the version under test wrote, which a later run must not take over.
@@ -66,7 +70,7 @@ OF_ONE_RUN = ["store.db", "filtered", "unfiltered", "added.git", "a", "b"]
 
 def cells(row: Row, inputs: Inputs, seconds: float) -> list[str]:
     race = row.set_up(inputs)
-    if isinstance(race, rows.Sizes):
+    if isinstance(race, Sizes):
         ours, theirs = map(Figure, race)
         values, details = [in_bytes(ours.value), in_bytes(theirs.value)], ["", ""]
     else:
@@ -90,7 +94,7 @@ def in_bytes(size: float) -> str:
 
 def set_environment() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ["PATH"] = f"{rows.I18NPATH.parent}{os.pathsep}{os.environ['PATH']}"
+    os.environ["PATH"] = f"{I18NPATH.parent}{os.pathsep}{os.environ['PATH']}"
     os.environ |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "LC_ALL": "C.UTF-8"}
     # Git must not pack in the background, while something else is being timed.
     os.environ |= {"GIT_CONFIG_PARAMETERS": "'gc.auto=0' 'maintenance.auto=false'"}

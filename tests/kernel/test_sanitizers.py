@@ -37,7 +37,7 @@ from i18npath._kernel import _native
 from i18npath.contents import _speedups
 assert all(each.__file__.startswith(sys.argv[1]) for each in (_native, _speedups))
 options = ["-qs", "--assert=plain", "-p", "no:cacheprovider"]
-sys.exit(pytest.main([*options, "-k", "not full_conversion", *sys.argv[2:]]))
+sys.exit(pytest.main([*options, "-k", "not full_conversion and not every_short", *sys.argv[2:]]))
 """
     tests = [ROOT / "tests/kernel/test_twins.py", ROOT / "tests/contents/test_speedups.py"]
     # Python frees little on its way out, and its own allocator would hide an overrun of bytes.

@@ -197,17 +197,13 @@ def test_a_file_that_vanishes_during_a_scan_is_reported(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("action", "code"), [(append, "file-changed"), (os.unlink, "io-error")])
-def test_a_change_between_hashing_and_storing_fails_the_commit(
-    store, tmp_path, monkeypatch, action, code
-):
-    root, begin = write_tree(tmp_path / "a", {"log": "1"}), store.transaction
+def test_a_change_between_hashing_and_storing_fails_the_commit(store, tmp_path, action, code):
+    root, pending = write_tree(tmp_path / "a", {"log": "1"}), [action]
 
-    def act_then_begin():
-        monkeypatch.undo()
-        action(root / "log")
-        return begin()
+    def once_it_is_hashed(size):
+        if size and pending:
+            pending.pop()(root / "log")
 
-    monkeypatch.setattr(store, "transaction", act_then_begin)
-    [problem] = refusal(Worktree(root, UNIX).commit, store)
+    [problem] = refusal(Worktree(root, UNIX, progress=once_it_is_hashed).commit, store)
     assert (problem.code, problem.paths) == (code, ("log",))
     assert (store.snapshots(), store.has(sha1(b"1")), store.has(sha1(b"1+"))) == ([], False, False)

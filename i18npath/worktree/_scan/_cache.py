@@ -90,7 +90,7 @@ class StatCache:
         self.tree.start(sorted(locations, key=lambda each: each.replace(b"/", b"\0")), executor)
 
     def narrow(self, settings: Settings) -> Unchanged | None:
-        """Give the unchanged directories and hide them from the survey, if its input is the same."""
+        """If the survey's input is the same, hide the unchanged directories and give them."""
         old, key = self._old, _settings_key(settings)
         if not (key and old.outline.digest and self.tree.has_outline(old.outline, key)):
             return None
