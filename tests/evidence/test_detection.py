@@ -172,6 +172,17 @@ def test_lines_in_a_second_charset_are_told_apart(text, codec):
     assert "".join(read) == first + text
 
 
+def test_a_mixed_file_does_not_teach_its_misreading():
+    header = texts.CHINESE.encode("gbk")
+    body = "".join(f"{n} {texts.TRADITIONAL}" for n in range(6)).encode("cp950")
+    result = in_tree({"tw/a": header + body, "en/a": header})
+    assert [each.name for each in (result["tw/a"].charset, *result["tw/a"].others)] == [
+        "CP950",
+        "GBK",
+    ]
+    assert (result["en/a"].charset.name, result["en/a"].others) == ("GBK", ())
+
+
 def test_a_legacy_word_that_is_utf8_by_chance_is_no_second_charset():
     assert found((texts.RUSSIAN + "тег\n").encode("cp866")).others == ()
 

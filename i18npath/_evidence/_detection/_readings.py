@@ -78,9 +78,7 @@ def is_alphabet(lines: bytes, text: str) -> bool:
 
 
 def reads_alike(sample: Sample, one: Charset, other: Charset) -> bool:
-    return read(sample.lines, one) == read(sample.lines, other) and (
-        bool(sample.lines) or one == other
-    )
+    return bool(sample.lines) and read(sample.lines, one) == read(sample.lines, other)
 
 
 def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:

@@ -1,6 +1,7 @@
 """From samples to charsets. Files that speak for themselves go first, and teach the rest."""
 
 import collections
+import itertools
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -115,9 +116,8 @@ class _Tree:
     def __init__(self, charsets: Sequence[Charset]) -> None:
         self._charsets = tuple(charsets)
         self._language = Language()
-        self._learnt: set[bytes] = set()
         self._votes: dict[str, collections.Counter[Charset]] = {}
-        self._alone: dict[Sample, Detection] = {}
+        self._settled: dict[Sample, Detection] = {}
         self._latest: tuple[Sample | None, list[Candidate]] = None, []
 
     def candidates(self, sample: Sample) -> list[Candidate]:
@@ -135,7 +135,7 @@ class _Tree:
         if line := damaged_utf8(sample):
             charset = sample.declared if sample.is_marked and sample.declared else UTF_8
             return Detection(ContentKind.UNICODE, (Reading(charset, line),), is_damaged=True)
-        if known := self._alone.get(sample):
+        if known := self._settled.get(sample):
             self._vote(path, known.readings[0].charset)
             return known
         if familiar := self._familiar(path, sample):
@@ -147,8 +147,7 @@ class _Tree:
         # Where two charsets read it alike, its neighbours have a say in which is named.
         if _lead(ranked) < _SURE_ALONE or not _has_one_name(ranked[0].candidate):
             return None
-        self._alone[sample] = self.settle(path, sample, ranked)
-        return self._alone[sample]
+        return self.settle(path, sample, ranked)
 
     def _familiar(self, path: str, sample: Sample) -> Detection | None:
         """Take the neighbours' charset, and try no other, if the file then has their words."""
@@ -162,7 +161,8 @@ class _Tree:
         found = pairs(text if is_single else " ".join(_NOT_ASCII.findall(text))[:_GLANCE])
         if not self._language.knows(found, is_alphabet=is_single):
             return None
-        return self.settle(path, sample, [_Ranked(0, charset, Candidate((charset,), text, found))])
+        guess = self.settle(path, sample, [_Ranked(0, charset, Candidate((charset,), text, found))])
+        return None if guess.others else guess
 
     def learn_unicode(self, samples: Iterable[Sample]) -> None:
         distinct = list(dict.fromkeys(sample.unicode_lines for sample in samples))
@@ -183,12 +183,14 @@ class _Tree:
 
     def settle(self, path: str, sample: Sample, ranked: list[_Ranked]) -> Detection:
         best, sure = ranked[0], _lead(ranked) >= _SURE
-        if sure:
+        found = _detection(sample, ranked[: 1 if sure else _SHOWN], sure, self._charsets)
+        # A mixed file would teach the misreading of its other lines.
+        if sure and not found.others:
             self._vote(path, best.charset)
-            if sample.lines not in self._learnt:
-                self._learnt.add(sample.lines)
+            if sample not in self._settled:
+                self._settled[sample] = found
                 self._language.learn(best.candidate.pairs)
-        return _detection(sample, ranked[: 1 if sure else _SHOWN], sure, self._charsets)
+        return found
 
     def mimic(self, path: str, sample: Sample) -> Detection | None:
         """Notice a few characters that are UTF-8 by chance, as `目录` is in a tree of GBK."""
@@ -271,4 +273,5 @@ def _telling_line(texts: list[str]) -> tuple[str, ...]:
     def worth(line: tuple[str, ...]) -> tuple[int, int]:
         return len(set(line)), min(len(line[0].encode(errors="replace")) - len(line[0]), 12)
 
-    return max(zip(*(text.split("\n") for text in texts), strict=False), key=worth)
+    lines = zip(*(text.split("\n") for text in texts), strict=False)
+    return max(itertools.islice(lines, None if len(texts) > 1 else 4), key=worth)

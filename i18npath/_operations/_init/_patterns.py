@@ -147,8 +147,8 @@ def _merged(choices: list[Choice], needs: Mapping[str, Need]) -> Iterable[Choice
         for directory, found in inside.items()
         if len(found) >= _MERGED and len({each.value for each in found}) == 1
     }
-    for path, need in needs.items():
-        for directory in _above(path):
+    for above, need in {(path.rpartition("/")[0], need) for path, need in needs.items()}:
+        for directory in _above(above + "/"):
             if directory in whole and whole[directory] not in need.values:
                 del whole[directory]
     level = max((each.level for each in choices if not each.is_path), default=0)

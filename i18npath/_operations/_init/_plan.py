@@ -41,6 +41,9 @@ from i18npath.problems import (
 from i18npath.worktree import Directory, own_errors, require_name_charset
 
 
+_UNRULED = Standing(Conversion())
+
+
 @attrs.frozen
 class InitPlan:
     """What a tree holds, and the `rules` to add to its `rule_file`; `apply` adds them.
@@ -176,10 +179,12 @@ class _Census:
 
     def _standing(self, path: str) -> Standing:
         found = [each for each in self._rules.explain(path) if aspects_of(each)]
+        if not found:
+            return _UNRULED
         decided = (aspects_of(each) for each in found if self._target.is_users(each))
         is_by_git = any(each.source not in (None, MT_ATTRS) for each in found)
         standing = Standing(self._rules.conversion(path), frozenset().union(*decided), is_by_git)
-        if self._target.is_git or not found:
+        if self._target.is_git:
             return standing
         is_said = any("lineend" in aspects_of(each) for each in self._gits.explain(path))
         return standing._replace(in_git=self._gits.conversion(path) if is_said else None)
@@ -188,6 +193,8 @@ class _Census:
         path, chunks = self.listing.paths[location], self._directory.chunks(location)
         form = find_form(path, chunks, found, for_git=self._target.is_git)
         ruled = now.conversion.charset
+        if ruled is None and not now.decided:
+            return form
         objections = try_out(chunks, now.conversion).problems if now.decided else ()
         self.problems += map(as_warning, located(objections, path))
         # What the user has ruled on is no longer an open question.
@@ -196,7 +203,11 @@ class _Census:
             form = attrs.evolve(form, omissions=omissions)
         if ruled is None or form.kind is not ContentKind.LEGACY or objections:
             return form
-        if found.sure and found.charset and not reads_alike(sample, ruled, found.charset):
+        if (
+            found.sure
+            and not found.allows(ruled)
+            and not reads_alike(sample, ruled, found.readings[0].charset)
+        ):
             if "charset" not in now.decided:
                 return form
             message = _("its rule says {charset}, but {reading}")
