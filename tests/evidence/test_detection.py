@@ -124,6 +124,21 @@ def test_one_letter_is_unsure_until_something_else_speaks():
     assert found(b"# coding: cp1251\n" + data).charset.name == "CP1251"
 
 
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        ("Copyright © 1996", "cp1252"),
+        ("I don’t know… it’s what we’d do, isn’t it? You’ll see.", "cp1252"),
+        ("//" + "¯" * 60, "cp1252"),
+        ("; ОСНОВНЫЕ ТЕМЫ И НАСТРОЙКИ", "cp1251"),
+        ("; ОСНОВНЫЕ ТЕМЫ И НАСТРОЙКИ", "koi8_r"),
+    ],
+    ids=range(5),
+)
+def test_signs_ruled_lines_and_capitals_are_not_taken_for_another_script(text, codec):
+    assert found(text.encode(codec)).readings[0].line == text
+
+
 def test_a_declaration_that_lies_is_outweighed():
     data = b'<meta charset="iso-8859-1">\n' + texts.JAPANESE.encode("cp932")
     assert found(data, "a.html").charset.name == "CP932"

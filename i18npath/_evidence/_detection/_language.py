@@ -23,7 +23,7 @@ _PICK = {
 }  # fmt: skip
 _EASTERN = {"han": 1.0, "kana": 1.0, "hangul": 1.0, "wide": 2.2, " ": 2.0, "a": 4.5, "A": 4.5}
 _EASTERN |= {"rare": 6.0, "punctuation": 5.0, "half": 7.5}
-_AFTER_ASCII = {"han": 4.5, "kana": 4.5, "hangul": 4.0, "wide": 4.5, "punctuation": 2.5}
+_AFTER_ASCII = {"han": 4.5, "kana": 4.5, "hangul": 4.0, "wide": 4.5, "punctuation": 1.7}
 # The cost of each class after each other. What is not listed costs `_ODD`.
 _FOLLOW: dict[str, dict[str, float]] = {
     " ": {"latin": 2.5, "LATIN": 3.5, "small": 2.0, "CAPITAL": 2.5, "caseless": 2.5, "han": 2.0,
@@ -34,7 +34,7 @@ _FOLLOW: dict[str, dict[str, float]] = {
     "latin": {"a": 0.5, " ": 1.5, "latin": 3.0, "A": 5.0, "punctuation": 5.0, "mark": 4.0},
     "LATIN": {"a": 1.0, "A": 1.0, " ": 2.0, "latin": 3.5, "LATIN": 3.5, "mark": 4.0},
     "small": {"small": 0.2, " ": 1.8, "CAPITAL": 5.5, "punctuation": 5.0, "a": 7.0},
-    "CAPITAL": {"small": 0.5, "CAPITAL": 1.3, " ": 2.5, "punctuation": 6.0, "a": 7.0},
+    "CAPITAL": {"small": 0.7, "CAPITAL": 0.7, " ": 2.0, "punctuation": 6.0, "a": 7.0},
     "caseless": {"caseless": 0.3, " ": 1.8, "mark": 2.0, "punctuation": 5.0, "a": 7.0},
     "mark": {"caseless": 0.5, " ": 2.0, "mark": 2.5, "a": 3.0},
     "han": {**_EASTERN, "han": 0.5, "hangul": 6.0},
@@ -43,15 +43,15 @@ _FOLLOW: dict[str, dict[str, float]] = {
     "rare": {**_EASTERN, "rare": 4.0},
     "wide": {**_EASTERN, " ": 1.0, "a": 3.0, "A": 3.0},
     "half": {"half": 0.4, " ": 2.0, "kana": 3.5, "han": 3.5, "wide": 4.0, "a": 5.0, "A": 5.0},
-    "punctuation": {" ": 0.7, "a": 1.7, "A": 2.5, "punctuation": 4.0, "small": 3.5, "han": 3.0,
+    "punctuation": {" ": 0.7, "a": 2.5, "A": 2.5, "punctuation": 4.0, "small": 3.5, "han": 3.0,
                     "CAPITAL": 3.5, "caseless": 3.5, "latin": 5.0, "LATIN": 5.0, "kana": 4.0,
                     "hangul": 4.0, "wide": 4.0},
     "symbol": {" ": 0.7, "a": 3.5, "A": 3.5, "symbol": 3.0, "han": 3.5, "kana": 4.0, "hangul": 4.0},
     "junk": {" ": 1.0, "a": 2.0, "A": 2.0},
 }  # fmt: skip
 _ODD = 9.0
-# One symbol many times over draws a line.
-_REPEAT = 2.0
+_CASED = ("latin", "LATIN", "small", "CAPITAL")
+_RULED = re.compile(r"([^\x00-\x7f\ufffd\udc80-\udcff])\1{3,}")
 # The bytes of the commonest ideographs and syllables, by the standards' own first levels.
 _COMMON = (
     ("gb2312", b"\xb0", b"\xd8"),
@@ -71,6 +71,8 @@ _ALPHABETS = tuple(map(frozenset, (
 _FOREIGN_LETTER = 6.0
 # The cost of a file's being in another language than the rest of its tree.
 _FOREIGN_FILE = 5.0
+# A pair of capitals costs what it would in small letters, and this.
+_SHOUTED = 0.5
 _WORDS = ("han", "kana", "hangul")
 _NOT_LETTERS = re.compile(r"[\x00-@\[-`{-\x7f]+")
 _RUN = re.compile(r".?[^\x00-\x7f]+(?:.[^\x00-\x7f]+)*.?")
@@ -78,8 +80,14 @@ _RUN = re.compile(r".?[^\x00-\x7f]+(?:.[^\x00-\x7f]+)*.?")
 
 def pairs(text: str) -> Pairs:
     """Count the neighbouring characters of which at least one is not ASCII."""
-    runs = _RUN.findall(_NOT_LETTERS.sub(" ", f" {text} "))
+    runs = _RUN.findall(_NOT_LETTERS.sub(" ", f" {_RULED.sub(_ruled_line, text)} "))
     return collections.Counter(itertools.chain.from_iterable(map(itertools.pairwise, runs)))
+
+
+def _ruled_line(run: re.Match[str]) -> str:
+    """One character many times over draws a line, and counts once. No language draws in letters."""
+    is_letter = _class_of(run[1]) in (*_CASED, "caseless", "mark", "half")
+    return " \x81 " if is_letter else f" {run[1]} "
 
 
 def cost(found: Pairs) -> float:
@@ -91,7 +99,8 @@ def cost(found: Pairs) -> float:
 
 def rough_cost(text: str) -> float:
     """Price a short text by the classes of its characters alone, which is much quicker."""
-    return sum(map(_CLASS_COSTS.__getitem__, itertools.pairwise(f" {text} ".translate(_CODES))))
+    classes = f" {_RULED.sub(' ', text)} ".translate(_CODES)
+    return sum(map(_CLASS_COSTS.__getitem__, itertools.pairwise(classes)))
 
 
 def odd_lines(text: str) -> set[int]:
@@ -140,6 +149,9 @@ class Language:
         total = 0.0
         for pair, count in found.items():
             before, char = pair
+            if before.isupper() and char.isupper() and not (before.isascii() or char.isascii()):
+                before, char = pair = before.lower()[0], char.lower()[0]
+                total += _SHOUTED
             chance, name = math.exp(-_pair_cost(pair)), _class_of(char)
             if not char.isascii():
                 share = self._characters.get(char, 0) * math.exp(_PICK[name]) + 20
@@ -151,7 +163,7 @@ class Language:
 
 @functools.cache
 def _small_letter(char: str) -> str:
-    has_case = _class_of(char) in ("latin", "LATIN", "small", "CAPITAL")
+    has_case = _class_of(char) in _CASED
     return char.lower().replace("i\u0307", "ı") if has_case else ""
 
 
@@ -164,8 +176,8 @@ def _weight(count: int) -> float:
 @functools.lru_cache(1 << 16)
 def _pair_cost(pair: tuple[str, str]) -> float:
     before, after = map(_class_of, pair)
-    if pair[0] == pair[1] and after in ("symbol", "wide", "punctuation"):
-        return _REPEAT
+    if "’" in pair and "a" in (before, after):
+        return 3.5  # An apostrophe is as usual in a word as a letter is.
     # ASCII stands for a class, whose letters cost alike in every reading.
     letter = 3.0 if after in ("a", "A") else 0.0
     return _FOLLOW[before].get(after, _ODD) + _PICK[after] + letter
@@ -176,9 +188,9 @@ def _class_of(char: str) -> str:
     if char.isascii():
         return "a" if char.islower() else "A" if char.isupper() else " "
     category, name = unicodedata.category(char), unicodedata.name(char, "")
-    if char in "\xa0«»‘’“”„–—…•·°©®™§€£¿¡ºª№×±":
+    if char in "\xa0«»‘’“”„–—…•·°©®™§€£¿¡ºª№×\xad":
         return "punctuation"
-    if category[0] == "C":
+    if category[0] == "C" or char == "\ufffd":
         return "junk"
     if name.startswith(("CJK", "HANGUL")):
         is_common = any(low <= char.encode(codec, "ignore") < high for codec, low, high in _COMMON)

@@ -33,6 +33,11 @@ _FAMILIES = {
 }
 STRAY = re.compile("[\udc80-\udcff]")
 _WORD = re.compile(rb"(?:[\x80-\xff][0-~]?|[A-Za-z])+")
+_RULED = re.compile(rb"([\x80-\xff])\1{3}")
+_CAPITALS = re.compile("[А-ЯΑ-Ω]{4}")
+# English with a few typographic signs is the commonest legacy text, and chardet has no word for it.
+_SIGNS = re.compile(r"(?:[\0-\x7f\xa0‘’“”–—…•·]|[°©®™§€£«»×](?![a-z]))*+")
+_TYPOGRAPHY = 4.0
 _STRAY_COST = 6.0
 # A reading that costs this much more than the best one is dropped, if possible after its start.
 _HOPELESS = 60.0
@@ -91,6 +96,8 @@ def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:
         if costs[charset] <= limit and (text := read(lines, charset)) is not None:
             texts.setdefault(text, []).append(charset)
     doubts = _doubts(lines, texts) if len(texts) > 1 else {}
+    if _SIGNS.fullmatch(plain := lines.replace(CUT, b"").decode("cp1252", "replace")):
+        doubts[plain] = -_TYPOGRAPHY
     found = []
     for text, readers in texts.items():
         counted = pairs(text)
@@ -131,9 +138,15 @@ def _doubts(lines: bytes, texts: dict[str, list[Charset]]) -> dict[str, float]:
     if len(asked) < 2:
         return {}
     # The ASCII around the words is code or markup, and would make every language look English.
-    answers = ask_chardet(b" ".join(_words(lines)), asked)
+    words = b" ".join(itertools.filterfalse(_RULED.search, _words(lines)))
+    answers = ask_chardet(words, asked) if words else {}
+    for text, readers in texts.items():
+        # chardet's models know small letters, which in KOI8-R are the capitals of CP1251.
+        if _CAPITALS.search(text) and (name := _model_name(readers[0])) in answers:
+            small = words.decode(name, "ignore").lower().encode(name, "ignore")
+            answers = answers | {name: max(answers[name], ask_chardet(small, asked).get(name, 0))}
     best = max(answers.values(), default=0.0)
-    weight = 1.0 * math.sqrt(high_bytes(lines))
+    weight = math.sqrt(high_bytes(words))
     return {
         text: -weight * math.log(0.05 + 0.95 * max(known) / best)
         for text, names in models.items()
