@@ -148,16 +148,18 @@ def _change(file: Explanation, now: Manifest, tree: LocalTree) -> Change | None:
     has_store = tree.options.store or os.path.exists(tree.known_store or "")
     if file.is_link or base.is_link(path) or not has_store:
         return Change.CONTENT
+
+    def id_of(content: Iterable[bytes], conversion: Conversion) -> str | None:
+        return content_id(content, conversion, tree.settings.hash)[0]
+
     with tree.open_store() as store:
         if not store.has(old):
             return Change.CONTENT
-        rules = stored_attributes(base, store, tree.state.settings.environment, discard)
-        theirs = content_id(stored(store, old), Conversion(lineend=LineEnd.LF), tree.settings.hash)[
-            0
-        ]
+        rules = stored_attributes(base, store, tree.state.settings, discard)
+        theirs = id_of(stored(store, old), Conversion(lineend=LineEnd.LF))
         before = rules.conversion(path)
     is_converted_otherwise = not same_external_form(before, file.conversion)
-    if is_converted_otherwise and content_id(chunks, before, tree.settings.hash)[0] == old:
+    if is_converted_otherwise and id_of(chunks, before) == old:
         return Change.CONVERSION
-    ours = content_id(chunks, Conversion(before.charset, LineEnd.LF), tree.settings.hash)[0]
+    ours = id_of(chunks, Conversion(before.charset, LineEnd.LF))
     return Change.LINE_ENDS if ours is not None and ours == theirs else Change.CONTENT

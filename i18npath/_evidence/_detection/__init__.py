@@ -2,7 +2,7 @@
 
 `_sample` reads what the bytes prove. `_readings` lists the texts that the rest may be, `_language`
 prices each, and `_tree` adds the other files' word and decides. `_lines` finds the lines that are
-in another charset than their file, and `_hints` puts a detection in words.
+in another charset than their file, and `_hints` puts the `_result` in words.
 """
 
 from i18npath._evidence._detection._hints import (
@@ -15,6 +15,7 @@ from i18npath._evidence._detection._hints import (
 )
 from i18npath._evidence._detection._lines import charset_of_line
 from i18npath._evidence._detection._readings import reads_alike
+from i18npath._evidence._detection._result import Detection, Reading
 from i18npath._evidence._detection._sample import (
     ContentKind,
     Sample,
@@ -22,13 +23,7 @@ from i18npath._evidence._detection._sample import (
     sample_of_lines,
     take_sample,
 )
-from i18npath._evidence._detection._tree import (
-    Detection,
-    Reading,
-    detect,
-    detect_names,
-    detect_tree,
-)
+from i18npath._evidence._detection._tree import detect, detect_names, detect_tree
 
 Kind = ContentKind
 

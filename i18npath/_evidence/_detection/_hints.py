@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from i18npath._evidence._detection._result import Detection
 from i18npath._evidence._detection._sample import ContentKind, take_sample
-from i18npath._evidence._detection._tree import Detection, detect, detect_names
+from i18npath._evidence._detection._tree import detect, detect_names
 from i18npath.charsets import Charset, supersets
 from i18npath.problems import InputError, _, visible
 

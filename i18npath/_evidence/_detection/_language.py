@@ -68,7 +68,13 @@ _ALPHABETS = tuple(map(frozenset, (
     "абвгдеёжзійклмнопрстуўфхцчшыьэюя", "абвгдђѓежзѕијклљмнњопрстћќуфхцчџш",
     "αάβγδεέζηήθιίϊΐκλμνξοόπρσςτυύϋφχψωώ",
 )))  # fmt: skip
-_FOREIGN_LETTER = 6.0
+# Russian and Greek letters, the commonest first. Their charsets differ by little else.
+_LETTERS = {
+    letter: 2.3 + 0.11 * rank
+    for letters in ("оеаинтсрвлкмдпуяыьгзбчйхжшюцщэфёъ", "αοετινρσκπμηυλςίόάέδγήωύχθφώβξζψ")
+    for rank, letter in enumerate(letters)
+}
+_FOREIGN_LETTER = 5.0
 # The cost of a file's being in another language than the rest of its tree.
 _FOREIGN_FILE = 5.0
 # A pair of capitals costs what it would in small letters, and this.
@@ -93,8 +99,14 @@ def _ruled_line(run: re.Match[str]) -> str:
 def cost(found: Pairs) -> float:
     """Price a text knowing nothing of its language."""
     total = sum(map(operator.mul, map(_pair_cost, found), map(_weight, found.values())))
-    letters = frozenset(map(_small_letter, map(operator.itemgetter(1), found))) - {""}
-    return float(total + _FOREIGN_LETTER * min(len(letters - each) for each in _ALPHABETS))
+    return float(total + _foreign_letters(found))
+
+
+def _foreign_letters(found: Pairs) -> float:
+    """Price the letters that the closest alphabet lacks."""
+    letters = collections.Counter(filter(None, map(_small_letter, (pair[1] for pair in found))))
+    foreign = min((letters.keys() - alphabet for alphabet in _ALPHABETS), key=len)
+    return _FOREIGN_LETTER * sum(_weight(letters[each]) for each in foreign)
 
 
 def rough_cost(text: str) -> float:
@@ -112,6 +124,10 @@ def odd_lines(text: str) -> set[int]:
         if odd >= 2 and odd >= len(re.sub("[aA ]", "", line)) / 6:
             found.add(number)
     return found
+
+
+def is_odd(text: str) -> bool:
+    return bool(odd_lines(text.replace("\n", " ")))
 
 
 class Language:
@@ -146,7 +162,7 @@ class Language:
         """Price a text as one more of those learnt, or else by its cost `alone`."""
         if not self._pairs:
             return alone
-        total = 0.0
+        total = _foreign_letters(found)
         for pair, count in found.items():
             before, char = pair
             if before.isupper() and char.isupper() and not (before.isascii() or char.isascii()):
@@ -180,7 +196,8 @@ def _pair_cost(pair: tuple[str, str]) -> float:
         return 3.5  # An apostrophe is as usual in a word as a letter is.
     # ASCII stands for a class, whose letters cost alike in every reading.
     letter = 3.0 if after in ("a", "A") else 0.0
-    return _FOLLOW[before].get(after, _ODD) + _PICK[after] + letter
+    pick = _LETTERS.get(pair[1].lower(), _PICK[after])
+    return _FOLLOW[before].get(after, _ODD) + pick + letter
 
 
 @functools.cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from i18npath._evidence._detection._language import cost, odd_lines, pairs
+from i18npath._evidence._detection._language import cost, is_odd, odd_lines, pairs
 from i18npath._evidence._detection._readings import STRAY, candidates, high_bytes, read
 from i18npath._evidence._detection._sample import CUT, Sample
 from i18npath.charsets import UTF_8, Charset, Utf8Probe
@@ -21,7 +21,7 @@ def charset_of_line(line: bytes, main: Charset, charsets: Sequence[Charset] = ()
     if line.isascii():
         return main
     handicaps = dict.fromkeys([UTF_8, *charsets], _ONE_APART) | {main: 0.0}
-    if main != UTF_8 and Utf8Probe(line).rules_out(main) and odd_lines(read(line, main) or ""):
+    if main != UTF_8 and Utf8Probe(line).rules_out(main) and is_odd(read(line, main) or ""):
         handicaps[UTF_8] = 0.0
     costs = {
         charset: cost(pairs(text)) + handicap
@@ -56,7 +56,7 @@ def other_charsets(
 def _better_charset(lines: bytes, main: Charset, charsets: Sequence[Charset]) -> Charset | None:
     found = candidates(lines, charsets)
     best = min(found, key=lambda each: each.cost + each.doubt, default=None)
-    if best is None or STRAY.search(best.text) or odd_lines(best.text.replace("\n", " ")):
+    if best is None or STRAY.search(best.text) or is_odd(best.text):
         return None
     is_better = cost(pairs(read(lines, main) or "")) - best.cost - best.doubt >= _ALL_APART
     return best.charsets[0] if is_better else None

@@ -1,13 +1,12 @@
 """From samples to charsets. Files that speak for themselves go first, and teach the rest."""
 
 import collections
-import itertools
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection._language import Language, cost, pairs
+from i18npath._evidence._detection._language import Language, cost, is_odd, pairs
 from i18npath._evidence._detection._lines import damaged_utf8, other_charsets
 from i18npath._evidence._detection._readings import (
     STRAY,
@@ -18,8 +17,9 @@ from i18npath._evidence._detection._readings import (
     read,
     usual_charsets,
 )
+from i18npath._evidence._detection._result import Detection, Reading, are_kin, telling_line
 from i18npath._evidence._detection._sample import CUT, ContentKind, Sample, sample_of_lines
-from i18npath.charsets import UTF_8, Charset, Utf8Probe, codec_of, supersets
+from i18npath.charsets import UTF_8, Charset, Utf8Probe, supersets
 
 # How much less than every other text a reading must cost to be sure, and to be so with no help
 # from other files.
@@ -31,36 +31,6 @@ _SHOWN = 3
 _GLANCE = 120
 _TEACHERS = 60
 _NOT_ASCII = re.compile("[^\0-\x7f]+")
-
-
-class Reading(NamedTuple):
-    """A charset, and a line of the file as it reads in it. The line is not yet escaped."""
-
-    charset: Charset
-    line: str
-
-
-class Detection(NamedTuple):
-    """The best readings of a file, best first; a binary file has none.
-
-    `others` are charsets that some lines are in, and `is_damaged` says that some bytes are in none.
-    """
-
-    kind: ContentKind
-    readings: tuple[Reading, ...] = ()
-    sure: bool = True
-    others: tuple[Charset, ...] = ()
-    is_damaged: bool = False
-
-    @property
-    def charset(self) -> Charset | None:
-        return self.readings[0].charset if self.readings else None
-
-    def allows(self, charset: Charset) -> bool:
-        """Say whether nothing that was found speaks against reading the file in `charset`."""
-        if self.kind is ContentKind.ASCII:
-            return codec_of(charset).extends_ascii
-        return not self.others and any(_are_kin(each.charset, charset) for each in self.readings)
 
 
 class _Ranked(NamedTuple):
@@ -117,7 +87,8 @@ class _Tree:
         self._charsets = tuple(charsets)
         self._language = Language()
         self._votes: dict[str, collections.Counter[Charset]] = {}
-        self._settled: dict[Sample, Detection] = {}
+        self._voters: collections.Counter[str] = collections.Counter()
+        self._settled: dict[Sample, tuple[Detection, Sequence[Charset]]] = {}
         self._latest: tuple[Sample | None, list[Candidate]] = None, []
 
     def candidates(self, sample: Sample) -> list[Candidate]:
@@ -127,6 +98,7 @@ class _Tree:
         return self._latest[1]
 
     def settle_alone(self, path: str, sample: Sample) -> Detection | None:
+        """Answer at once, or return `None` for a file that should wait for the others."""
         if sample.kind is ContentKind.BINARY:
             return Detection(ContentKind.BINARY)
         if sample.charset:
@@ -136,16 +108,17 @@ class _Tree:
             charset = sample.declared if sample.is_marked and sample.declared else UTF_8
             return Detection(ContentKind.UNICODE, (Reading(charset, line),), is_damaged=True)
         if known := self._settled.get(sample):
-            self._vote(path, known.readings[0].charset)
-            return known
+            self._vote(path, known[1])
+            return known[0]
         if familiar := self._familiar(path, sample):
             return familiar
         found = self.candidates(sample)
         if not found:
             return Detection(ContentKind.LEGACY, sure=False, is_damaged=True)
         ranked = _sorted(_Ranked(each.cost + each.doubt, each.charsets[0], each) for each in found)
-        # Where two charsets read it alike, its neighbours have a say in which is named.
-        if _lead(ranked) < _SURE_ALONE or not _has_one_name(ranked[0].candidate):
+        # Its neighbours have a say if it reads oddly, or alike in two charsets.
+        best = ranked[0].candidate
+        if _lead(ranked) < _SURE_ALONE or not _has_one_name(best) or is_odd(best.text):
             return None
         return self.settle(path, sample, ranked)
 
@@ -161,7 +134,12 @@ class _Tree:
         found = pairs(text if is_single else " ".join(_NOT_ASCII.findall(text))[:_GLANCE])
         if not self._language.knows(found, is_alphabet=is_single):
             return None
-        guess = self.settle(path, sample, [_Ranked(0, charset, Candidate((charset,), text, found))])
+        alike = (
+            [each for each in votes if each == charset or read(sample.lines, each) == text]
+            if is_single
+            else [charset]
+        )
+        guess = self.settle(path, sample, [_Ranked(0, charset, Candidate((*alike,), text, found))])
         return None if guess.others else guess
 
     def learn_unicode(self, samples: Iterable[Sample]) -> None:
@@ -186,9 +164,9 @@ class _Tree:
         found = _detection(sample, ranked[: 1 if sure else _SHOWN], sure, self._charsets)
         # A mixed file would teach the misreading of its other lines.
         if sure and not found.others:
-            self._vote(path, best.charset)
+            self._vote(path, best.candidate.charsets)
             if sample not in self._settled:
-                self._settled[sample] = found
+                self._settled[sample] = found, best.candidate.charsets
                 self._language.learn(best.candidate.pairs)
         return found
 
@@ -204,12 +182,14 @@ class _Tree:
         legacy = self._language.cost(pairs(texts[0]), legacy) + self._prior(path, charset)
         if STRAY.search(texts[0]) or legacy > unicode:
             return None
-        readings = map(Reading, (charset, UTF_8), _telling_line(texts))
+        readings = map(Reading, (charset, UTF_8), telling_line(texts))
         return Detection(ContentKind.LEGACY, tuple(readings), sure=False)
 
-    def _vote(self, path: str, charset: Charset) -> None:
+    def _vote(self, path: str, charsets: Sequence[Charset]) -> None:
+        """A file votes for every charset that reads it rightly."""
         for place in _places(path):
-            self._votes.setdefault(place, collections.Counter())[charset] += 1
+            self._voters[place] += 1
+            self._votes.setdefault(place, collections.Counter()).update(charsets)
 
     def _prior(self, path: str, charset: Charset) -> float:
         """Price a charset by its share of the votes, with each place refining the one above."""
@@ -218,7 +198,7 @@ class _Tree:
         for place in _places(path):
             # A directory that holds all its parent's votes says nothing new.
             if (votes := self._votes.get(place)) and votes != above:
-                chance = (votes[charset] + 2 * chance) / (votes.total() + 2)
+                chance = (votes[charset] + 2 * chance) / (self._voters[place] + 2)
                 above = votes
         return -math.log(chance + 0.002 * math.exp(-rarity(charset)))
 
@@ -237,15 +217,7 @@ def _declared(sample: Sample) -> tuple[Charset, ...]:
 
 def _has_one_name(candidate: Candidate) -> bool:
     first, *rest = candidate.charsets
-    return all(_are_kin(first, each) for each in rest)
-
-
-def _are_kin(one: Charset, other: Charset) -> bool:
-    """Say whether one table holds the other. UTF-16 is the same with a mark of either order."""
-    is_unicode = one.name.startswith("UTF-") and one.name[:6].strip("-") == other.name[:6].strip(
-        "-"
-    )
-    return is_unicode or one == other or one in supersets(other) or other in supersets(one)
+    return all(are_kin(first, each) for each in rest)
 
 
 def _sorted(ranked: Iterable[_Ranked]) -> list[_Ranked]:
@@ -260,18 +232,8 @@ def _detection(
     sample: Sample, ranked: list[_Ranked], sure: bool, charsets: Sequence[Charset]
 ) -> Detection:
     main = ranked[0].charset
-    lines = _telling_line([each.candidate.text for each in ranked])
+    lines = telling_line([each.candidate.text for each in ranked])
     readings = tuple(Reading(each.charset, line) for each, line in zip(ranked, lines, strict=True))
     others = other_charsets(sample, main, ranked[0].candidate.text, charsets or usual_charsets())
     is_damaged = bool(STRAY.search(ranked[0].candidate.text))
     return Detection(ContentKind.LEGACY, readings, sure, others, is_damaged)
-
-
-def _telling_line(texts: list[str]) -> tuple[str, ...]:
-    """Choose the line that sets the readings furthest apart, and give it in each."""
-
-    def worth(line: tuple[str, ...]) -> tuple[int, int]:
-        return len(set(line)), min(len(line[0].encode(errors="replace")) - len(line[0]), 12)
-
-    lines = zip(*(text.split("\n") for text in texts), strict=False)
-    return max(itertools.islice(lines, None if len(texts) > 1 else 4), key=worth)
