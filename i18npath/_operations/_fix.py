@@ -6,10 +6,9 @@ from collections.abc import Iterable
 import attrs
 
 from i18npath._evidence._lookalike_names import lookalike_names
-from i18npath._operations._fix_history import edited_directory, indexes, local_tree, open_history
+from i18npath._operations._edit_history import edited_directory, indexes, local_tree, open_history
 from i18npath._operations._settings import Options
-from i18npath.charsets import UTF_8, Charset, Environment, is_legacy
-from i18npath.charsets._utf8 import is_utf8
+from i18npath.charsets import UTF_8, Charset, Environment, is_legacy, is_utf8
 from i18npath.paths import AnyPath, raw_text
 from i18npath.pipeline import Settings, beneath, list_tree
 from i18npath.portability import Rename, Spelling, Targets, moves_of, plan_renames

@@ -4,8 +4,7 @@ import argparse
 
 import attrs
 
-from i18npath._operations._convert import ConvertPlan, plan_convert, undo_convert
-from i18npath._operations._convert_trials import ConvertedFile
+from i18npath._operations._convert import ConvertedFile, ConvertPlan, plan_convert, undo_convert
 from i18npath._operations._fix import finish_fix
 from i18npath.charsets import LineEnd
 from i18npath.cli._console import Console

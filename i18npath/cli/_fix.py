@@ -2,8 +2,8 @@
 
 import argparse
 
+from i18npath._operations._edit_history import edited_directory
 from i18npath._operations._fix import FixPlan, finish_fix, journal_of, plan_fix, undo_fix
-from i18npath._operations._fix_history import edited_directory
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_exclusion_options, add_name_options, options_from
 from i18npath.cli._parser import examples

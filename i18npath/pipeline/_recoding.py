@@ -18,6 +18,7 @@ from i18npath.charsets import (
     decoder,
     encoder,
     is_legacy,
+    is_utf8,
     supersets,
 )
 from i18npath.contents import Conversion
@@ -50,10 +51,10 @@ def origins(detection: Detection, chunks: Iterable[bytes]) -> list[Origin]:
     charset = detection.charset
     if charset is None:
         return []
-    charsets = (
-        (charset, *supersets(charset)) if detection.kind is ContentKind.LEGACY else (charset,)
-    )
-    if not has_plain_lines(charset) or detection.kind is ContentKind.ASCII:
+    if detection.kind is not ContentKind.LEGACY:
+        return [Origin(charset)]
+    charsets = (charset, *supersets(charset))
+    if not has_plain_lines(charset):
         return list(map(Origin, charsets))
     is_mixed = detection.others or verdict_on(chunks, Conversion(charset)).line
     by_line = [Origin(each, detection.others or (UTF_8,)) for each in charsets]
@@ -127,11 +128,12 @@ class Recoding:
         if line.isascii():
             return line.decode()
         # A short line reads well in many charsets, and is likeliest in that of the one before.
-        if charset := charset_of_line(
-            line, self._latest, [self._origin.charset, *self._origin.others]
-        ):
+        main = self._origin.charset if self._latest == UTF_8 else self._latest
+        known = [self._origin.charset, *self._origin.others]
+        goes_on = self._latest == UTF_8 and is_utf8(line)
+        if charset := UTF_8 if goes_on else charset_of_line(line, main, known):
             self.charsets[charset] = None
-            self._latest = self._latest if charset == UTF_8 else charset
+            self._latest = charset
             return charset.decode(line)
         if not self._lenient:
             message = _("this line is not valid {charset}")

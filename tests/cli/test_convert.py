@@ -1,7 +1,9 @@
 """`convert`. The legacy bytes come from Python's own codecs."""
 
+import errno
 import json
 import os
+import random
 import shutil
 import tracemalloc
 from pathlib import Path
@@ -147,6 +149,25 @@ def test_a_tree_that_init_adopted_keeps_its_ids(tmp_path):
     command("convert", tmp_path, "--apply", "--strict")
     assert (tmp_path / "2.c").read_bytes() == JAPANESE.encode() * 2
     assert file_ids(tmp_path, {}) == before
+
+
+def test_short_random_files_are_not_taken_for_text_but_short_phrases_are(tmp_path):
+    generator = random.Random(1)
+    keys = {f"{n}.key": generator.randbytes(16 << n % 3) for n in range(60)}
+    write_tree(tmp_path, keys | {"d/a": SJIS, "d/b": "日本語のテキスト".encode("cp932")})
+    assert [file.path for file in plan_convert(tmp_path).files] == ["d/a", "d/b"]
+
+
+def test_an_unreadable_file_is_reported_and_the_rest_is_done(tmp_path, monkeypatch):
+    def deny(path, *arguments, real=os.open):
+        if os.fsencode(path).endswith(b"secret"):
+            raise PermissionError(errno.EACCES, "denied")
+        return real(path, *arguments)
+
+    write_tree(tmp_path, {"secret": KOI8, "z": KOI8})
+    monkeypatch.setattr(os, "open", deny)
+    assert "error[io-error]: secret" in command("convert", tmp_path, "--apply", status=1).err
+    assert read_tree(tmp_path) == {"secret": KOI8, "z": RUSSIAN.encode()}
 
 
 def test_an_unsure_file_waits_for_accept(tmp_path, monkeypatch):

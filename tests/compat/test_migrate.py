@@ -120,6 +120,13 @@ def test_an_unsure_blob_is_converted_and_listed(old, new):
     assert (new / "a").read_text() == b"\xe4\xe0\n".decode(doubt.charset.name)
 
 
+def test_a_short_binary_file_stays(old, new):
+    key = bytes.fromhex("e9a7f0c2d8b1e405c7fae3d0a9b8c6f1")
+    commit(old, {"key": key})
+    migrate_history(old, new)
+    assert (new / "key").read_bytes() == key
+
+
 def test_rules_and_declarations_are_true_in_every_commit(old, new):
     page = "<meta charset={}>\n" + RUSSIAN
     rules = "*.html working-tree-encoding={}\n*.dat binary\n"

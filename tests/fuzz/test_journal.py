@@ -24,7 +24,7 @@ def survives(data):
     """What is accepted stays inside the tree, and can be written again and turned round."""
     with contextlib.suppress(InputError):
         journal = parse_journal(data)
-        for path in [*journal.names, *journal.links, *journal.reversed().names]:
+        for path in [*journal.names, *journal.links, *journal.contents, *journal.reversed().names]:
             assert {b"", b".", b"..", b".git"}.isdisjoint(path.split(b"/"))
         assert journal.reversed().reversed().names == journal.names
         assert format_journal(parse_journal(format_journal(journal))) == format_journal(journal)
@@ -39,6 +39,12 @@ def test_any_bytes_give_a_journal_or_our_error(data):
 @given(KEYS, VALUES | st.dictionaries(WORDS, WORDS))
 def test_any_value_in_any_field_gives_a_journal_or_our_error(key, value):
     survives(json.dumps(json.loads(FIXTURE.read_bytes()) | {key: value}).encode())
+
+
+@given(st.lists(st.lists(WORDS | st.just("0" * 64) | VALUES, max_size=4), max_size=3) | VALUES)
+def test_any_list_of_contents_gives_a_journal_or_our_error(value):
+    document = json.loads(FIXTURE.read_bytes()) | {"version": 2, "contents": value}
+    survives(json.dumps(document).encode())
 
 
 @given(st.integers(0, 500), st.integers(0, 4), st.binary(max_size=4))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from i18npath._evidence._detection import ContentKind, Detection, Sample, detect, take_sample
+from i18npath._evidence._noise import SHORT, may_be_noise
 from i18npath.attributes import GITATTRIBUTES, MAX_FILE_BYTES, MT_ATTRS, Attributes, MtRules
 from i18npath.attributes._restating import Value, restate_gitattributes, restate_mt_attrs
 from i18npath.charsets import UTF_8, Charset, Environment, LineEnd, lookup_charset
@@ -56,12 +57,21 @@ class Versions:
         self, detections: Sequence[Detection], charsets: Sequence[Charset], store: Store
     ) -> Iterator[tuple[Version, bytes]]:
         """Store each version that can be read, and yield it with its new id."""
-        pairs = zip(self.samples, detections, strict=True)
+        pairs = list(zip(self.samples, detections, strict=True))
+        long = {
+            (path, each.charset)
+            for (path, sample), each in pairs
+            if len(sample.lines) > _SHARED_BYTES
+        }
         proven = {(path, each.charset) for (path, _sample), each in pairs if each.sure}
         for version, number in self._sample_of.items():
             (path, sample), found = self.samples[number], detections[number]
             chunks = self._read(version.id)
             if sample.kind is ContentKind.BINARY or self._is_kept(version, sample):
+                yield version, store(chunks)
+                continue
+            if (path, found.charset) not in long and may_be_noise(head(chunks, SHORT), found):
+                self.doubts.append(Doubt("kept", version.id.decode(), path, found.charset))
                 yield version, store(chunks)
                 continue
             # A guess is sure enough if another version of the file is certainly in that charset.

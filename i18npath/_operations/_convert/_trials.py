@@ -1,4 +1,4 @@
-"""For `convert`: convert each file once without writing it, to see what would come of it."""
+"""Convert each file once without writing it, to see what would come of it."""
 
 import contextlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from i18npath._evidence._detection import (
     detect_tree,
     take_sample,
 )
-from i18npath._operations._convert_files import RuledFile, ways_to_read
+from i18npath._operations._convert._files import RuledFile, ways_to_read
 from i18npath.charsets import UTF_8, Charset, LineEnd, lookup_charset
 from i18npath.paths import basename
 from i18npath.pipeline import OnProgress, Progress, head

@@ -1,4 +1,4 @@
-"""`convert`: rewrite a tree's text files in one charset for good, with all that describes them."""
+"""The plan of a conversion, its applying and its undoing."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from i18npath._evidence._assumptions import Recoded, holds_settings, misled_programs, stale_options
-from i18npath._operations._convert_files import RuledTree, refuse_rules_above
-from i18npath._operations._convert_rules import Outcome, true_rules
-from i18npath._operations._convert_trials import ConvertedFile, Trial, Trials
-from i18npath._operations._fix_history import (
+from i18npath._operations._convert._files import RuledTree, refuse_rules_above
+from i18npath._operations._convert._rules import Outcome, true_rules
+from i18npath._operations._convert._trials import ConvertedFile, Trial, Trials
+from i18npath._operations._edit_history import (
     edited_directory,
     filter_environment,
     local_tree,

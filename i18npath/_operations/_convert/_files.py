@@ -1,4 +1,4 @@
-"""For `convert`: the files of a tree, and how each of them is to be read."""
+"""The files of a tree, and how each of them is to be read."""
 
 import os
 import stat
@@ -9,12 +9,13 @@ import attrs
 
 from i18npath._evidence._detection import ContentKind, Detection, Sample, describe
 from i18npath._evidence._judge import Finding, verdict_on, verdict_problem
+from i18npath._evidence._noise import SHORT, may_be_noise
 from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attribute, Attributes
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.contents import Conversion
 from i18npath.manifest import given_attributes
 from i18npath.paths import basename, composed, raw_text
-from i18npath.pipeline import Settings, list_tree
+from i18npath.pipeline import Settings, head, list_tree
 from i18npath.pipeline._recoding import Origin, has_plain_lines, is_called_binary, origins
 from i18npath.portability import Spelling
 from i18npath.problems import (
@@ -171,6 +172,10 @@ def ways_to_read(
     if own is None and detection.charset is None:
         hint = _("name its charset in .mt-attrs, or give it among --charsets")
         report(error("undecodable-content", describe(detection), hint, file.path))
+        return []
+    if own is None and not is_accepted and may_be_noise(head(chunks, SHORT), detection):
+        reason = _("it may be binary, or {reading}").format(reading=describe(detection))
+        report(_waiting(file, reason))
         return []
     looks_binary = own and sample.kind is ContentKind.BINARY and codec_of(own).extends_ascii
     if not is_accepted and (looks_binary or not (own or detection.sure)):

@@ -1,4 +1,4 @@
-"""For `convert`: keep `.mt-attrs` and `.gitattributes` true.
+"""Keep `.mt-attrs` and `.gitattributes` true.
 
 A charset or line end that most of its files leave is replaced wherever a rule names it. Each file
 that the rules then get wrong is given an exception.
@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from i18npath._operations._convert_files import RuledFile, RuledTree
+from i18npath._operations._convert._files import RuledFile, RuledTree
 from i18npath.attributes import MT_ATTRS, Stanza, append_stanzas
 from i18npath.attributes._restating import (
     Value,
