@@ -11,6 +11,7 @@ from i18npath.cli._console import Console
 from i18npath.cli._conversions import add_charsets_option, show
 from i18npath.cli._options import add_exclusion_options, add_name_options, charset, options_from
 from i18npath.cli._parser import examples
+from i18npath.cli._targets import configured_charsets
 from i18npath.problems import Problem, _, encodable, ngettext, visible
 
 
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         to=args.to,
         lineend=args.lineend and LineEnd[args.lineend],
         accept=args.accept or (),
-        charsets=args.charsets or (),
+        charsets=configured_charsets(args),
         progress=console.progress,
     )
     problems += plan.problems

@@ -5,9 +5,9 @@ import argparse
 from i18npath._operations._edit_history import edited_directory
 from i18npath._operations._fix import FixPlan, finish_fix, journal_of, plan_fix, undo_fix
 from i18npath.cli._console import Console
-from i18npath.cli._options import add_exclusion_options, add_name_options, options_from
+from i18npath.cli._options import add_exclusion_options, add_name_options
 from i18npath.cli._parser import examples
-from i18npath.cli._targets import add_target_options, targets_from
+from i18npath.cli._targets import add_target_options, config_for, configured
 from i18npath.problems import _, as_warning, has_errors, ngettext, visible
 from i18npath.worktree import Journal, unfinished_fix
 
@@ -39,6 +39,10 @@ def run(args: argparse.Namespace, console: Console) -> int:
     if args.undo:
         _show_journal(undo_fix(root, console.report), console)
         return 0
+    # A configured charset says how names are spelled. Only the option asks to change that.
+    reencode = args.name_charset is not None
+    options = configured(args, config_for(args))
+    console.strict = args.strict
     if args.apply and (finished := finish_fix(root, console.report)):
         console.note(_("the interrupted run is finished now"))
         _show_journal(finished, console)
@@ -47,9 +51,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
         return 1
     plan = plan_fix(
         root,
-        options_from(args),
-        targets_from(args),
-        reencode=args.name_charset is not None,
+        options,
+        args.target,
+        reencode=reencode,
         mojibake=args.mojibake,
         root_length=args.root_length,
         strict=args.strict,

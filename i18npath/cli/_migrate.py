@@ -13,16 +13,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("path", metavar="NEW", help=_("the directory for the new repository"))
     add_charsets_option(parser)
     add("--json", action="store_true", help=_("print the result as JSON"))
+    parser.set_defaults(tree=None)
     parser.epilog = examples("i18npath git migrate --charsets CP932,EUC-JP ../project-utf8")
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
     from i18npath._operations._migrate import migrate_history
+    from i18npath.cli._targets import configured_charsets
 
     done = migrate_history(
         ".",
         args.path,
-        charsets=args.charsets or (),
+        charsets=configured_charsets(args),
         progress=console.progress,
     )
     unsure = [

@@ -170,6 +170,14 @@ def test_an_unreadable_file_is_reported_and_the_rest_is_done(tmp_path, monkeypat
     assert read_tree(tmp_path) == {"secret": KOI8, "z": RUSSIAN.encode()}
 
 
+def test_the_configuration_narrows_the_candidates(tmp_path):
+    files = {
+        ".i18npath.toml": 'charsets = ["CP1253"]\n',
+        "a": "Καλημέρα\n".encode("cp1253")[:2] + b"\n",
+    }
+    assert converted(tmp_path, files)[0]["a"].decode() == "Κα\n"
+
+
 def test_an_unsure_file_waits_for_accept(tmp_path, monkeypatch):
     files = {"d/short": b"\xe4\xe0\n"}
     after, done = converted(tmp_path, files, "--charsets", "CP1251,KOI8-R,CP1253,CP1255")

@@ -304,10 +304,21 @@ def test_a_legacy_name_that_is_valid_utf8_by_chance_is_reencoded(tmp_path, chars
 
 @pytest.mark.parametrize(
     ("charset", "name"),
-    [*(("GBK", name) for name in ("è", "Да", "мир", "Čas")), ("CP866", "том".encode("cp866").decode())],
+    [
+        *(("GBK", name) for name in ("è", "Да", "мир", "Čas")),
+        ("CP866", "том".encode("cp866").decode()),
+    ],
 )
 def test_a_name_that_may_be_either_is_left_with_a_warning_that_has_both(tmp_path, charset, name):
     done = command("fix", write_tree(tmp_path, {name: ""}), "--name-charset", charset)
     assert done.out == ""
     assert f"warning[ambiguous-name]: {name}: " in done.err
     assert name.encode().decode(charset) in done.err
+
+
+def test_the_configuration_fills_in_options_but_reencodes_nothing(tmp_path):
+    config = 'target = ["linux"]\nexclude = ["/old/"]\nname-charset = "latin1"\n'
+    write_tree(tmp_path, {".i18npath.toml": config, "aux": "", "old/nul": "", b"caf\xe9": ""})
+    assert command("fix", tmp_path).out == ""
+    planned = command("fix", tmp_path, "--target", "windows").out
+    assert planned == "rename  aux -> aux_  [reserved-name]\n"
