@@ -111,7 +111,7 @@ def _summary(outcomes: Iterable["vcs.Outcome"], *, whole: bool = False) -> Synce
                 "{count} files were stored without conversion, and so show as modified",
                 count,
             )
-            hint = _("their bytes on disk are as they were; commit them, together with .mt-attrs")
+            hint = _("nothing on disk has changed; commit now, with .mt-attrs")
             named = outcome.adopted if count <= _SHOWN_OF_A_KIND else ()
             names = (path.decode(errors="surrogateescape") for path in named)
             problems.append(

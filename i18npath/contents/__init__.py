@@ -15,7 +15,6 @@ from i18npath.contents._conversion import (
     quick_internal,
     same_external_form,
 )
-from i18npath.contents._evidence import likeness, looks_internal, telling, words
 from i18npath.contents._hints import (
     likely_charset,
     marked_charset,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from i18npath.vcs._git._after import after_command
     from i18npath.vcs._git._blobs import Blobs
     from i18npath.vcs._git._commits import Change, Commit, commits_in, is_range
+    from i18npath.vcs._git._differences import work_tree_differences
     from i18npath.vcs._git._filter import serve
     from i18npath.vcs._git._hooks import CONTENT_HOOK, NAME_HOOKS
     from i18npath.vcs._git._install import install, uninstall
@@ -31,6 +32,7 @@ else:
             "_git._after": "after_command",
             "_git._blobs": "Blobs",
             "_git._commits": "Change Commit commits_in is_range",
+            "_git._differences": "work_tree_differences",
             "_git._filter": "serve",
             "_git._hooks": "CONTENT_HOOK NAME_HOOKS",
             "_git._install": "install uninstall",

@@ -79,15 +79,6 @@ def replace_file(
     write_atomically(path, chunks, mode=mode, scratch=scratch)
 
 
-def rewrite(directory: bytes, path: bytes, chunks: Iterable[bytes]) -> None:
-    """`replace_file` for the hosts that embed us, which may see only our own exceptions."""
-    name = exact_text(os.path.join(directory, path))
-    try:
-        replace_file(Path(name), chunks)
-    except OSError as cause:
-        raise OperationError(os_problem(cause, name)) from None
-
-
 def walk(root: bytes) -> Iterator[bytes]:
     """Yield every file's path as the host spells it, ignored files included."""
     for directory, below, names in os.walk(root):

@@ -6,6 +6,7 @@ import pytest
 
 from i18npath.cli import main
 from tests.compat.git_work import Work, stanza
+from tests.guides import follow_guide
 from tests.programs import needs
 
 pytestmark = needs("git")
@@ -47,6 +48,10 @@ def test_adoption_changes_no_byte_in_any_charset_and_neither_does_a_clone(tmp_pa
         assert work.blob(name) == text.removeprefix("\ufeff").encode()
         assert work.read(name) == clone.read(name) == files[name]
     assert work.status() == clone.status() == ""
+
+
+def test_guide_s_example_runs_as_shown(tmp_path):
+    follow_guide("docs/git.md", tmp_path)
 
 
 def test_install_cuts_a_long_list_short_and_sync_gives_it_whole(tmp_path, monkeypatch, capsys):
@@ -133,5 +138,7 @@ def test_blame_reaches_past_the_adopting_commit(adopted, work):
     first, last = adopted.git("rev-parse", "main~2", "main").stdout.split()
     lines = adopted.git("blame", "-l", "--root", "a.txt").stdout.splitlines()
     assert [line.split()[0] for line in lines] == [last] + [first] * 8
+    exact = adopted.git("-c", "diff.default.textconv=cat", "blame", "-l", "--root", "a.txt").stdout
+    assert [line.split()[0] for line in exact.splitlines()] == [last] + [first] * 8
     os.rename(work.root, work.root.with_name("moved"))
     Work(work.root.with_name("moved")).git("blame", "a.txt")

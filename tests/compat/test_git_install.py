@@ -240,7 +240,19 @@ def test_documented_pre_receive_hook_guards_a_server(tmp_path):
     work.branch("content", {"a.txt": KOI8})
     work.git("push", "../server", "main:spare", env=env)
     work.git("push", "../server", ":spare", env=env)
+    work.branch("passing", {"aux.c": ""})
+    work.git("switch", "passing")
+    work.git("rm", "aux.c")
+    work.commit({})
+    assert (
+        b"[reserved-name]" in work.git("push", "../server", "passing", env=env, check=False).stderr
+    )
     for branch, finding in (("name", b"[reserved-name]: aux.c"), ("content", b"[stored-not-utf8]")):
         done = work.git("push", "../server", branch, env=env, check=False)
         assert (done.returncode, finding in done.stderr) == (1, True)
     assert work.git("ls-remote", "../server").stdout == b""
+
+    Work(tmp_path / "server").git("fetch", work.root, "content:content")
+    work.git("switch", "content")
+    work.commit({"c.txt": RUSSIAN})
+    work.git("push", "../server", "content:after-an-old-fault", env=env)

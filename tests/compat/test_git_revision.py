@@ -5,8 +5,9 @@ import os
 
 import pytest
 
+from i18npath.charsets import Environment
 from i18npath.pipeline import Kind, build_manifest
-from i18npath.vcs import GitRevision
+from i18npath.vcs import GitRevision, work_tree_differences
 from i18npath.vcs._git._running import run_git
 from i18npath.vcs._git_revision import revision_paths, staged_paths
 from tests.compat.git_work import Work
@@ -88,3 +89,17 @@ def test_git_s_failures_become_ours(work, tmp_path, monkeypatch):
     assert codes(refusal(staged_paths, tmp_path / "absent")) == ["not-a-repository"]
     monkeypatch.setenv("PATH", os.devnull + "-absent")
     assert codes(refusal(staged_paths, work.root)) == ["git-missing"]
+
+
+def test_each_reason_for_another_id_than_the_work_tree_s_is_named(tmp_path):
+    def reasons():
+        found = work_tree_differences("HEAD", Environment(), tmp_path)
+        return [(problem.code, *problem.paths) for problem in found]
+
+    work = Work.plain(tmp_path, {"crlf.c": "a\r\n", "lf.c": "a\n", "binary": "\0\r\n"})
+    assert reasons() == []
+    Work.plain(tmp_path / "module", {".mt-attrs": ""})
+    work.commit({".gitattributes": "* text=auto\n"})
+    work.git("sparse-checkout", "set", "--no-cone", "/*", "!/lf.c")
+    code = "differs-from-work-tree"
+    assert reasons() == [(code, "crlf.c"), (code, "module"), (code,)]

@@ -77,3 +77,10 @@ def test_blob_that_is_not_utf8_is_written_as_it_is_and_converted_when_edited(wor
 def test_utf8_line_in_a_legacy_file_is_refused_by_its_number(work):
     work.write({"a.txt": sjis("乙\n") + "設定\n".encode()})
     assert "a.txt:2: line 2 is UTF-8" in work.refused("add", "a.txt")
+
+
+def test_file_left_as_utf8_can_be_moved(work):
+    work.git("switch", "dash")
+    (work.root / "a.txt").rename(work.root / "b.txt")
+    work.git("add", "b.txt")
+    assert work.blob("b.txt", "") == "乙\n—\n".encode()

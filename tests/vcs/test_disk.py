@@ -3,8 +3,10 @@
 import errno
 import os
 
-from i18npath.vcs._disk import read_regular, replace_file, rewrite
-from tests.trees import codes, posix_only, refusal
+import pytest
+
+from i18npath.vcs._disk import read_regular, replace_file
+from tests.trees import posix_only
 
 
 @posix_only
@@ -25,8 +27,8 @@ def test_failed_write_keeps_the_old_file_and_leaves_no_other(tmp_path):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     (tmp_path / "a").write_bytes(b"old")
-    problems = refusal(rewrite, os.fsencode(tmp_path), b"a", filling())
-    assert (codes(problems), problems[0].paths) == (["io-error"], (str(tmp_path / "a"),))
+    with pytest.raises(OSError, match="No space"):
+        replace_file(tmp_path / "a", filling())
     assert {place.name: place.read_bytes() for place in tmp_path.iterdir()} == {"a": b"old"}
 
 

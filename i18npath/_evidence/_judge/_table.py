@@ -103,8 +103,11 @@ def _vouched(case: _Case) -> _Found:
 
 
 def _unchanged(case: _Case) -> _Found:
-    if not (history := case.history) or not history.stored:
+    if not (history := case.history):
         return None
+    if not history.stored:  # It may have been moved, which matters only while rules are changing.
+        id = history.readings.under(case.rule).id if history.coming else None
+        return case.rule if id and history.tree.holds(id, case.charset) else None
     rules = filter(None, (case.rule, history.coming))
     return next(
         (way for rule in rules for way in partial_conversions(rule) if history.has(way)), None

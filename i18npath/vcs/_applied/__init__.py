@@ -12,7 +12,7 @@ from i18npath._doors import lazily
 
 if TYPE_CHECKING:
     from i18npath.vcs._applied._faults import stored_problems
-    from i18npath.vcs._applied._files import WorkingFiles
+    from i18npath.vcs._applied._files import WorkingFiles, left_as_utf8
     from i18npath.vcs._applied._host import MOST_SAMPLED, Host
     from i18npath.vcs._applied._record import RECORD_FILE, AppliedRules, Utf8Files, load_applied
     from i18npath.vcs._applied._rewriting import Reach
@@ -23,7 +23,7 @@ else:
         __name__,
         {
             "_faults": "stored_problems",
-            "_files": "WorkingFiles",
+            "_files": "WorkingFiles left_as_utf8",
             "_host": "MOST_SAMPLED Host",
             "_record": "RECORD_FILE AppliedRules Utf8Files load_applied",
             "_rules": "RULES_PATH TreeRules is_attribute_file",

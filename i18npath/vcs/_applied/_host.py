@@ -55,10 +55,11 @@ class TrackedFiles:
         return self._suspects
 
     def charsets_in_use(self) -> Collection[Charset]:
-        return self._paths.keys()
+        return {*self._paths, UTF_8}
 
     def holds(self, id: bytes, charset: Charset) -> bool:
-        return any(self._charset(path) == charset for path in self._host.holders(id))
+        # Any file may be in UTF-8, if its charset cannot hold it.
+        return any(charset in (UTF_8, self._charset(path)) for path in self._host.holders(id))
 
     def words(self, charset: Charset) -> set[bytes]:
         if charset not in self._words:

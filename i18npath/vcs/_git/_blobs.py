@@ -22,10 +22,13 @@ class Blobs:
     def __init__(self, repository: Location, variables: Variables | None = None) -> None:
         self._repository, self._variables = repository, variables
         self._idle: list[subprocess.Popen[bytes]] = []
+        self._started: set[subprocess.Popen[bytes]] = set()
 
     def close(self) -> None:
-        while self._idle:
-            _stop(self._idle.pop())
+        """Stop those too whose blob a reader has left half read."""
+        self._idle.clear()
+        while self._started:
+            _stop(self._started.pop())
 
     def chunks(self, id: bytes) -> Chunks:
         return Chunks(functools.partial(self.open, id))
@@ -45,6 +48,7 @@ class Blobs:
                 start_git(command, self._repository, self._variables, subprocess.DEVNULL)
             )
         process, blob = self._idle.pop(), None
+        self._started.add(process)
         assert process.stdin
         assert process.stdout
         try:
@@ -56,9 +60,11 @@ class Blobs:
             blob = _Blob(process.stdout, int(header[2]), id)
             yield io.BufferedReader(blob)
         finally:
-            if blob and blob.left <= _WORTH_SKIPPING and process.stdout.read(blob.left + 1):
+            left = blob.left if blob and not process.stdout.closed else None
+            if left is not None and left <= _WORTH_SKIPPING and process.stdout.read(left + 1):
                 self._idle.append(process)
             else:
+                self._started.discard(process)
                 _stop(process)
 
 

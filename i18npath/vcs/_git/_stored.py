@@ -25,7 +25,7 @@ Version = tuple[TreeRules, Files]
 def revision_problems(repository: Repository, rev: str, environment: Environment) -> list[Problem]:
     """Check a whole revision, or what each commit of a range brings in."""
     with contextlib.closing(Blobs(repository.root)) as blobs:
-        checker = _RevisionChecker(repository, blobs, environment)
+        checker = RevisionChecker(repository, blobs, environment)
         if is_range(rev):
             return list(checker.in_range(rev))
         return brought_in(blobs, checker.version(rev), [])
@@ -34,7 +34,7 @@ def revision_problems(repository: Repository, rev: str, environment: Environment
 def problems_since(repository: Repository, rev: str, environment: Environment) -> list[Problem]:
     """Find the faults under `.mt-attrs` that HEAD has and `rev` had not."""
     with contextlib.closing(Blobs(repository.root)) as blobs:
-        checker = _RevisionChecker(repository, blobs, environment)
+        checker = RevisionChecker(repository, blobs, environment)
         (rules, files), before = checker.version("HEAD"), checker.version(rev)
         named = {path: id for path, id in files.items() if rules.named(path)}
         return brought_in(blobs, (rules, named), [before])
@@ -76,7 +76,7 @@ def files_of(rev: str, repository: Repository) -> Files:
     return {path: id for mode, id, path in tree_entries(rev, repository.root) if mode in FILE_MODES}
 
 
-class _RevisionChecker:
+class RevisionChecker:
     def __init__(self, repository: Repository, blobs: Blobs, environment: Environment) -> None:
         self._repository, self._blobs, self._environment = repository, blobs, environment
         self._by_commit: dict[str, TreeRules] = {}
