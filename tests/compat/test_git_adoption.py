@@ -138,7 +138,8 @@ def test_blame_reaches_past_the_adopting_commit(adopted, work):
     first, last = adopted.git("rev-parse", "main~2", "main").stdout.split()
     lines = adopted.git("blame", "-l", "--root", "a.txt").stdout.splitlines()
     assert [line.split()[0] for line in lines] == [last] + [first] * 8
-    exact = adopted.git("-c", "diff.default.textconv=cat", "blame", "-l", "--root", "a.txt").stdout
+    unaided = ("-c", "diff.default.textconv=cat", "blame", "--ignore-revs-file=")
+    exact = adopted.git(*unaided, "-l", "--root", "HEAD", "--", "a.txt").stdout
     assert [line.split()[0] for line in exact.splitlines()] == [last] + [first] * 8
     os.rename(work.root, work.root.with_name("moved"))
     Work(work.root.with_name("moved")).git("blame", "a.txt")
