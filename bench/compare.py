@@ -48,9 +48,7 @@ ROWS = {
         "`check --stdin -z`, a million names", "pathvalidate", 0.025, reading.check_names, None
     ),
     "contents": Row("`check --contents`, plain", HASH_OBJECT, 1, reading.check_contents, 150),
-    "restore": Row(
-        "`git restore`, 3,000 sjis files", "`working-tree-encoding`", 2, writing.restore
-    ),
+    "restore": Row("`git restore`, 3,000 sjis", "`working-tree-encoding`", 2, writing.restore),
     "commit-one": Row("`git commit -a` of one of them", "`import attrs`", 4, writing.commit_one),
     "commit": Row("First `commit`, crlf", "`git add -A`", 0.25, writing.commit),
     "size": Row("The store after that", "Git's loose objects", 1, writing.store_size),
