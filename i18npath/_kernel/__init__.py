@@ -14,6 +14,7 @@ from i18npath._kernel._quick import (
     for_kernel,
     hash_quickly,
     internal_forms,
+    joined,
     list_directory,
     list_stamped,
 )

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from i18npath._ids import Hash
@@ -103,7 +103,7 @@ def internal_forms(
 
 
 def _converted(batch: Batch, *, keep: bool) -> Iterator[Converted]:
-    paths, tables, hash = tuple(batch.paths), _tables(batch.conversions), batch.hash
+    paths, tables, hash = tuple(batch.paths), joined(_table, batch.conversions), batch.hash
     while paths:
         lanes = _lanes(hash, len(paths))
         ids, contents, stamps, size = convert_files(
@@ -122,14 +122,15 @@ def _lanes(hash: Hash, count: int) -> int:
     return WIDEST_LANES
 
 
-def _tables(conversions: list[Conversion]) -> bytes:
+def joined(describe: Callable[[Conversion], bytes], conversions: list[Conversion]) -> bytes:
+    """Join each conversion's description. Most neighbours share one, which is quick to see."""
     if conversions and conversions.count(conversions[0]) == len(conversions):
-        return table_of(conversions[0]) * len(conversions)
-    return b"".join(map(table_of, conversions))
+        return describe(conversions[0]) * len(conversions)
+    return b"".join(map(describe, conversions))
 
 
 @functools.lru_cache(maxsize=256)
-def table_of(conversion: Conversion) -> bytes:
+def _table(conversion: Conversion) -> bytes:
     """Learn the rule from `contents`, where it lives, by trying an example of each set."""
     table = bytes(_action(conversion, classes) for classes in range(CONTROL))
     # How many control characters there are may matter, and a class cannot tell.

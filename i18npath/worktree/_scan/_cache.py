@@ -11,7 +11,15 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from i18npath._ids import SHA1, Hash, fingerprint
-from i18npath._kernel import NEVER_SETTLED, STAMP_SIZE, latest_times, stamp_open, stamp_path, unpack
+from i18npath._kernel import (
+    NEVER_SETTLED,
+    STAMP_SIZE,
+    joined,
+    latest_times,
+    stamp_open,
+    stamp_path,
+    unpack,
+)
 from i18npath._version import __version__
 from i18npath.charsets import codec_of
 from i18npath.contents import Conversion
@@ -114,7 +122,7 @@ class StatCache:
         record = self._old.records.get(folder.location)
         if record is None or not folder.raws:
             return unhashed(folder)
-        raws, keys = b"/".join(folder.raws), _keys(folder.conversions)
+        raws, keys = b"/".join(folder.raws), joined(_key, folder.conversions)
         stamps, ids = self.tree.stamps(folder.location, raws), record.ids.decode().split()
         if (raws, keys, stamps) == record[:3]:
             self._new.records[folder.location] = Record(*record[:4], _internal(folder))
@@ -136,7 +144,7 @@ class StatCache:
             trusted = [is_trusted and not _needs_icu(each) for is_trusted, each in pairs]
         self._new.records[folder.location] = Record(
             b"/".join(itertools.compress(folder.raws, trusted)),
-            _keys(list(itertools.compress(folder.conversions, trusted))),
+            joined(_key, list(itertools.compress(folder.conversions, trusted))),
             b"".join(itertools.compress(_cut(bytes(hashed.stamps), STAMP_SIZE), trusted)),
             " ".join(itertools.compress(hashed.ids, trusted)).encode(),
             _internal(folder) if all(trusted) else b"",
@@ -192,16 +200,10 @@ def _needs_icu(conversion: Conversion) -> bool:
     return conversion.charset is not None and codec_of(conversion.charset).kind == "icu"
 
 
-def _keys(conversions: list[Conversion]) -> bytes:
-    if conversions and conversions.count(conversions[0]) == len(conversions):
-        return _key(conversions[0]) * len(conversions)
-    return b"".join(map(_key, conversions))
-
-
 @functools.lru_cache(maxsize=256)
 def _key(conversion: Conversion) -> bytes:
     return fingerprint(repr(conversion).encode())[:_KEY_SIZE]
 
 
-def _cut(joined: bytes, size: int) -> list[bytes]:
-    return [joined[at : at + size] for at in range(0, len(joined), size)]
+def _cut(data: bytes, size: int) -> list[bytes]:
+    return [data[at : at + size] for at in range(0, len(data), size)]
