@@ -3,15 +3,14 @@
 import collections
 import copy
 import os
-import random
 import re
 import subprocess
 from typing import NamedTuple
 
 from tests.sequences import texts
-from tests.sequences.texts import FOREIGN, INTERNAL, Rule
+from tests.sequences.editing import RULES, Editing
+from tests.sequences.texts import INTERNAL
 
-RULES = ".mt-attrs"
 _REFUSAL = re.compile(r"error\[([\w-]+)\]: ([^\s:]*)")
 _SYNCING = ("commit", "switch", "sync")
 
@@ -38,22 +37,19 @@ class View(NamedTuple):
         return cls(driver.files(), driver.stored(), driver.underway())
 
 
-class Twins:
+class Twins(Editing):
     """A step is a line of words. One that does not apply, as in a shortened sequence, is skipped.
 
-    `suspects` are the files that the user gave us reason to ask about, and `unconverted` the
-    contents that came about where there were no rules.
+    `unconverted` holds the contents that came about where there were no rules.
     """
 
     def __init__(self, kind, root):
-        self.ours, self.twin = kind(root / "ours"), kind(root / "twin")
+        super().__init__(kind(root / "ours"), kind(root / "twin"))
         for driver in (self.ours, self.twin):
             driver.root.mkdir(parents=True)
             driver.create()
         self.seen = self.expected = View({}, [{}], None)
-        self.rules, self.habits, self.forms = {}, {}, {}
-        self.suspects, self.unconverted = set(), set()
-        self.is_installed, self.clock, self.counts = False, 1_000_000_000, collections.Counter()
+        self.unconverted, self.counts = set(), collections.Counter()
 
     def copy(self, root):
         subprocess.run(["cp", "-a", self.ours.root.parent, root], check=True)
@@ -61,10 +57,6 @@ class Twins:
         other.ours.root, other.twin.root = root / "ours", root / "twin"
         other.counts.clear()
         return other
-
-    @property
-    def texts(self):
-        return {path: data.decode() for path, data in self.expected.files.items()}
 
     @property
     def changed(self):
@@ -88,19 +80,7 @@ class Twins:
             self.counts["ended by a wrong adoption"] += 1
             raise PartedError
 
-    # What the user does by hand.
-
-    def _language(self, name, *habits):
-        """Name the language, and the charset and line end that each directory began with."""
-        self.words = texts.LANGUAGES[name].words
-        self.charsets = ["UTF-8", *texts.charsets_of(name)]
-        self.habits = {"a": Rule(*habits[:2]), "b": Rule(*habits[2:])}
-
-    def _adopt(self):
-        """Before `install`, this stands for an adoption in another clone."""
-        self._write(RULES, *[texts.rules_text(self.habits).encode()] * 2)
-        for path, (text, _form) in self.forms.items() if not self.is_installed else ():
-            self._write(path, text.encode(), text.encode())
+    # What the host does.
 
     def _install(self, *how):
         if how:
@@ -109,76 +89,6 @@ class Twins:
         is_done, said = self.ours.install()
         _require(is_done, "install fails", said)
         _require(not how or self.ours.files() == before, "adoption changes bytes", said)
-
-    def _rule(self, directory, *rule):
-        if self.rules:
-            self._write(RULES, *[texts.rules_text(self.rules | {directory: rule}).encode()] * 2)
-
-    def _new(self, path, how, number):
-        if path not in self.forms:
-            # Mostly ASCII, as source code is, so that git can still tell a rename.
-            lines = [self._line(int(number) + at * 1000) for at in range(4)]
-            code = "".join(f"call({number}, {{0}}, argument_{at});\n" for at in range(3))
-            text = "".join(line + code.format(at) for at, line in enumerate(lines))
-            form = self._rule_of(path) or self.habits[path[0]]
-            self._save(path, how, form, text, text)
-
-    def _edit(self, path, place, how, number):
-        def edited(text):
-            lines = text.splitlines(keepends=True)
-            at = {"top": 0, "middle": len(lines) // 2, "end": len(lines)}[place]
-            return "".join([*lines[:at], self._line(int(number)), *lines[at:]])
-
-        if path in self.forms:
-            text, form = self.forms[path]
-            self._save(path, how, form, edited(text), edited(self.texts[path]))
-
-    def _resolve(self, keep, how):
-        for path, text in self.texts.items():
-            if texts.has_markers(text) and path == RULES:
-                self._write(
-                    path, *[texts.resolved(text, keep.replace("both", "first")).encode()] * 2
-                )
-            elif texts.has_markers(text):
-                own, form = self.forms[path]
-                self._save(path, how, form, texts.resolved(own, keep), texts.resolved(text, keep))
-
-    def _touch(self):
-        for path, data in self.seen.files.items():
-            self._write(path, data, self.expected.files[path])
-
-    def _line(self, number):
-        return f"// {number}: {' '.join(random.Random(number).sample(self.words, 3))}\n"
-
-    def _save(self, path, how, form, text, plain):
-        """Save in the `same` charset, the `rule`'s or `utf8`; or add or drop foreign text."""
-        rule = self._rule_of(path)
-        if how == "foreign" and rule:
-            text, plain = (
-                re.sub(r"(// \d+):", rf"\1{FOREIGN}:", t, count=1) for t in (text, plain)
-            )
-        elif how == "native":
-            text, plain = (re.sub(rf"(\d){FOREIGN}:", r"\1:", each) for each in (text, plain))
-        utf8 = rule and rule.charset != "UTF-8-BOM" and form._replace(charset="UTF-8")
-        chosen = {"rule": rule, "utf8": utf8}.get(how) or form
-        if texts.saved(text, chosen) is None:
-            chosen = form._replace(charset="UTF-8")
-        if chosen != form and chosen != rule:
-            self.suspects.add(path)
-        self._write(path, texts.saved(text, chosen), plain.encode())
-
-    def _write(self, path, ours, twins):
-        """Each save has a time of its own, so that no host's cache depends on the clock."""
-        self.clock += 2
-        for driver, data in ((self.ours, ours), (self.twin, twins)):
-            (place := driver.root / path).parent.mkdir(exist_ok=True)
-            place.write_bytes(data)
-            os.utime(place, (self.clock, self.clock))
-
-    def _rule_of(self, path):
-        return self.rules.get(path[0]) if self.is_installed or not self.rules else INTERNAL
-
-    # What the host does.
 
     def _applies(self, verb, arguments):
         if verb == "move":  # Without rules, the file would be stranded in the wrong charset.
@@ -191,6 +101,8 @@ class Twins:
         self.counts["commands"] += 1
         before, had_changes = self.expected, self.changed
         is_done, said = self._insist(verb, arguments)
+        if is_done is None:
+            return
         twin_is_done, twin_said = (
             (is_done, "") if verb == "sync" else self.twin.do(verb, *arguments)
         )
@@ -223,6 +135,11 @@ class Twins:
             before, self.seen = self.seen, View.of(self.ours)
             is_intact = (before.stored, before.underway) == (self.seen.stored, self.seen.underway)
             _require(is_intact, "a refusal leaves the command half done", said)
+            # `git mv` renames before it may call the filter, which leaves a move made by hand.
+            if is_moved := verb == "move" and arguments[0] not in self.seen.files:
+                os.rename(*(self.twin.root / path for path in arguments))
+                self.expected = View.of(self.twin)
+                self.suspects.add(arguments[1])
             self._compare(self.rules, said)
             for path, code in refusals.items():
                 _require(self._is_in_doubt(path), f"{code} has no good reason", said)
@@ -230,6 +147,9 @@ class Twins:
                 answered.add((path, code))
                 self.counts[code] += 1
                 self._answer(path, code)
+            if is_moved:
+                self.counts["refused"] += 1
+                return None, said
 
     def _is_in_doubt(self, path):
         if path not in self.forms:
