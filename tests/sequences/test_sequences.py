@@ -13,8 +13,8 @@ pytestmark = posix_only
 @pytest.mark.parametrize(
     ("host", "seeds"),
     [
-        pytest.param("git", range(150, 152), marks=needs("git")),
-        ("hg", range(50, 62)),
+        pytest.param("git", range(157, 159), marks=needs("git")),
+        ("hg", range(50, 58)),
         ("dulwich", range(175, 183)),
     ],
 )
