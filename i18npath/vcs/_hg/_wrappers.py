@@ -17,7 +17,7 @@ from mercurial import (
 from i18npath._evidence._judge import written
 from i18npath.contents import NO_CONVERSION
 from i18npath.problems import located, send
-from i18npath.vcs._applied._files import left_as_utf8
+from i18npath.vcs._applied import left_as_utf8
 from i18npath.vcs._hg import _merging
 from i18npath.vcs._hg._adapter import (
     Passed,
