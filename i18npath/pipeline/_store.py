@@ -1,16 +1,17 @@
 """What commit and checkout need of the place where contents are kept."""
 
 import functools
+import io
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import IO, Any, NamedTuple, Protocol
+from typing import IO, Any, Literal, NamedTuple, Protocol
 
-from i18npath._ids import has_id, hash_of
+from i18npath._ids import HASHES, has_id, hash_of
 from i18npath.attributes import MAX_FILE_BYTES, Attributes
 from i18npath.charsets import Environment
 from i18npath.contents import NO_CONVERSION, Conversion
-from i18npath.manifest import Manifest, given_attributes
+from i18npath.manifest import Manifest, blocks, given_attributes
 from i18npath.paths import basename, parent
 from i18npath.pipeline._content import CHUNK_SIZE, Chunks, head
 from i18npath.pipeline._settings import Settings
@@ -60,6 +61,15 @@ class Content(NamedTuple):
 class ManifestText(NamedTuple):
     id: str
     data: bytes
+
+    @classmethod
+    def of(cls, manifest: Manifest, format: Literal["classic", "basic_io"]) -> "ManifestText":
+        if format == "classic":  # Joining the blocks would hold the text twice.
+            (buffer := io.BytesIO()).writelines(blocks(manifest.files))
+            data = buffer.getvalue()
+        else:
+            data = manifest.dump(format)
+        return cls(HASHES[manifest.hash].id_of(data), data)
 
 
 Spread = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
@@ -133,14 +143,14 @@ class BatchStore:
                 problems += located(cause.problems, path)
         return problems
 
-    def put_manifests(
-        self, classic: ManifestText, snapshot: ManifestText, earlier: str | None
-    ) -> None:
-        """Keep both texts. `earlier` is the id of a snapshot that is much alike."""
-        lacking = self.lacking([classic.id, snapshot.id])
-        for text in (classic, snapshot):
+    def put_manifests(self, manifest: Manifest, earlier: str | None) -> ManifestText:
+        """Keep both texts, and return the basic_io one. `earlier` is a snapshot much like it."""
+        texts = ManifestText.of(manifest, "classic"), ManifestText.of(manifest, "basic_io")
+        lacking = self.lacking(text.id for text in texts)
+        for text in texts:
             if text.id in lacking:
                 self.put(text.id, [text.data])
+        return texts[1]
 
     def hold(self, root: bytes, base: ManifestText, *, alone: bool) -> None:
         """Note a base of the work tree at `root`; if `alone`, it has no other any more."""

@@ -1,5 +1,6 @@
 """Our own store as commit and checkout use it."""
 
+import collections
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -35,11 +36,13 @@ class Batches(BatchStore):
         """Asking about every id is quicker than reading the base."""
         wanted = set(ids)
         with self._contents.reading() as reader:
-            return wanted.difference(id for id, _size in reader.sizes(sorted(wanted)))
+            wanted.difference_update(id for id, _size in reader.sizes(sorted(wanted)))
+        return set(wanted)  # A set does not shrink by itself.
 
     def total_size(self, ids: Sequence[str]) -> int:
-        sizes = self._contents.sizes(sorted(ids))
-        return sum(sizes.get(id, 0) for id in ids)
+        counts = collections.Counter(ids)
+        with self._contents.reading() as reader:
+            return sum(size * counts[id] for id, size in reader.sizes(sorted(counts)))
 
     def read_small(self, ids: Sequence[str]) -> dict[str, bytes]:
         with self._contents.reading() as reader:
@@ -63,12 +66,14 @@ class Batches(BatchStore):
     def put_small(self, parcels: Iterable[list[Content]], spread: Spread = map) -> list[Problem]:
         return self._contents.packer.put_small(parcels, spread)
 
-    def put_manifests(
-        self, classic: ManifestText, snapshot: ManifestText, earlier: str | None
-    ) -> None:
-        for text, alike in zip((snapshot, classic), self._alike(earlier), strict=True):
-            self._contents.packer.put_text(text, alike)
-        enlist(self._database, snapshot.id, classic.id)
+    def put_manifests(self, manifest: Manifest, earlier: str | None) -> ManifestText:
+        packer, (like_snapshot, like_classic) = self._contents.packer, self._alike(earlier)
+        packer.put_text(text := ManifestText.of(manifest, "classic"), like_classic)
+        manifest_id = text.id
+        del text  # One large text at a time is enough to hold.
+        packer.put_text(text := ManifestText.of(manifest, "basic_io"), like_snapshot)
+        enlist(self._database, text.id, manifest_id)
+        return text
 
     def hold(self, root: bytes, base: ManifestText, *, alone: bool) -> None:
         """A checkout only reads a store of version 1, which has no place for this."""

@@ -1,17 +1,17 @@
 """Read contents out of blocks, each of which is one zstd frame.
 
 A block holds at most a chunk. Small contents share one, which compresses better and faster than
-each alone. A large content fills blocks with consecutive keys. A manifest's text may instead be
-one frame of any size that was compressed against an earlier text, its base.
+each alone. A large content fills blocks with consecutive keys. A manifest's text may be a
+difference: each of its blocks was compressed against a stretch of an earlier text, its base.
 """
 
 import contextlib
 import functools
+import itertools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from i18npath.manifest import MAX_MANIFEST_SIZE
 from i18npath.pipeline import CHUNK_SIZE, damaged_content
 from i18npath.problems import InputError
 from i18npath.store._database import Database
@@ -24,9 +24,10 @@ else:
 LONGEST_CHAIN = 16
 """The most texts that are read to rebuild one."""
 
-WIDEST_WINDOW = 30
 # A checkout comes back to a directory's block after each subdirectory.
-_BLOCKS_AT_HAND = 16
+_BLOCKS_AT_HAND = 8
+
+Prefix = tuple[zstd.ZstdDict, int] | None
 
 # Damage can put a value of any type in any column.
 _NUMBERS = ", ".join(
@@ -51,7 +52,7 @@ class Place(NamedTuple):
 
     @property
     def blocks(self) -> range:
-        return range(self.block, self.block + (1 if self.base else -(-self.size // CHUNK_SIZE)))
+        return range(self.block, self.block + -(-self.size // CHUNK_SIZE))
 
 
 class Blocks:
@@ -106,8 +107,12 @@ class Blocks:
     def pieces(self, place: Place) -> Iterator[bytes]:
         """Yield as much of a content as can be read."""
         if place.base:
-            with contextlib.suppress(InputError):
-                yield self._rebuilt(place)
+            *differences, whole = self.chain(place.id) or [place]
+            pieces = iter(()) if whole.base else self.pieces(whole)
+            for each in reversed(differences):
+                frames = map(self.frame, each.blocks)
+                pieces = itertools.takewhile(bool, map(_unpack, frames, prefixes(pieces)))
+            yield from pieces
             return
         offset = 0
         while offset < place.size and (piece := self._piece_at(place, offset)):
@@ -124,8 +129,7 @@ class Blocks:
         return chain
 
     def frame(self, key: int) -> bytes:
-        rows = self._database.run("SELECT CAST(frame AS BLOB) FROM blocks WHERE key = ?", key)
-        return (rows and rows[0][0]) or b""
+        return self._database.blob("SELECT CAST(frame AS BLOB) FROM blocks WHERE key = ?", key)
 
     def _piece_at(self, place: Place, offset: int) -> bytes:
         number, start = divmod(place.start + offset, CHUNK_SIZE)
@@ -135,24 +139,28 @@ class Blocks:
         return self.unwritten.get(key) or self._unpacked(self.frame(key))
 
     def _rebuilt(self, place: Place) -> bytes:
-        *differences, whole = self.chain(place.id) or [place]
-        text = b"" if whole.base else b"".join(self.pieces(whole))
-        for each in reversed(differences):
-            text = text and _unpack(self.frame(each.block), text)
+        text = b"".join(self.pieces(place))
         if len(text) != place.size:
             raise InputError(damaged_content(place.id))
         return text
 
 
-def as_prefix(base: bytes) -> "tuple[zstd.ZstdDict, int]":
-    return zstd.ZstdDict(base, is_raw=True).as_prefix
+def prefixes(base: Iterator[bytes]) -> Iterator[Prefix]:
+    """Give the prefix for each block of a difference: the base's block and its two neighbours.
+
+    So a text can shift by thousands of entries and still match, in memory that does not grow.
+    """
+    before, here = b"", next(base, b"")
+    while True:
+        after = next(base, b"")
+        stretch = b"".join([before, here, after])
+        yield zstd.ZstdDict(stretch, is_raw=True).as_prefix if len(stretch) >= 8 else None
+        before, here = here, after
 
 
-def _unpack(frame: bytes, base: bytes | None = None) -> bytes:
+def _unpack(frame: bytes, prefix: Prefix = None) -> bytes:
     """A frame that is damaged gives nothing."""
-    options = {int(zstd.DecompressionParameter.window_log_max): WIDEST_WINDOW} if base else None
     try:
-        reader = zstd.ZstdDecompressor(as_prefix(base) if base else None, options)
-        return reader.decompress(frame, MAX_MANIFEST_SIZE if base else CHUNK_SIZE)
-    except (zstd.ZstdError, ValueError):
+        return zstd.ZstdDecompressor(prefix).decompress(frame, CHUNK_SIZE)
+    except zstd.ZstdError:
         return b""

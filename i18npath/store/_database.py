@@ -41,6 +41,10 @@ _SCHEMA = (
 )
 
 
+class _Corrupt(OperationError):
+    """SQLite found the file's own structure damaged."""
+
+
 class Database:
     def __init__(self, path: bytes, *, create: bool, on_progress: OnProgress | None) -> None:
         self._on_progress = on_progress
@@ -71,6 +75,18 @@ class Database:
     def run_each(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
         """Run a statement for each row. It starts again if it is busy, so it must bear that."""
         self._patiently(lambda: self._connection.executemany(statement, rows))
+
+    def blob(self, query: str, *values: object) -> bytes:
+        """Read one value. Where its pages are damaged it is empty, so that its file gets named."""
+        with contextlib.suppress(_Corrupt):
+            rows = self.run(query, *values)
+            return (rows and rows[0][0]) or b""
+        return b""
+
+    def is_sound(self) -> bool:
+        with contextlib.suppress(_Corrupt):
+            return self.run("PRAGMA integrity_check(1)") == [("ok",)]
+        return False
 
     def among(self, query: str, ids: Iterable[str]) -> Iterator[Any]:
         """Run a query that ends with `id IN` for any number of ids."""
@@ -136,7 +152,8 @@ class Database:
                 started = started or time.monotonic()
                 waited = time.monotonic() - started
                 if _name(cause) != "BUSY" or waited > PATIENCE_SECONDS:
-                    raise OperationError(self._problem(cause)) from None
+                    kind = _Corrupt if _name(cause) == "CORRUPT" else OperationError
+                    raise kind(self._problem(cause)) from None
             if self._on_progress is not None and waited > QUIET_SECONDS:
                 self._on_progress(Progress("wait", self.path))
             time.sleep(0.01)
@@ -185,7 +202,7 @@ class Database:
                 for statement in _SCHEMA if self._is_blank() else ():
                     self.run(statement)
         self._check_identity(*(self.run(query)[0][0] for query in _IDENTITY))
-        self.run("PRAGMA cache_size = -6000")
+        self.run("PRAGMA cache_size = -4000")
 
     def _is_blank(self) -> bool:
         # The query comes first: it rolls back a creation that was killed. SQLite itself would

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from i18npath._ids import has_id, hash_of
 from i18npath.pipeline import CHUNK_SIZE, Content, ManifestText, Spread, damage
 from i18npath.problems import InputError, Problem, _, error, located
-from i18npath.store._blocks import LONGEST_CHAIN, WIDEST_WINDOW, Blocks, Place, as_prefix, zstd
+from i18npath.store._blocks import LONGEST_CHAIN, Blocks, Place, prefixes, zstd
 from i18npath.store._database import Database
 
 # On source code, level 3 is about as fast as level 1, and a tenth smaller.
@@ -18,8 +18,13 @@ _LEVEL = 3
 _BLOCKS_PER_JOB = 4
 # A whole manifest compresses to about a third, so a difference has to do much better.
 _WORTHWHILE = 8
-# Smaller texts would save less than their chains cost, and zstd refuses a tiny prefix.
-_SHORTEST_BASE = 256
+# Without the search for long matches, zstd sees only the end of a prefix.
+_AGAINST_A_PREFIX: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 1,
+    zstd.CompressionParameter.enable_long_distance_matching: 1,
+    zstd.CompressionParameter.window_log: 20,
+}
+_INSERT_BLOCK = "INSERT OR REPLACE INTO blocks VALUES (?, ?)"
 
 _Job = list[tuple[int, bytes]]
 
@@ -57,9 +62,7 @@ class Packer:
         for old in self._blocks.places([new.id]):
             if old.block >= new.block:
                 break  # Its blocks were lost, and their keys are in use again.
-            theirs = _even(self._blocks.pieces(old))
-            pairs = itertools.zip_longest(theirs, self._blocks.pieces(new))
-            is_same = all(one == other for one, other in pairs)
+            is_same = _same(self._blocks.pieces(old), self._blocks.pieces(new))
             if is_same or not damage(self._blocks.pieces(old), new.id):
                 query = "DELETE FROM blocks WHERE key >= ? AND key < ?"
                 self._database.run(query, new.blocks.start, new.blocks.stop)
@@ -76,7 +79,7 @@ class Packer:
         """
         for old in self._blocks.places([text.id]):
             # A damaged text is replaced by a whole one, since `earlier` may build on it.
-            if b"".join(self._blocks.pieces(old)) != text.data:
+            if not _same(self._blocks.pieces(old), [text.data]):
                 self.claim(self.append([text.data])._replace(id=text.id))
             return
         chain = self._blocks.chain(earlier) if earlier else []
@@ -87,15 +90,20 @@ class Packer:
 
     def write_text(self, text: ManifestText, base: Place | None, generation: int) -> None:
         """Write a text anew: against `base` if that is intact and it pays, and otherwise whole."""
-        before = b"".join(self._blocks.pieces(base)) if base else b""
-        if base and len(before) >= _SHORTEST_BASE and has_id(before, base.id):
-            frame = _difference(text.data, before)
-            if len(frame) * _WORTHWHILE < len(text.data):
-                key = self._next_key()
-                self._database.run("INSERT INTO blocks VALUES (?, ?)", key, frame)
-                self._enter([Place(text.id, key, 0, len(text.data), generation, base.id)])
-                return
+        frames = self._difference(text.data, base) if base else []
+        if base and frames and sum(map(len, frames)) * _WORTHWHILE < len(text.data):
+            key = self._next_key()
+            self._database.run_each(_INSERT_BLOCK, list(enumerate(frames, key)))
+            self._enter([Place(text.id, key, 0, len(text.data), generation, base.id)])
+            return
         self._enter([self.append([text.data])._replace(id=text.id)])
+
+    def _difference(self, text: bytes, base: Place) -> list[bytes]:
+        """There is none from a damaged base, since mending that would break the difference."""
+        if damage(self._blocks.pieces(base), base.id):
+            return []
+        pairs = zip(_even([text]), prefixes(self._blocks.pieces(base)), strict=False)
+        return [zstd.compress(block, None, _AGAINST_A_PREFIX, prefix) for block, prefix in pairs]
 
     def _new(self, parcel: list[Content], problems: list[Problem]) -> dict[str, bytes]:
         """Pick the contents that the store lacks, or has only in a damaged form."""
@@ -141,7 +149,7 @@ class Packer:
 
         try:
             for frames in spread(_compressed, map(noted, filter(None, jobs))):
-                self._database.run_each("INSERT OR REPLACE INTO blocks VALUES (?, ?)", frames)
+                self._database.run_each(_INSERT_BLOCK, frames)
                 for key, _frame in frames:
                     del unwritten[key]
         finally:
@@ -165,21 +173,15 @@ def _compressed(job: _Job) -> _Job:
     return [(key, compressor.compress(block, compressor.FLUSH_FRAME)) for key, block in job]
 
 
-def _difference(text: bytes, base: bytes) -> bytes:
-    window = min(max((len(base) + len(text)).bit_length(), 10), WIDEST_WINDOW)
-    options: dict[int, int] = {
-        zstd.CompressionParameter.compression_level: 1,
-        zstd.CompressionParameter.enable_long_distance_matching: 1,
-        zstd.CompressionParameter.window_log: window,
-    }
-    return zstd.compress(text, options=options, zstd_dict=as_prefix(base))
-
-
 def _collision(id: str, *paths: str) -> Problem:
     message = _("the store has other content with the same {hash}, {id}")
     message = message.format(hash=hash_of(id).name.upper().replace("SHA", "SHA-"), id=id)
     hint = _("change this file, or commit it to another store; both contents are unharmed")
     return error("hash-collision", message, hint, *paths)
+
+
+def _same(one: Iterable[bytes], other: Iterable[bytes]) -> bool:
+    return all(a == b for a, b in itertools.zip_longest(_even(one), _even(other)))
 
 
 def _even(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -66,7 +66,7 @@ class Upkeep:
                     if each in lost:
                         paths[each].add(path)
             problems = [_loss(id, id in damaged, paths[id], [*users[id]]) for id in paths]
-            if self._database.run("PRAGMA integrity_check(1)") != [("ok",)]:
+            if not self._database.is_sound():
                 problems.append(self._database.damaged())
         return Verdict(len(snapshots), len(ids), in_order(problems))
 

@@ -42,8 +42,7 @@ class Version1:
     def _chunk(self, id: str, number: int) -> bytes:
         query = """SELECT CAST(data AS BLOB) FROM contents JOIN chunks ON content = key
             WHERE id = ? AND number = ?"""
-        rows = self._database.run(query, bytes.fromhex(id), number)
-        return (rows and rows[0][0]) or b""
+        return self._database.blob(query, bytes.fromhex(id), number)
 
 
 def migrate(database: Database, packer: Packer) -> None:

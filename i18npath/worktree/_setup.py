@@ -9,7 +9,7 @@ from i18npath.pipeline import Settings
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._scanner import Scanner
 from i18npath.worktree._state._probe import USUAL, Behaviour
-from i18npath.worktree._state._record import TreeState
+from i18npath.worktree._state._record import TreeState, load_state
 from i18npath.worktree._state._workspace import STORE
 from i18npath.worktree._workers import Workers
 
@@ -24,6 +24,11 @@ class Setup(NamedTuple):
     settings: Settings
     remember: bool
     workers: Workers
+    known: TreeState | None = None
+
+    def state(self) -> TreeState | None:
+        """Read the record as it is now: another command may have changed it since `known`."""
+        return load_state(self.directory, self.known)
 
     def scanner(
         self,

@@ -79,18 +79,18 @@ class Worktree:
     @property
     def base(self) -> Manifest | None:
         """The snapshot that was last committed or checked out here, if the tree remembers it."""
-        state = load_state(self._setup.directory)
+        state = self._setup.state()
         return state.base if state else None
 
     def scan(self, *, base: Manifest | None = None, cache: AnyPath | None = None) -> Scan:
         """Convert and hash the tree. Nothing is written but `cache`, a file outside the tree."""
-        return self._scan(base, load_state(self._setup.directory), cache)[0]
+        return self._scan(base, self._setup.state(), cache)[0]
 
     def status(self, *, base: Manifest | None = None, cache: AnyPath | None = None) -> "Status":
         """Compare the tree with its base. An error in one file hides no change in another."""
         from i18npath.worktree._status import status
 
-        state = load_state(self._setup.directory)
+        state = self._setup.state()
         scan, scanner = self._scan(base, state, cache)
         base = base or (state and state.base) or Manifest()
         return status(base, scanner.builder.entries, scan.problems, self._setup.settings.only)
@@ -157,15 +157,16 @@ class Worktree:
 def resolved_worktree(
     root: AnyPath,
     settings: Settings,
+    state: TreeState | None = None,
     *,
     remember: bool = False,
     executor: "Executor | None" = None,
     on_progress: OnProgress | None = None,
 ) -> Worktree:
-    """Make a work tree of settings that are final, whatever the tree remembers."""
+    """Make a work tree of settings that are final, whatever its loaded `state` says."""
     tree = Worktree.__new__(Worktree)
     settings = settings._replace(environment=_on_this_system(settings.environment))
-    tree._setup = Setup(Directory(root), settings, remember, Workers(executor, on_progress))
+    tree._setup = Setup(Directory(root), settings, remember, Workers(executor, on_progress), state)
     return tree
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from i18npath import Manifest, SQLiteStore, Worktree
+from i18npath.pipeline import ManifestText
 from i18npath.store import Upkeep
 from i18npath.worktree import commit_contents
 from tests.programs import run
@@ -64,6 +65,23 @@ def test_every_manifest_of_a_long_history_comes_back_through_a_short_chain(store
         assert read(store, manifest.id) == manifest.dump()
     lengths = [len(store._contents.blocks.chain(each.snapshot_id)) for each in manifests]
     assert 1 < max(lengths) <= 6
+
+
+@pytest.mark.parametrize("change", [slice(0, 1500), slice(9000, None), slice(5000, 5001)])
+def test_a_text_of_many_blocks_is_a_small_difference_however_it_shifts(store, change):
+    lines = [b"%b  file %d\n" % (sha1(b"%d" % n).encode(), n) for n in range(15_000)]
+    texts = [b"".join(lines), b"".join(lines[: change.start] + lines[change.stop or 15_000 :])]
+    texts.append(texts[0] + b"more\n" * 60_000)
+    earlier = None
+    with store.transaction():
+        for text in texts:
+            store._contents.packer.put_text(ManifestText(sha1(text), text), earlier)
+            earlier = sha1(text)
+    assert [read(store, sha1(text)) for text in texts] == texts
+    first = query(store.path, "SELECT min(block) FROM places WHERE base IS NOT NULL")[0][0]
+    assert query(store.path, f"SELECT sum(length(frame)) FROM blocks WHERE key >= {first}") < [
+        (2000,)
+    ]
 
 
 def test_a_chain_that_damage_has_closed_is_refused_and_mended_by_a_commit(store):

@@ -65,6 +65,16 @@ def test_verify_names_the_paths_and_snapshots_that_damage_touches(store, tmp_pat
     assert command("verify")[0] == 0
 
 
+def test_verify_names_the_file_on_a_page_that_the_disk_has_lost(store, tmp_path, command):
+    commit_tree(store, tmp_path / "1", {"large": NOISE, "small": "1"})
+    store.close()
+    with open(store.path, "r+b") as file:
+        file.seek(file.read().index(NOISE[100_000:100_016]) // 4096 * 4096)
+        file.write(bytes(4096))
+    status, output = command("verify")
+    assert (status, "[damaged-content]: large:" in output, "small" in output) == (1, True, False)
+
+
 def test_gc_frees_a_forgotten_snapshot_and_keeps_what_another_shares(store, tmp_path, command):
     old = commit_tree(store, tmp_path / "1", {"large": NOISE, "small": NOISE[:50_000], "a": "1"})
     new = commit_tree(store, tmp_path / "2", {"a": "1"})

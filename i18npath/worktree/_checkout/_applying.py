@@ -82,7 +82,7 @@ class Application(NamedTuple):
             provisional(directory, keep=True),
             workspace(directory, listener) as temporary,
         ):
-            now, before = load_state(directory), self.state
+            now, before = load_state(directory, self.state), self.state
             if (now and now.progress) != (before and before.progress):
                 raise InputError(_stale(""))
             stage = Directory(temporary)
@@ -98,8 +98,8 @@ class Application(NamedTuple):
     @contextlib.contextmanager
     def _recorded(self) -> Iterator[None]:
         """Mark the tree as half done meanwhile: its files may not match its attribute files."""
-        directory, settings, remember, _workers = self.setup
-        if not remember and self.state is None:
+        directory, settings = self.setup.directory, self.setup.settings
+        if not self.setup.remember and self.state is None:
             yield
             return
         text, store = base_text(self.incoming.manifest), self.setup.store_name(self.store.path)

@@ -34,13 +34,7 @@ from i18npath.worktree._edits._history import unfinished_fix
 from i18npath.worktree._scan._scanner import require_name_charset
 from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import probe
-from i18npath.worktree._state._record import (
-    TreeState,
-    Version,
-    base_text,
-    load_state,
-    unfinished_checkout,
-)
+from i18npath.worktree._state._record import TreeState, Version, base_text, unfinished_checkout
 from i18npath.worktree._state._workspace import provisional, workspace
 
 
@@ -55,7 +49,7 @@ def plan_checkout(
 ) -> CheckoutPlan:
     if manifest.files:
         setup = setup._replace(settings=setup.settings._replace(hash=HASHES[manifest.hash]))
-    directory, settings, _remember, workers = setup
+    directory, settings, workers = setup.directory, setup.settings, setup.workers
     require_name_charset(settings)
     setup.store_name(store.path)
     if os.path.lexists(directory.root):
@@ -64,7 +58,7 @@ def plan_checkout(
     report, chosen = problems.append, choose(paths, settings.only)
     # In the workspace, what a kill leaves is never committed, and the next command clears it.
     with provisional(directory, keep=False), workspace(directory, workers.progress) as place:
-        state = load_state(directory)
+        state = setup.state()
         if half_done := unfinished_fix(directory):
             raise OperationError(*half_done)
         earlier = _earlier(base, state, settings)

@@ -30,18 +30,14 @@ from i18npath.worktree._edits._history import unfinished_fix
 from i18npath.worktree._scan._hashing import Hashed
 from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import probe
-from i18npath.worktree._state._record import (
-    STATE,
-    TreeState,
-    load_state,
-    save_state,
-    unfinished_checkout,
-)
+from i18npath.worktree._state._record import STATE, TreeState, save_state, unfinished_checkout
 from i18npath.worktree._state._workspace import CACHE, workspace
 from i18npath.worktree._workers import Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from i18npath.worktree._scan._cache import StatCache
 
 
 def commit(
@@ -54,13 +50,13 @@ def commit(
     cache: AnyPath | None,
     strict: bool,
 ) -> str:
-    directory, settings, remember, workers = setup
+    directory, settings, workers = setup.directory, setup.settings, setup.workers
     directory.require()
     store_name = setup.store_name(store.path)
-    keep = remember or os.path.exists(directory.path(STATE))
+    keep = setup.remember or os.path.exists(directory.path(STATE))
     lock = workspace(directory, workers.progress) if keep else contextlib.nullcontext()
     with own_errors(), lock as temporary:
-        state = load_state(directory)
+        state = setup.state()
         if half_done := unfinished_checkout(state) + unfinished_fix(directory):
             raise OperationError(*half_done)
 
@@ -88,18 +84,16 @@ def commit(
             storing = Storing(store, manifest, workers, before)
             storing.add_folders(directory, folders)
             storing.add_links(scanner.builder.link_contents)
-            snapshot = storing.finish(
-                settings.hash.id_of(state.base_text or b"") if state else None
-            )
+            storing.check()
+            # Every content has been compared now. The manifests' texts need the cache's memory.
+            problems += _saved(stat_cache)
+            del stat_cache, scanner
+            earlier = settings.hash.id_of(state.base_text or b"") if state else None
+            snapshot = store.put_manifests(manifest, earlier)
             if keep:
                 store.hold(directory.root, snapshot, alone=True)
         if behaviour is not None:
             save_state(directory, TreeState(settings, behaviour, snapshot.data, store_name))
-        try:
-            if stat_cache is not None:
-                stat_cache.save()
-        except OSError as cause:  # The commit has succeeded by now, so this only costs time.
-            problems += (as_warning(os_problem(cause)),)
     send(problems, report)
     return snapshot.id
 
@@ -124,7 +118,8 @@ def commit_contents(
     with own_errors(), batches.transaction():
         storing = Storing(batches, manifest, Workers(executor, on_progress), lambda: base)
         storing.add_contents(contents)
-        snapshot = storing.finish(None)
+        storing.check()
+        snapshot = batches.put_manifests(manifest, None)
     send(warnings, report)
     return snapshot.id
 
@@ -134,6 +129,16 @@ def rules_left_out(manifest: Manifest, survey: Survey) -> list[Problem]:
     hint = _("commit this file too")
     absent = (path for path in survey.attributes.files if path not in manifest.files)
     return [error("attributes-left-out", message, hint, path) for path in absent]
+
+
+def _saved(cache: "StatCache | None") -> tuple[Problem, ...]:
+    """A cache that cannot be written only costs time."""
+    try:
+        if cache is not None:
+            cache.save()
+    except OSError as cause:
+        return (as_warning(os_problem(cause)),)
+    return ()
 
 
 def _accepted(

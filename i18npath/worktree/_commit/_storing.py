@@ -19,17 +19,19 @@ from i18npath.pipeline import (
     CHUNK_SIZE,
     BatchStore,
     Content,
-    ManifestText,
     Verified,
     beneath,
     head,
     missing_content,
 )
 from i18npath.problems import InputError, Problem, changed_while_read, located, os_problem
-from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
+from i18npath.worktree._batches import parcels, run_batches
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._hashing import Hashed
 from i18npath.worktree._workers import Counted, Workers
+
+# Parcels under way in each of the two stages, reading and compressing.
+_WINDOW, _PARCEL_BYTES = 3, 2 * CHUNK_SIZE
 
 
 class Storing:
@@ -52,14 +54,15 @@ class Storing:
         """Take the files of a scan. The list is emptied, so that each folder can be let go."""
         wanted = [(hashed, self._wanted(hashed)) for hashed in reversed(folders)]
         folders.clear()
+        self._lacking = set(self._lacking)  # A set does not shrink by itself.
         workers = self._workers
-        workers.begin("store", sum(sum(sizes.values()) for _hashed, sizes in wanted))
+        workers.begin("store", sum(sum(_sizes(*each)) for each in wanted))
         # Only line ends are converted without the GIL, so charsets need processes.
         recoded = (h.folder.conversions[at].charset is not None for h, s in wanted for at in s)
-        is_recoded = 4 * sum(recoded) > sum(len(sizes) for _hashed, sizes in wanted)
+        is_recoded = 4 * sum(recoded) > sum(len(indexes) for _hashed, indexes in wanted)
         executor = (None if is_recoded else threads_of(workers.executor)) or workers.executor
         large: list[_File] = []
-        small = parcels(_small(wanted, large), lambda file: file.size)
+        small = parcels(_small(wanted, large), lambda file: file.size, _PARCEL_BYTES)
         read = functools.partial(_read, directory, HASHES[self._manifest.hash])
         batches = (((sum(f.size for f in each), each[-1].path), each) for each in small)
 
@@ -69,7 +72,7 @@ class Storing:
                 yield parcel
                 workers.advance(*step)
 
-        with closing(run_batches(read, batches, executor, PARCEL_WINDOW)) as results:
+        with closing(run_batches(read, batches, executor, _WINDOW)) as results:
             self._problems += self._store.put_small(contents(), self._spread)
         for file in large:
             external = Counted(_FileChunks(directory, file.location), file.path, workers)
@@ -93,16 +96,12 @@ class Storing:
         loaded = parcels(small(), lambda content: len(content.data))
         self._problems += self._store.put_small(loaded, self._spread)
 
-    def finish(self, earlier: str | None) -> ManifestText:
-        """Store both manifests, and return the basic_io one. `earlier` is a snapshot like it."""
-        files, hash = self._manifest.files, HASHES[self._manifest.hash]
+    def check(self) -> None:
+        """Raise `InputError` unless the store now has every content."""
+        files = self._manifest.files
         missing = [missing_content(id, path) for path, id in files.items() if id in self._lacking]
         if self._problems or missing:
             raise InputError(*self._problems, *missing)
-        texts = self._manifest.dump("classic"), self._manifest.dump("basic_io")
-        classic, snapshot = (ManifestText(hash.id_of(text), text) for text in texts)
-        self._store.put_manifests(classic, snapshot, earlier)
-        return snapshot
 
     def _wants(self, id: str, *, is_fresh: bool = True) -> bool:
         """A content that a cache vouched for is not worth comparing."""
@@ -110,14 +109,9 @@ class Storing:
         self._lacking.discard(id)
         return is_wanted
 
-    def _wanted(self, hashed: Hashed) -> dict[int, int]:
-        """Give the index and the size of each file to read."""
-        fresh, stamps = set(hashed.unread), bytes(hashed.stamps)
-        return {
-            at: unpack(stamps[place_of(at)]).size
-            for at, id in enumerate(hashed.ids)
-            if self._wants(id, is_fresh=at in fresh)
-        }
+    def _wanted(self, hashed: Hashed) -> list[int]:
+        fresh = set(hashed.unread)
+        return [at for at, id in enumerate(hashed.ids) if self._wants(id, is_fresh=at in fresh)]
 
     def _unless_large(self, path: str, id: str, chunks: Iterator[bytes]) -> Iterator[Content]:
         start, size = [], 0
@@ -139,7 +133,7 @@ class Storing:
 
     def _spread(self, work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
         threads, tagged = threads_of(self._workers.executor), ((None, job) for job in jobs)
-        with closing(run_batches(work, tagged, threads, window=4, few=1)) as results:
+        with closing(run_batches(work, tagged, threads, _WINDOW, few=1)) as results:
             yield from (result for _tag, result in results)
 
 
@@ -151,11 +145,16 @@ class _File(NamedTuple):
     location: bytes
 
 
-def _small(wanted: list[tuple[Hashed, dict[int, int]]], large: list[_File]) -> Iterator[_File]:
+def _sizes(hashed: Hashed, indexes: list[int]) -> list[int]:
+    stamps = bytes(hashed.stamps)
+    return [unpack(stamps[place_of(at)]).size for at in indexes]
+
+
+def _small(wanted: list[tuple[Hashed, list[int]]], large: list[_File]) -> Iterator[_File]:
     while wanted:
-        hashed, sizes = wanted.pop()
+        hashed, indexes = wanted.pop()
         folder = hashed.folder
-        for at, size in sizes.items():
+        for at, size in zip(indexes, _sizes(hashed, indexes), strict=True):
             path, location = (
                 join(folder.path, folder.names[at]),
                 beneath(folder.location, folder.raws[at]),

@@ -90,11 +90,14 @@ def unfinished_checkout(state: TreeState | None) -> list[Problem]:
     return [error("unfinished-checkout", message, _("run that checkout again to finish it"))]
 
 
-def load_state(directory: Directory) -> TreeState | None:
+def load_state(directory: Directory, known: TreeState | None = None) -> TreeState | None:
+    """`known` was loaded earlier. Its base's text is shared if that has not changed."""
     with own_errors():
         try:
             with open(directory.path(STATE), "rb") as file:
-                return _read(file, os.path.join(directory.shown, os.fsdecode(STATE)))
+                readers = dict.fromkeys((1, 2), lambda fields: _parse(fields, file, known))
+                shown = os.path.join(directory.shown, os.fsdecode(STATE))
+                return read_record(file.readline(), readers, _damaged, path=shown)
         except (FileNotFoundError, NotADirectoryError):
             return None
 
@@ -129,27 +132,24 @@ def save_state(directory: Directory, state: TreeState) -> None:
     )
 
 
-def _read(file: IO[bytes], shown: str) -> TreeState:
-    readers = dict.fromkeys((1, 2), lambda fields: _parse(fields, file))
-    return read_record(file.readline(), readers, _damaged, path=shown)
-
-
 def _damaged(_reason: str, _line: int | None) -> Problem:
     message = _("the work tree's record of its base and settings is damaged")
     hint = _("delete this file, then give the base with --base and the settings as options")
     return error("damaged-state", message, hint)
 
 
-def _parse(fields: dict[str, Any], file: IO[bytes]) -> TreeState:
+def _parse(fields: dict[str, Any], file: IO[bytes], known: TreeState | None) -> TreeState:
     unfinished = tuple(
         Unfinished(_text(file, each["id"], each["size"]), _parse_settings(each["settings"]))
         for each in fields["unfinished"]
     )
-    store = fields["store"]
+    store, id, base = fields["store"], fields["base"], known.base_text if known else None
+    if id is None or base is None or not has_id(base, id):
+        base = None if id is None else _text(file, id, -1)
     return TreeState(
         _parse_settings(fields["settings"]),
         Behaviour(links=bool(fields["links"]), executable=bool(fields["executable"])),
-        None if fields["base"] is None else _text(file, fields["base"], -1),
+        base,
         None if store is None else exact_text(store.encode("utf-8", "surrogateescape")),
         unfinished,
     )
@@ -157,7 +157,8 @@ def _parse(fields: dict[str, Any], file: IO[bytes]) -> TreeState:
 
 def _text(file: IO[bytes], id: str, size: int) -> bytes:
     # A damaged size must not decide how much memory is taken.
-    text = file.read(min(max(size, -1), os.fstat(file.fileno()).st_size))
+    left = os.fstat(file.fileno()).st_size - file.tell()
+    text = file.read(left if size < 0 else min(size, left))
     if not has_id(text, id):
         raise ValueError
     return text
