@@ -21,6 +21,8 @@ NEED_EXTRAS = ("i18npath.vcs.hg", "i18npath.vcs.dulwich")
 RESULTS = (
     *("Attribute", "Baseline", "Behaviour", "Charset", "CheckoutPlan"),
     *("IdentReply", "ManifestDiff", "Scan", "Snapshot"),
+    *("CheckResult", "ConvertPlan", "ConvertedFile", "Explanation", "FixPlan", "InitPlan"),
+    *("Migration", "OpenSource", "Progress", "Rename", "Status"),
 )
 _PROTOCOLS = ("__bool__", "__contains__", "__enter__", "__iter__", "__len__")
 
@@ -34,9 +36,15 @@ def module_promises(name: str) -> Iterator[str]:
     module = importlib.import_module(name)
     for member in module.__all__:
         yield f"{name}.{member}"
-        # The top level only repeats what the packages export.
-        if name != "i18npath":
-            yield from _object_promises(f"{name}.{member}", getattr(module, member))
+        value = getattr(module, member)
+        # The top level repeats some of what the packages export.
+        if name != "i18npath" or member not in _exported_by_package(value):
+            yield from _object_promises(f"{name}.{member}", value)
+
+
+def _exported_by_package(value: object) -> list[str]:
+    package = value.__module__.split(".")[1]
+    return [] if package.startswith("_") else importlib.import_module(f"i18npath.{package}").__all__
 
 
 def command_promises(parser: argparse.ArgumentParser) -> Iterator[str]:

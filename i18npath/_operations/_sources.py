@@ -38,6 +38,7 @@ from i18npath.problems import (
     Report,
     changed_while_read,
     discard,
+    in_order,
     send,
 )
 from i18npath.worktree import require_name_charset
@@ -202,6 +203,13 @@ class RevisionSource(EntrySource):
         settings, revision = resolve(options), GitRevision(rev)
         super().__init__(REVISION + rev, settings, revision.entries(), internal=True)
         self._opened.enter_context(revision)
+
+    def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
+        from i18npath.vcs import work_tree_differences
+
+        scan = super().scan(progress)
+        found = work_tree_differences(self.name.removeprefix(REVISION), self.settings.environment)
+        return attrs.evolve(scan, problems=in_order([*scan.problems, *found]))
 
     def paths(self, *, for_widget: bool = False) -> PathList[str | bytes]:
         paths, problems = super().paths()

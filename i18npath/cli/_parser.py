@@ -27,7 +27,7 @@ def _commands() -> dict[str, str]:
         "verify": _("compare a tree with a manifest"),
         "diff": _("compare two manifests or trees"),
         "explain": _("show what happens to one file at each stage"),
-        "check": _("find names that cannot be checked out everywhere"),
+        "check": _("find names and contents that would go wrong on another machine"),
         "fix": _("rename files so that they can be checked out everywhere"),
         "name": _("convert a cert, key, host, mail or group name"),
         "url": _("convert a URL"),

@@ -40,7 +40,6 @@ from i18npath.problems import (
 )
 from i18npath.worktree import Directory, own_errors, require_name_charset
 
-
 _UNRULED = Standing(Conversion())
 
 
