@@ -208,6 +208,8 @@ class RevisionSource(EntrySource):
         from i18npath.vcs import work_tree_differences
 
         scan = super().scan(progress)
+        if self.settings.outside or self.settings.text_auto:
+            return scan
         found = work_tree_differences(self.name.removeprefix(REVISION), self.settings.environment)
         return attrs.evolve(scan, problems=in_order([*scan.problems, *found]))
 

@@ -4,6 +4,8 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import attrs
+
 from i18npath._ids import hash_named
 from i18npath.charsets import Environment
 from i18npath.contents import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
@@ -20,7 +22,7 @@ from i18npath.problems import InputError, Problem, located, os_problem, strings
 
 class SourceFile(NamedTuple):
     """`conversion` is what the rules say. With `is_internal`, the chunks are converted already,
-    unless `is_overruled` says that they were stored under other rules.
+    unless `is_overruled` says that they may have been stored under other rules.
     """
 
     path: str
@@ -39,11 +41,9 @@ class SourceFile(NamedTuple):
             return NO_CONVERSION
         from i18npath._evidence._judge._stored import as_utf8, was_converted
 
-        return (
-            as_utf8(self.conversion)
-            if was_converted(self.chunks, self.conversion)
-            else self.conversion
-        )
+        if not was_converted(self.chunks, self.conversion):
+            return self.conversion
+        return attrs.evolve(as_utf8(self.conversion), pinned=False)
 
 
 def build_manifest(
@@ -78,16 +78,10 @@ class SourceScanner:
         self._progress, self._done = progress, 0
         self._settings = settings
         self._internal = internal
-        entries = list(entries)
         self._tree = EntryTree(entries, settings, internal=internal)
         self._folders = list(self._tree.folders())
         self.survey = self._tree.survey
-        self._stored_under: dict[bytes, Conversion] = {}
-        if internal and (settings.outside or settings.text_auto):
-            own = EntryTree(
-                entries, settings._replace(outside=None, text_auto=False), internal=True
-            )
-            self._stored_under = {at: c for f in own.folders() for _path, at, c in files_in(f)}
+        self._is_overruled = bool(settings.outside or settings.text_auto)
         self.builder = ManifestBuilder(settings.names, settings.hash)
 
     def files(self) -> list[SourceFile]:
@@ -100,7 +94,7 @@ class SourceScanner:
                 conversion,
                 _Counted(tree.chunks(location), functools.partial(self._advance, path)),
                 self._internal,
-                self._stored_under.get(location, conversion) != conversion,
+                self._is_overruled,
             )
             for folder in self._folders
             for path, location, conversion in files_in(folder)
