@@ -51,9 +51,8 @@ if TYPE_CHECKING:
         damaged_content,
         missing_content,
         stored,
-        stored_attributes,
-        stored_conversions,
     )
+    from i18npath.pipeline._stored_rules import stored_attributes, stored_conversions
     from i18npath.pipeline._survey import RULE_FILES, Survey, twin_names
 else:
     __getattr__ = lazily(
@@ -73,8 +72,8 @@ else:
             "_source_scan": "SourceFile SourceScanner build_manifest files_in",
             "_spelling": "bookkeeping_problems locations",
             "_store": "BatchStore Content ManifestText Spread Store Verified batched "
-            "damage damaged_content missing_content stored stored_attributes "
-            "stored_conversions",
+            "damage damaged_content missing_content stored",
+            "_stored_rules": "stored_attributes stored_conversions",
             "_survey": "RULE_FILES Survey twin_names",
         },
     )
