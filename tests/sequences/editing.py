@@ -18,7 +18,7 @@ class Editing:
     def __init__(self, ours, twin):
         self.ours, self.twin = ours, twin
         self.rules, self.habits, self.forms, self.suspects = {}, {}, {}, set()
-        self.is_installed, self.clock = False, 1_000_000_000
+        self.is_installed, self.has_new_rules, self.clock = False, False, 1_000_000_000
 
     @property
     def texts(self):
@@ -89,7 +89,7 @@ class Editing:
         chosen = {"rule": rule, "utf8": utf8}.get(how) or form
         if texts.saved(text, chosen) is None:
             chosen = form._replace(charset="UTF-8")
-        if chosen != form and chosen != rule:
+        if self.has_new_rules or chosen not in (form, rule):
             self.suspects.add(path)
         self._write(path, texts.saved(text, chosen), plain.encode())
 

@@ -88,6 +88,7 @@ class Twins(Editing):
         before, self.is_installed = self.ours.files(), True
         is_done, said = self.ours.install()
         _require(is_done, "install fails", said)
+        self.has_new_rules = False
         _require(not how or self.ours.files() == before, "adoption changes bytes", said)
 
     def _applies(self, verb, arguments):
@@ -120,6 +121,7 @@ class Twins(Editing):
         self._compare(had_rules, said)
         self.counts["conflicts"] += self.expected != before and not is_done
         if is_done and verb in _SYNCING and self.is_installed and not self.seen.underway:
+            self.has_new_rules = False
             self._check_forms(said)
 
     def _insist(self, verb, arguments):
@@ -173,6 +175,7 @@ class Twins(Editing):
         seen, expected = self.seen, self.expected
         self.rules = texts.parse_rules(expected.files.get(RULES, b"").decode())
         _require(seen.underway == expected.underway, "only one is half way", said)
+        self.has_new_rules |= self.rules != had_rules
         self.forms = self._read(seen.files, expected.files, "on disk", said)
         if not (had_rules and self.rules):
             for files in (seen.files, *seen.stored):
