@@ -55,7 +55,7 @@ def reposetup(ui: Ui, repo: Repo) -> None:
 def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: Passed) -> None:
     """bring working files into the form that their attributes name
 
-    Without options, converts the files whose form is certain and lists the
+    Without options, converts the files whose charset is certain and lists the
     others. Say of those with --from which charset they are still in, or with
     --accept that they are already in the new one. A file that is not named
     exactly is affected only if its rule has changed, and with --from only if

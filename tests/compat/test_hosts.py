@@ -274,6 +274,16 @@ def test_a_change_picked_onto_a_branch_without_rules_keeps_its_charset(kind, tmp
     assert host.stored("a.txt") == host.read("a.txt") == saved(f"前\n{TEXT}後\n")
 
 
+def test_a_merge_that_drops_a_rule_keeps_the_other_sides_bytes(host):
+    host.write({".mt-attrs": rules(glob="*.md")})
+    host.accept("a.txt")
+    dropped = host.save({})
+    host.switch(host.first)
+    host.save({"b.md": b""})
+    assert host.merge(dropped)
+    assert (host.stored("a.txt"), host.read("a.txt"), host.status()) == (saved(), saved(), [])
+
+
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_a_move_between_legacy_charsets_keeps_the_text(kind, tmp_path, by_hand):
     host = kind(tmp_path / "one")

@@ -72,6 +72,30 @@ def test_an_uncommitted_edit_follows_an_update_of_the_rules(host):
     assert host.stored("a.txt") == "編集\n".encode()
 
 
+def test_an_edit_carried_to_before_adoption_stays_in_its_charset(tmp_path):
+    host = Mercurial(tmp_path / "one")
+    host.save({"a.txt": saved()})
+    host.save({".mt-attrs": rules()})
+    host.write({"a.txt": saved(TEXT + "後\n")})
+    host.hg("update", "--merge", "0")
+    assert (host.read("a.txt"), host.status()) == (saved(TEXT + "後\n"), ["a.txt"])
+    assert "warning" not in host.said
+
+
+def test_a_conflict_whose_label_does_not_fit_is_an_ordinary_conflict(host):
+    host.write({"a.txt": saved("甲\n")})
+    host.hg("commit", "-m", "Fix café menu")
+    host.hg("update", "0")
+    host.save({"a.txt": saved("乙\n")})
+    assert host.run("--config", "ui.mergemarkers=detailed", "graft", "1").returncode == 1
+    assert "乙\r\n=======\r\n甲\r\n" in (text := host.read("a.txt").decode())
+    assert "café" in text
+    host.write({"a.txt": "甲乙\r\n".encode()})
+    host.hg("resolve", "--mark")
+    host.hg("graft", "--continue")
+    assert (host.stored("a.txt"), host.read("a.txt")) == ("甲乙\n".encode(), saved("甲乙\n"))
+
+
 def test_revert_and_backout_of_the_rules_rewrite_the_files(host):
     change_rules(host)
     host.hg("revert", "-r0", ".mt-attrs")

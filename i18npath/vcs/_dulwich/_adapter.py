@@ -55,9 +55,9 @@ class DulwichAdapter(Plugin):
     def tracked(self) -> Collection[bytes]:
         return set(self.index)
 
-    def holders(self, id: bytes) -> Iterable[bytes]:
+    def origins(self) -> Iterable[tuple[bytes, bytes]]:
         entries = (*staged(self.index).items(), *head(self.repo).items())
-        return [path for path, (_mode, held) in entries if held == id]
+        return [(path, id) for path, (_mode, id) in entries]
 
     def contents(self, path: bytes) -> Iterable[bytes | None]:
         if path not in self.index:

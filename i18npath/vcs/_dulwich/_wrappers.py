@@ -16,12 +16,11 @@ from dulwich.errors import NotTreeError
 from dulwich.index import commit_tree
 from dulwich.objects import Blob, Commit, ObjectID
 
-from i18npath._evidence._judge import was_converted, written
-from i18npath.contents import NO_CONVERSION
+from i18npath._evidence._judge import written
 from i18npath.vcs._applied import TreeRules
 from i18npath.vcs._dulwich._adapter import DulwichAdapter
 from i18npath.vcs._dulwich._objects import Listing, Passed, listing
-from i18npath.vcs._plugin import Adoption
+from i18npath.vcs._plugin import Adoption, Snapshot
 
 Original: TypeAlias = Callable[..., Any]
 
@@ -53,7 +52,7 @@ def _stashed(original: Original, *arguments: Passed, **named: Passed) -> Iterato
 def _merge(original: Original, store: Passed, *arguments: Passed, **named: Passed) -> Passed:
     """Merge as if every side had been adopted."""
     adapter, commits = _adapter(store), arguments[:3]
-    if adapter is None:
+    if adapter is None or len(commits) < 3:
         return original(store, *arguments, **named)
     trees = [listing(store, commit and commit.tree) for commit in commits]
     sides = [
@@ -61,7 +60,7 @@ def _merge(original: Original, store: Passed, *arguments: Passed, **named: Passe
         for commit, tree in zip(commits, trees, strict=True)
     ]
     adoption, stand_ins = Adoption(sides), []
-    paths = {path for tree in trees for path in tree}
+    paths = {path for tree in trees for path in tree if any(s.rules.governs(path) for s in sides)}
     if all(side.rules.same_as(sides[0].rules) for side in sides):
         paths = {path for path in paths if len({tree.get(path) for tree in trees}) > 1}
     for commit, tree, side in zip(commits, trees, sides, strict=True):
@@ -75,19 +74,25 @@ def _merge(original: Original, store: Passed, *arguments: Passed, **named: Passe
         if texts:
             stand_ins[-1].tree = _replaced(store, tree, texts)
     merged, conflicts = original(store, *stand_ins, *arguments[3:], **named)
-
-    # Where no rule arrives with the merge, our legacy files stay legacy files.
     store.add_object(merged)
-    result, legacy = adapter.snapshot(tree := listing(store, merged.id)), {}
-    for path in paths:
-        own, text = sides[1].read(path), result.read(path) or b""
-        if own and text and result.rules.conversion(path) == NO_CONVERSION:
-            rule = adoption.rule(path, own)
-            if text == adoption.internal(sides[1].rules, path, own) != own:
-                legacy[path] = own
-            elif not was_converted([own], rule):
-                legacy[path] = b"".join(written([text], rule)[0])
+    result = adapter.snapshot(tree := listing(store, merged.id))
+    legacy = dict(_still_legacy(adoption, sides[1:], result, paths))
     return store[_replaced(store, tree, legacy)] if legacy else merged, conflicts
+
+
+def _still_legacy(
+    adoption: Adoption, sides: list[Snapshot], result: Snapshot, paths: set[bytes]
+) -> Iterator[tuple[bytes, bytes]]:
+    """A file that ends up without a rule keeps the charset of the side that had none."""
+    for path in paths:
+        if result.rules.governs(path) or not (text := result.read(path)):
+            continue
+        for side in sides:
+            own = side.read(path) or b""
+            if (internal := adoption.internal(side.rules, path, own)) != own:
+                chunks = [own] if text == internal else written([text], adoption.rule(path, own))[0]
+                yield path, b"".join(chunks)
+                break
 
 
 def _earlier_rules(adapter: DulwichAdapter, tip: Commit, files: Listing) -> list[TreeRules]:

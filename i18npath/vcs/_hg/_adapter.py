@@ -67,7 +67,7 @@ class HgAdapter(Plugin):
         super().__init__(repo.root, repo.vfs.join(b"i18npath"))
         self._repo = weakref.ref(repo.unfiltered())
         self._snapshots: dict[bytes, Snapshot] = {}
-        self._is_storing = self._has_written = False
+        self.is_merging = self._is_storing = self._has_written = False
         self._before: WorkingFiles | None = None
         self.incoming: Callable[[bytes, bytes], bytes] | None = None
         """Converts the files that a merge takes whole from the other side."""
@@ -102,9 +102,9 @@ class HgAdapter(Plugin):
         """Removed files count, since one of them may be where a new file comes from."""
         return set(self.repo.dirstate)
 
-    def holders(self, id: bytes) -> Iterable[bytes]:
+    def origins(self) -> Iterable[tuple[bytes, bytes]]:
         gone = (path for path in self.repo[b"."] if not self.repo.wvfs.lexists(path))
-        return [path for path in gone if any(text.id == id for text in self.stored(path))]
+        return [(path, text.id) for path in gone for text in self.stored(path)]
 
     def contents(self, path: bytes) -> Iterable[bytes | None]:
         dirstate = self.repo.dirstate
@@ -112,7 +112,7 @@ class HgAdapter(Plugin):
         for parent in parents:
             name = path if path in parent else dirstate.copied(path) or path
             data = content(parent, name)
-            if data is not None and len(parents) > 1:
+            if data is not None and len(parents) > 1 and self.files.wanted.governs(path):
                 data = self.adoption(*parents).internal(self.snapshot(parent).rules, name, data)
             yield data
         if self.is_moving and dirstate.get_entry(path).added:

@@ -36,18 +36,14 @@ def update(
         # A clone made with --config must stay on, or its files would be stored unconverted.
         if repo.ui.configsource(b"extensions", SWITCH) == b"--config":
             install(repo)
-        local, other = repo[b"."], repo[node]
-        adoption = adapter.adoption(local, other)
-        incoming = functools.partial(adoption.internal, adapter.snapshot(other).rules)
-        with setting(adapter, "incoming", incoming if branchmerge else None):
+        other = repo[node]
+        with setting(adapter, "is_merging", branchmerge), setting(adapter, "incoming", None):
             result = original(repo, node, branchmerge, *rest, **named)
-        stated.update(_left_behind(adapter, local, other, is_merge=branchmerge))
+        stated.update(_left_behind(adapter, other))
         return result
 
 
-def _left_behind(
-    adapter: HgAdapter, local: Revision, other: Revision, *, is_merge: bool
-) -> Iterator[tuple[bytes, Charset]]:
+def _left_behind(adapter: HgAdapter, other: Revision) -> Iterator[tuple[bytes, Charset]]:
     """Find our legacy files whose first rule has just arrived, but names a later charset."""
     adapter.forget()
     applied, wanted = adapter.files.applied, adapter.files.wanted
@@ -71,6 +67,14 @@ def revise_plan(
     for _path, (name, *_rest), _why in plan.getactions([mergestate.ACTION_MERGE]):
         content(local, name)
     adoption = adapter.adoption(local, other, base)
+    theirs, earlier = adapter.snapshot(other).rules, adapter.snapshot(base).rules
+
+    def incoming(path: bytes, data: bytes) -> bytes:
+        """The other side may have dropped a rule, and then it means its bytes as they are."""
+        return data if earlier.governs(path) else adoption.internal(theirs, path, data)
+
+    if adapter.is_merging:
+        adapter.incoming = incoming
 
     def is_unchanged(side: Revision, path: bytes) -> bool:
         texts = [
@@ -101,22 +105,23 @@ def merge_file(
     adapter, files = adapter_of(repo), rest[:3]
     if adapter is None or any(each.isabsent() or each.islink() for each in files):
         return original(repo, working, node, name, *rest, **named)
+    revisions = [repo[node], *(each.changectx() for each in files[1:])]
+    # The local side may have been renamed, and so is known by its earlier `name`.
+    sides, names = list(map(copy.copy, files)), [name, *(each.path() for each in files[1:])]
+    legacy = []
     with aborting():
-        revisions = [repo[node], *(each.changectx() for each in files[1:])]
         adoption, local = adapter.adoption(*revisions), files[0]
-        rule, own = adapter.files.applied.conversion(local.path()), local.data()
-        is_legacy = rule == NO_CONVERSION and not was_converted([own], adoption.rule(name, own))
-        rule = adoption.rule(name, own) if is_legacy else rule
-        stays_legacy = is_legacy and not adapter.wanted().governs(local.path())
+        for side, revision, path in zip(sides, revisions, names, strict=True):
+            text = adoption.internal(adapter.snapshot(revision).rules, path, data := side.data())
+            legacy += [adoption.rule(path, data)] if text != data and side is not sides[2] else []
+            side.data = functools.partial(bytes, text)
+        rule = adapter.files.applied.conversion(local.path())
+        stays_legacy = legacy and not adapter.wanted().governs(local.path())
+        rule = legacy[0] if stays_legacy or (legacy and rule == NO_CONVERSION) else rule
 
     def external(_path: bytes, data: bytes) -> bytes:
         return b"".join(written([data], rule)[0])
 
-    # The local side may have been renamed, and so is known by its earlier `name`.
-    sides, names = list(map(copy.copy, files)), [name, *(each.path() for each in files[1:])]
-    for side, revision, path in zip(sides, revisions, names, strict=True):
-        text = adoption.internal(adapter.snapshot(revision).rules, path, side.data())
-        side.data = functools.partial(bytes, text)
     if stays_legacy:
         sides[0].write = lambda data, flags: local.write(external(name, data), flags)
     with setting(adapter, "exported", external):

@@ -42,6 +42,7 @@ class Plugin(abc.ABC):
     def __init__(self, root: bytes, directory: bytes) -> None:
         self.root, self.directory = Path(exact_text(root)).resolve(), Path(exact_text(directory))
         self._files: WorkingFiles | None = None
+        self._holders: dict[bytes, list[bytes]] | None = None
         self._said: set[Problem] = set()
         self._places: set[bytes] = set()
         """The directories whose `.gitattributes` count."""
@@ -61,7 +62,8 @@ class Plugin(abc.ABC):
     def tracked(self) -> Collection[bytes]: ...
 
     @abc.abstractmethod
-    def holders(self, id: bytes) -> Iterable[bytes]: ...
+    def origins(self) -> Iterable[tuple[bytes, bytes]]:
+        """Yield the path and the id of each file that a new one may have been moved from."""
 
     @abc.abstractmethod
     def contents(self, path: bytes) -> Iterable[bytes | None]:
@@ -77,6 +79,13 @@ class Plugin(abc.ABC):
     def stored(self, path: bytes) -> Sequence[Text]:
         found = [text_of([data]) for data in self.contents(path) if data is not None]
         return [*found, self.given[path]] if path in self.given else found
+
+    def holders(self, id: bytes) -> Iterable[bytes]:
+        if self._holders is None:
+            self._holders = {}
+            for path, held in self.origins():
+                self._holders.setdefault(held, []).append(path)
+        return self._holders.get(id, ())
 
     def untracked(self) -> Iterable[bytes]:
         return set(walk(os.fsencode(self.root))).difference(self.tracked())
@@ -106,7 +115,7 @@ class Plugin(abc.ABC):
 
     def forget(self, *, said: bool = False) -> None:
         """Read the rules and the record afresh."""
-        self._files = None
+        self._files = self._holders = None
         if said:
             self._said.clear()
 

@@ -34,7 +34,10 @@ class Adoption:
         own = rules.conversion(path)
         if own.charset and was_converted([stored], own):
             return stored
-        return b"".join(normalized([stored], self.rule(path, stored)))
+        rule = self.rule(path, stored)
+        if rules.governs(path) and was_converted([stored], rule):
+            return stored
+        return b"".join(normalized([stored], rule))
 
     def rule(self, path: bytes, stored: bytes) -> Conversion:
         """Find the rule that describes a blob which was stored as it was on disk.
