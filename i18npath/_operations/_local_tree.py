@@ -94,7 +94,12 @@ class LocalTree:
     ) -> Iterator[Worktree]:
         with pool(self.options.jobs) as executor:
             yield resolved_worktree(
-                self.root, self.settings, remember=remember, executor=executor, on_progress=progress
+                self.root,
+                self.settings,
+                self.state,
+                remember=remember,
+                executor=executor,
+                on_progress=progress,
             )
 
 
