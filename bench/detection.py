@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import chardet
 from corpus import CHARSETS, Repository, fits, repositories, texts
+
 from i18npath._operations._init import plan_init
 
 CANDIDATES = [

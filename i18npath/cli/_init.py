@@ -11,6 +11,7 @@ from i18npath._operations._init import FORMATS, NATIVE, FileForm, InitPlan, plan
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_exclusion_options, charset, options_from
 from i18npath.cli._parser import examples
+from i18npath.cli._targets import configured_charsets
 from i18npath.problems import _, printable, visible
 
 _COLUMNS = 79
@@ -48,10 +49,10 @@ def run(args: argparse.Namespace, console: Console) -> int:
     plan = plan_init(
         args.tree,
         options_from(args),
-        charsets=args.charsets or (),
+        charsets=configured_charsets(args),
         lineend=args.ruled_lineend,
         format=args.syntax,
-        progress=console.advance,
+        progress=console.progress,
     )
     if args.apply:
         plan.apply()
@@ -68,11 +69,15 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 
 def _unsure(plan: InitPlan) -> Iterator[str]:
-    if files := [file for file in plan.files if not file.sure and file.readings]:
+    alike: dict[tuple[Reading, ...], list[str]] = {}
+    for file in plan.files:
+        if not file.sure and file.readings:
+            alike.setdefault(file.readings, []).append(file.path)
+    if alike:
         yield _("Unsure; the rules take the first reading:")
-    for file in files:
-        yield f"  {visible(file.path)}"
-        for each in file.readings:
+    for readings, paths in alike.items():
+        yield from (f"  {visible(path)}" for path in paths)
+        for each in readings:
             yield f"    {each.charset.name:<13} {excerpt(each.line, _COLUMNS - 18)}"
 
 

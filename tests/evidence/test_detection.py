@@ -167,6 +167,13 @@ def test_a_stray_file_keeps_its_own_charset():
     assert in_tree(files | {"x": texts.GREEK.encode("cp1253")})["x"].charset.name == "CP1253"
 
 
+def test_japanese_among_chinese_is_not_read_as_gbk():
+    kana = "// これはテストのためのファイルです。それからどうするかをきめます。\n"
+    files = {"cn/a": texts.CHINESE.encode("gbk"), "jp/a": kana.encode("cp932")}
+    result = in_tree(files | {"cn/b": (kana + texts.JAPANESE).encode("euc_jp")})
+    assert result["cn/b"].charset.name == "EUC-JP"
+
+
 def test_utf8_by_chance_is_doubted_in_a_tree_of_gbk():
     files = {"a": texts.CHINESE.encode("gbk"), "b": "// 目录\n".encode("gbk"), "c": "©".encode()}
     result = in_tree(files)

@@ -1,3 +1,5 @@
+import hashlib
+
 import pytest
 
 from i18npath._operations._explain import explain
@@ -44,6 +46,13 @@ def test_neighbours_speak_for_a_short_file(tmp_path):
     result = explain(tmp_path / "a", root=tmp_path)
     assert (result.path, result.detection.charset.name) == ("a", "KOI8-R")
     assert result.id == sha1(b"\xc4\xc1")
+
+
+def test_rules_from_outside_and_another_hash(tmp_path, capfd):
+    write_tree(tmp_path, {"rules": rule("CP1252"), "tree/a.txt": b"\xe9"})
+    options = ["--attributes", str(tmp_path / "rules"), "--hash", "sha256"]
+    main(["explain", str(tmp_path / "tree/a.txt"), *options])
+    assert f"content id: {hashlib.sha256('é'.encode()).hexdigest()}" in capfd.readouterr().out
 
 
 def test_a_file_outside_the_root_is_refused(tmp_path):

@@ -13,6 +13,7 @@ from i18npath.charsets import Environment
 from i18npath.cli import main
 from i18npath.worktree import Directory
 from tests.evidence.texts import CHINESE, FRENCH, JAPANESE, RUSSIAN
+from tests.guides import follow_guide
 from tests.programs import needs, run
 from tests.trees import Link, codes, read_tree, refusal, write_tree
 
@@ -123,7 +124,6 @@ def test_rules_go_by_extension_and_directory_with_exceptions_listed(tmp_path):
     assert [line for line in rules if line.startswith(("glob", "file", " "))] == [
         'glob "*.c"',
         'glob "ru/**/*.c"',
-        'glob "*.c"',
         'file "a/x/new.c"',
     ]
 
@@ -223,6 +223,23 @@ def test_an_unreadable_file_is_reported_and_the_rest_get_rules(root, monkeypatch
     assert [problem.paths for problem in plan.problems] == [("src/a.c",)]
     assert "KOI8-R" in plan.rules
     assert "src/a.c" not in [file.path for file in plan.files]
+
+
+def test_progress_counts_the_bytes(tmp_path):
+    seen = []
+    plan_init(write_tree(tmp_path, {"a": b"12", "b": b"345"}), progress=seen.append)
+    assert (sum(now.size for now in seen), seen[-1].done) == (5, 5)
+
+
+def test_the_configuration_narrows_the_candidates(tmp_path, command):
+    write_tree(tmp_path, {"a": b"caf\xe9", ".i18npath.toml": b'charsets = ["CP1253"]\n'})
+    assert '"CP1253"' in command("init", tmp_path)
+    assert '"CP1252"' in command("init", tmp_path, "--charsets", "CP1252")
+
+
+@needs("sh", "iconv", "diff")
+def test_the_guide(tmp_path):
+    follow_guide("docs/adopt.md", tmp_path)
 
 
 def test_rules_that_are_broken_changed_or_linked_are_left_alone(root):

@@ -38,8 +38,6 @@ _CAPITALS = re.compile("[А-ЯΑ-Ω]{4}")
 # English with a few typographic signs is the commonest legacy text, and chardet has no word for it.
 _SIGNS = re.compile(r"(?:[\0-\x7f\xa0‘’“”–—…•·]|[°©®™§€£«»×](?![a-z]))*+")
 _TYPOGRAPHY = 4.0
-# These have kana where EUC-JP has, but their languages do not write it.
-_WITH_UNUSED_KANA = ("GBK", "GB18030", "GB2312")
 _KANA = re.compile("[ぁ-ヶ]")
 _STRAY_COST = 6.0
 # A reading that costs this much more than the best one is dropped, if possible after its start.
@@ -89,6 +87,11 @@ def reads_alike(sample: Sample, one: Charset, other: Charset) -> bool:
     return bool(sample.lines) and read(sample.lines, one) == read(sample.lines, other)
 
 
+def unlikely_kana(text: str, charset: Charset) -> int:
+    """The Chinese charsets have kana where EUC-JP has, but Chinese does not write it."""
+    return len(set(_KANA.findall(text))) if charset.name.startswith("GB") else 0
+
+
 def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:
     """Read the lines in every charset, and keep the texts that are not absurd."""
     start = _start_of(lines)
@@ -105,8 +108,7 @@ def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:
     for text, readers in texts.items():
         counted = pairs(text)
         doubt = doubts.get(text, 0.0) + _STRAY_COST * len(STRAY.findall(text))
-        if readers[0].name in _WITH_UNUSED_KANA:
-            doubt += len(set(_KANA.findall(text)))
+        doubt += unlikely_kana(text, readers[0])
         found.append(Candidate(tuple(readers), text, counted, cost(counted), doubt))
     least = min((each.cost + each.doubt for each in found), default=0.0)
     return [each for each in found if each.cost + each.doubt < least + _HOPELESS]

@@ -15,6 +15,7 @@ from i18npath._evidence._detection._readings import (
     is_alphabet,
     rarity,
     read,
+    unlikely_kana,
     usual_charsets,
 )
 from i18npath._evidence._detection._result import Detection, Reading, are_kin, telling_line
@@ -129,6 +130,8 @@ class _Tree:
             return None
         charset = max(votes, key=votes.__getitem__)
         if (text := read(sample.lines, charset)) is None or STRAY.search(text):
+            return None
+        if unlikely_kana(text, charset):
             return None
         is_single = is_alphabet(sample.lines, text)
         found = pairs(text if is_single else " ".join(_NOT_ASCII.findall(text))[:_GLANCE])

@@ -19,12 +19,13 @@ from i18npath._operations._init._forms import FileForm, find_form, try_out
 from i18npath._operations._init._listing import LegacyNames, TreeFiles
 from i18npath._operations._init._needs import Standing, new_rules
 from i18npath._operations._init._syntax import FORMATS, NATIVE, Destination, aspects_of
-from i18npath._operations._local_tree import LocalTree, Progress
+from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
 from i18npath.attributes import MAX_FILE_BYTES, MT_ATTRS, Attributes, near_misses
 from i18npath.charsets import Charset, LineEnd, lookup_charset
 from i18npath.contents import Conversion
 from i18npath.paths import AnyPath
+from i18npath.pipeline import OnProgress, Progress
 from i18npath.problems import (
     InputError,
     OperationError,
@@ -80,7 +81,7 @@ def plan_init(
     charsets: Iterable[str | Charset] = (),
     lineend: LineEnd | str | None = None,
     format: str = FORMATS[0],
-    progress: Progress | None = None,
+    progress: OnProgress | None = None,
 ) -> InitPlan:
     """Work out the rules for the files that have none. Nothing is written.
 
@@ -98,7 +99,7 @@ def plan_init(
     require_name_charset(tree.settings)
     name = Destination.name_for(format)
     target = Destination(name, _rules_on_disk(tree.directory, name))
-    census = _Census(tree, target, progress or (lambda _size: None))
+    census = _Census(tree, target, progress or (lambda _now: None))
     files = census.take(tuple(map(lookup_charset, charsets)))
     wanted = wanted or target.lineend
     rules, after = target.extended(new_rules(files, wanted, for_git=target.is_git), wanted)
@@ -121,8 +122,9 @@ def _rules_on_disk(directory: Directory, name: str) -> bytes:
 
 
 class _Census:
-    def __init__(self, tree: LocalTree, target: Destination, progress: Progress) -> None:
+    def __init__(self, tree: LocalTree, target: Destination, progress: OnProgress) -> None:
         self._directory, self._target, self._progress = tree.directory, target, progress
+        self._done = 0
         self.listing = TreeFiles(tree)
         self._rules = self.listing.attributes
         if has_errors(self._rules.problems):
@@ -139,15 +141,15 @@ class _Census:
         wanted = (location for location, path in paths.items() if path != MT_ATTRS)
         samples = {location: sample for location in wanted if (sample := self._sample(location))}
         asked = [(paths[location], sample) for location, sample in samples.items()]
-        *found, names = detect_tree(
-            [*asked, ("", self.listing.sample_of_names())], charsets, lambda _n: self._progress(0)
-        )
+        asked.append(("", self.listing.sample_of_names()))
+        *found, names = detect_tree(asked, charsets, lambda at: self._advance(asked[at][0], 0))
         self.names = self.listing.read_names(names)
         files = {}
         for (location, sample), detection in zip(samples.items(), found, strict=True):
             path = paths[location]
             key = location.decode("utf-8", "surrogateescape") if self._target.is_git else path
             standing = self._standing(key)
+            self._advance(path, 0)
             try:
                 files[key] = self._form(location, sample, detection, standing), standing
             except OSError as cause:
@@ -164,8 +166,12 @@ class _Census:
 
     def _chunks(self, location: bytes) -> Iterator[bytes]:
         for chunk in self._directory.chunks(location):
-            self._progress(len(chunk))
+            self._advance(self.listing.paths[location], len(chunk))
             yield chunk
+
+    def _advance(self, path: str, size: int) -> None:
+        self._done += size
+        self._progress(Progress("scan", path, size, self._done))
 
     def _sample(self, location: bytes) -> Sample | None:
         path = self.listing.paths[location]

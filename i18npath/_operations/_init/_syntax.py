@@ -93,14 +93,30 @@ def aspects_of(attribute: Attribute) -> tuple[str, ...]:
 
 
 def _stanzas(rules: Rules, is_git: bool) -> list[Stanza]:
-    stanzas = []
-    for (aspect, _level, value, is_path), group in itertools.groupby(
+    widest: list[Stanza] = []
+    others: list[Stanza] = []
+    for (aspect, level, value, is_path), group in itertools.groupby(
         rules, lambda rule: (rule[0], rule[1].level, rule[1].value, rule[1].is_path)
     ):
         settings = (_git_settings if is_git else _settings)(aspect, value)
         strings = [choice.string for _aspect, choice in group]
-        stanzas.append(Stanza("file" if is_path else "glob", strings, settings))
-    return stanzas
+        (others if level else widest).append(
+            Stanza("file" if is_path else "glob", strings, settings)
+        )
+    joined = _joined(widest)
+    return (joined if is_git or len(joined) < len(widest) else widest) + others
+
+
+def _joined(stanzas: Iterable[Stanza]) -> list[Stanza]:
+    """Give each pattern its charset and its line end in one place. None overrides another."""
+    said: dict[str, dict[str, str]] = {}
+    for stanza in stanzas:
+        for string in stanza.strings:
+            said.setdefault(string, {}).update(stanza.settings)
+    alike: dict[tuple[tuple[str, str], ...], list[str]] = {}
+    for string, settings in said.items():
+        alike.setdefault((*settings.items(),), []).append(string)
+    return [Stanza("glob", strings, dict(settings)) for settings, strings in alike.items()]
 
 
 def _settings(aspect: str, value: str) -> dict[str, str]:
