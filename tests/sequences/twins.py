@@ -94,6 +94,8 @@ class Twins(Editing):
     def _applies(self, verb, arguments):
         if verb == "move":  # Without rules, the file would be stranded in the wrong charset.
             return arguments[0] in self.forms and (self.rules or arguments[0][0] == arguments[1][0])
+        if (verb, *arguments) == ("take-rules", "old"):  # That would undo the adoption.
+            return False
         if verb in ("continue", "abort"):
             return self.expected.underway is not None
         return verb != "sync" or self.rules
