@@ -47,7 +47,11 @@ def _rows(file: Explanation) -> Iterator[tuple[str, str]]:
     charset = file.name_charset.name
     shown = file.location.decode("utf-8" if charset == "UTF-8" else "ascii", "surrogateescape")
     yield _("name on disk"), f"{visible(shown)} ({charset})"
-    foreign = code_points("".join(char for char in file.path if not char.isascii()))
+    foreign = code_points(
+        "".join(
+            char for char in file.path if not char.isascii() and not "\udc80" <= char <= "\udcff"
+        )
+    )
     yield _("internal path"), visible(file.path) + (f" ({foreign})" if foreign else "")
     if file.is_bookkeeping:
         yield _("skipped"), _("it belongs to a version-control tool")

@@ -1,3 +1,4 @@
+import hashlib
 import struct
 
 import pytest
@@ -92,6 +93,11 @@ def test_what_the_bytes_prove(data, name):
 )
 def test_binaries_have_no_charset(data):
     assert (found(data).kind, found(data).charset) == (ContentKind.BINARY, None)
+
+
+def test_short_random_bytes_are_seldom_sure_to_be_text():
+    keys = (hashlib.sha256(bytes([n])).digest()[: 8 + n % 24] for n in range(100))
+    assert sum(each.sure and each.kind is ContentKind.LEGACY for each in map(found, keys)) <= 5
 
 
 def test_a_sample_does_not_depend_on_the_cuts():

@@ -266,6 +266,7 @@ def test_what_git_ignores_is_left_out_unless_it_is_tracked(tmp_path):
 def test_plain_git_stores_the_text_and_gives_every_byte_back(root, command, tmp_path, autocrlf):
     if os.name != "nt":
         write_tree(root, {"読む.c".encode("cp932"): JAPANESE.encode("euc_jp")})
+    write_tree(root, {"kana.txt": (JAPANESE + "ｱｲｳ\n").encode("iso2022_jp_ext")})
     write_tree(root, {"big.rc": b"\xfe\xff" + FRENCH.encode("utf-16-be")})
     output = command("init", root, "--format", "gitattributes", "--apply")
     assert "git has no name for UTF-16BE-BOM\n    big.rc" in output

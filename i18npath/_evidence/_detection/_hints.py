@@ -11,6 +11,12 @@ from i18npath.charsets import Charset, supersets
 from i18npath.problems import InputError, _, visible
 
 _LEAD_IN = 12
+# The names that glibc's iconv lacks. Git itself adds UTF-16LE-BOM.
+_UNKNOWN_TO_GIT = """
+    UTF-8-BOM UTF-16BE-BOM UTF-32LE-BOM UTF-32BE-BOM CP720 CP1006 CP50220 CP51932 EUC-JIS-2004
+    HZ-GB-2312 ISO-2022-JP-1 ISO-2022-JP-2004 ISO-2022-JP-EXT KZ-1048 MAC-ARABIC MAC-CROATIAN
+    MAC-FARSI MAC-GREEK MAC-ICELAND MAC-ROMANIAN MAC-TURKISH PTCP154 PalmOS Shift_JIS-2004
+""".split()
 
 
 def excerpt(line: str, columns: int = 40) -> str:
@@ -95,6 +101,4 @@ def names_hint(names: Sequence[bytes], option: str = "--name-charset") -> str | 
 
 def git_name(charset: Charset) -> str | None:
     """Name a charset for `working-tree-encoding`, if plain git would give the same bytes back."""
-    if charset.name in ("UTF-8-BOM", "UTF-16BE-BOM", "UTF-32LE-BOM", "UTF-32BE-BOM"):
-        return None
-    return charset.name
+    return None if charset.name in _UNKNOWN_TO_GIT else charset.name

@@ -17,6 +17,8 @@ _HEAD = 8 << 10
 _GATHERED = 64 << 10
 _KEPT = 1536
 _LONGEST_LINE = 400
+# In a legacy file this short, one control is enough to show that it is no text.
+_SHORT = 512
 # Follows a line that was cut, perhaps inside a character. No text holds it.
 CUT = b"\0"
 
@@ -178,6 +180,8 @@ def line_blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 def _looks_binary(head: bytes) -> bool:
     controls = len(head) - len(head.translate(None, _CONTROLS))
+    if controls and len(head) < _SHORT and not (head.isascii() or is_utf8(head)):
+        return True
     return head.startswith(_SIGNATURES) or controls > 1 + len(head) // 50
 
 

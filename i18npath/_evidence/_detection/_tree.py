@@ -143,7 +143,7 @@ class _Tree:
             else [charset]
         )
         guess = self.settle(path, sample, [_Ranked(0, charset, Candidate((*alike,), text, found))])
-        return None if guess.others else guess
+        return guess if guess.sure and not guess.others else None
 
     def learn_unicode(self, samples: Iterable[Sample]) -> None:
         distinct = list(dict.fromkeys(sample.unicode_lines for sample in samples))
@@ -163,10 +163,10 @@ class _Tree:
         return _sorted(ranked)
 
     def settle(self, path: str, sample: Sample, ranked: list[_Ranked]) -> Detection:
-        best, sure = ranked[0], _lead(ranked) >= _SURE
-        found = _detection(sample, ranked[: 1 if sure else _SHOWN], sure, self._charsets)
+        best = ranked[0]
+        found = _detection(sample, ranked, self._charsets)
         # A mixed file would teach the misreading of its other lines.
-        if sure and not found.others:
+        if found.sure and not found.others:
             self._vote(path, best.candidate.charsets)
             if sample not in self._settled:
                 self._settled[sample] = found, best.candidate.charsets
@@ -231,12 +231,12 @@ def _lead(ranked: list[_Ranked]) -> float:
     return ranked[1].cost - ranked[0].cost if len(ranked) > 1 else math.inf
 
 
-def _detection(
-    sample: Sample, ranked: list[_Ranked], sure: bool, charsets: Sequence[Charset]
-) -> Detection:
-    main = ranked[0].charset
-    lines = telling_line([each.candidate.text for each in ranked])
-    readings = tuple(Reading(each.charset, line) for each, line in zip(ranked, lines, strict=True))
-    others = other_charsets(sample, main, ranked[0].candidate.text, charsets or usual_charsets())
-    is_damaged = bool(STRAY.search(ranked[0].candidate.text))
-    return Detection(ContentKind.LEGACY, readings, sure, others, is_damaged)
+def _detection(sample: Sample, ranked: list[_Ranked], charsets: Sequence[Charset]) -> Detection:
+    main, text = ranked[0].charset, ranked[0].candidate.text
+    others = other_charsets(sample, main, text, charsets or usual_charsets())
+    # The least bad reading of a key or a table of bytes may lead by far, and still be no text.
+    sure = _lead(ranked) >= _SURE and bool(others or not is_odd(text))
+    shown = ranked[: 1 if sure else _SHOWN]
+    lines = telling_line([each.candidate.text for each in shown])
+    readings = tuple(map(Reading, (each.charset for each in shown), lines))
+    return Detection(ContentKind.LEGACY, readings, sure, others, bool(STRAY.search(text)))

@@ -110,7 +110,8 @@ def _proved_charset(
         return charset, None, None
     # The sample may have missed the one character that needs a larger table.
     objections = []
-    for each in (charset, *(supersets(charset) if is_legacy(charset) else ())):
+    larger = supersets(charset) if is_legacy(charset) else ()
+    for each in (charset, *(filter(git_name, larger) if for_git else larger)):
         trial = try_out(chunks, Conversion(each, from_git=for_git))
         if not trial.problems:
             return each, None, trial.line_ends
