@@ -83,7 +83,13 @@ def work(adopted, tmp_path):
 
 @pytest.mark.parametrize(
     "commands",
-    [["merge old"], ["cherry-pick old"], ["rebase main old"], ["switch old", "merge main"]],
+    [
+        ["merge old"],
+        ["cherry-pick old"],
+        ["rebase main old"],
+        ["switch old", "merge main"],
+        ["rebase old"],
+    ],
     ids=", ".join,
 )
 def test_branch_from_before_adoption_joins_in(work, commands):
@@ -121,6 +127,21 @@ def test_fix_picked_back_to_a_branch_without_rules_stays_in_its_charset(work):
     work.git("switch", "old")
     work.git("cherry-pick", "main")
     assert work.blob("a.txt") == work.read("a.txt") == sjis("始め\r\n" + BODY + "終り\r\n")
+
+
+def test_fix_that_the_old_branch_s_charset_cannot_hold_is_refused_whole(work):
+    work.write({"a.txt": "—\r\n" + BODY})
+    work.ours("sync", "--from", "UTF-8", "a.txt")
+    work.commit({})
+    work.git("switch", "old")
+    assert "error[unencodable-content]: a.txt:1" in work.refused("cherry-pick", "main")
+    assert (work.read("a.txt"), work.status()) == (sjis(BODY + "終り\r\n"), "")
+
+
+def test_edit_carried_to_a_branch_without_rules_is_merged_as_text(work):
+    work.write({"a.txt": sjis("始め\r\n" + BODY.replace("4", "四"))})
+    work.git("switch", "-m", "old")
+    assert work.read("a.txt") == sjis(BODY.replace("4", "四") + "終り\r\n")
 
 
 def test_pull_of_the_first_rules_merges_with_local_commits(work, tmp_path):

@@ -57,16 +57,32 @@ def test_install_is_idempotent_keeps_what_was_there_and_can_be_undone(tmp_path):
     assert (work.read("a.txt"), work.status()) == (RUSSIAN.encode() * 2, "M  a.txt\n")
 
 
-def test_installation_of_the_first_release_works_and_can_be_undone(tmp_path):
-    work = Work.plain(tmp_path, {".mt-attrs": FILES[".mt-attrs"], "a.txt": ""})
-    before = settings_and_hooks(work)
+def install_as_first_release(work):
     settings = (FIXTURES / "git-config-1").read_text(encoding="utf-8")
     settings = settings.replace("PYTHON", Path(sys.executable).as_posix())
     work.write({".git/config": work.read(".git/config") + settings.encode()})
     work.write({".git/info/attributes": (FIXTURES / "git-attributes-1").read_bytes()})
     work.write({".git/i18npath/state.json": (FIXTURES / "git-state-v1.json").read_bytes()})
-    script(work, ".git/hooks/pre-commit", (FIXTURES / "git-hook-1").read_bytes())
+    hook = (FIXTURES / "git-hook-1").read_bytes()
+    script(work, ".git/hooks/pre-commit", hook)
+    for name in ("prepare-commit-msg", "post-merge"):
+        script(work, f".git/hooks/{name}", hook.replace(b"pre-commit", name.encode()))
 
+
+def test_first_merge_after_an_upgrade_does_not_mix_two_charsets(tmp_path):
+    work = Work.plain(tmp_path, {"a.txt": KOI8 + b"\n\nend\n"})
+    work.branch("old", {"a.txt": KOI8 + b"\n\nend\n" + KOI8})
+    work.commit({".mt-attrs": FILES[".mt-attrs"], "a.txt": RUSSIAN + "\n\nend\n"})
+    install_as_first_release(work)
+    work.git("merge", "--no-edit", "old")
+    assert work.blob("a.txt").decode() == RUSSIAN + "\n\nend\n" + RUSSIAN
+    assert (work.git("config", "merge.renormalize").stdout, work.status()) == (b"true\n", "")
+
+
+def test_installation_of_the_first_release_works_and_can_be_undone(tmp_path):
+    work = Work.plain(tmp_path, {".mt-attrs": FILES[".mt-attrs"], "a.txt": ""})
+    before = settings_and_hooks(work)
+    install_as_first_release(work)
     work.commit({"c.txt": KOI8.replace(b"\n", b"\r\n")})
     assert work.blob("c.txt") == RUSSIAN.encode()
     empty = work.git("rev-parse", "HEAD:a.txt").stdout.decode().strip()

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         has_other_line_ends,
         is_internal,
         normalized,
+        untangled,
         was_converted,
         written,
     )
@@ -44,7 +45,8 @@ else:
             "_scan": "explained judged_internal verdict_on verdict_problem",
             "_signs": "Signs",
             "_stored": (
-                "closest_reading has_other_line_ends is_internal normalized was_converted written"
+                "closest_reading has_other_line_ends is_internal normalized untangled"
+                " was_converted written"
             ),
             "_table": "Finding Verdict judge",
         },

@@ -88,6 +88,27 @@ def normalized(stored: Iterable[bytes], rule: Conversion, keep: Keep = list) -> 
         return stored
 
 
+def untangled(
+    merged: Iterable[bytes], rule: Conversion, sides: Iterable[Iterable[bytes]]
+) -> bytes | None:
+    """Mend a blob that a host merged, line by line, from a converted and an unconverted side.
+
+    Return None if it is not such a blob.
+    """
+    if rule.charset is None or was_converted(merged, rule):
+        return None
+    converted = (b"".join(side) for side in sides if was_converted(side, rule))
+    known = {line for side in converted for line in side.split(b"\n") if not line.isascii()}
+    lines = b"".join(merged).split(b"\n")
+    if known.isdisjoint(lines):
+        return None
+    try:
+        lines = [line if line in known else rule.charset.decode(line).encode() for line in lines]
+    except InputError:
+        return None
+    return b"".join(normalized([b"\n".join(lines)], rule))
+
+
 def closest_reading(
     stored: Iterable[bytes],
     rule: Conversion,

@@ -6,7 +6,7 @@ from i18npath.vcs._applied import Outcome
 from i18npath.vcs._git._hooks import may_rewrite
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._routing import write_attribute_lines
-from i18npath.vcs._git._settings import include_settings
+from i18npath.vcs._git._settings import catch_up
 from i18npath.vcs._git._shortcuts import take_unfinished
 from i18npath.vcs._git._syncing import moved, sync_work_tree
 
@@ -14,8 +14,7 @@ from i18npath.vcs._git._syncing import moved, sync_work_tree
 def after_command(
     repository: Repository, environment: Environment, hook: str, argument: str
 ) -> Outcome:
-    if "merge.renormalize" not in repository.config:  # The first release did not set it.
-        include_settings(repository)
+    catch_up(repository)
     if not may_rewrite(repository, hook, argument):
         write_attribute_lines(repository)
         return Outcome()

@@ -60,6 +60,10 @@ class _Converter:
     def __init__(self, report: Report) -> None:
         self.repository = repository = Repository()
         self._report = report
+        if repository.is_outdated:
+            from i18npath.vcs._git._settings import catch_up
+
+            catch_up(repository)
         places = (repository.directory / RECORD_FILE, repository.root / MT_ATTRS)
         self._watched = list(map(os.fsencode, (*places, repository.index_file)))
         self._stamps: list[object] = []
@@ -113,7 +117,7 @@ class _Converter:
         ours = (
             [Text(placed, self._tree.blobs.chunks(placed))] if placed else self._tree.stored(path)
         )
-        return self._merge.side(path, stored, ours, self._report)
+        return self._merge.side(path, stored, ours, is_carried=bool(placed))
 
     def _refresh(self) -> None:
         """One filter lasts a whole rebase, during which all of these change."""

@@ -9,16 +9,16 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from i18npath._evidence._judge import is_internal, text_of, verdict_on, was_converted
+from i18npath._evidence._judge import is_internal, text_of, untangled, verdict_on, was_converted
 from i18npath.charsets import Environment
-from i18npath.problems import discard
-from i18npath.vcs._applied import WorkingFiles
+from i18npath.vcs._applied import RULES_PATH, WorkingFiles
 from i18npath.vcs._disk import chunks_of, regular_file
 from i18npath.vcs._git._commits import Change, split_changes
 from i18npath.vcs._git._merging import Merge
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._running import FILE_MODES, listed, run_git
 from i18npath.vcs._git._work_tree import GitWorkTree
+from i18npath.vcs._git_revision import tree_entries
 
 
 class _Mended(NamedTuple):
@@ -43,6 +43,8 @@ def finish_commits(repository: Repository, environment: Environment, since: byte
             changes, removed = split_changes(listed(repository.git(*command)))
             for change in (*changes, *removed):
                 mended.pop(change.path, None)
+            if any(change.path == RULES_PATH for change in changes):
+                changes += _newly_ruled(tree, commit, environment)
             mended |= _mended(tree, merge, commit, environment, changes)
             paths.update(mended)
             if paths:
@@ -62,17 +64,29 @@ def _own_commits(repository: Repository, since: bytes) -> list[bytes]:
     return repository.git(*command, input=question, allow=[128]).split()
 
 
+def _newly_ruled(tree: GitWorkTree, commit: bytes, environment: Environment) -> list[Change]:
+    """The adopting commit may itself be replayed, on top of files that it never saw."""
+    before = tree.rules_of(commit + b"^", environment)
+    entries = tree_entries(commit.decode(), tree.root)
+    return [Change(path, mode, id, ()) for mode, id, path in entries if not before.named(path)]
+
+
 def _mended(
     tree: GitWorkTree, merge: Merge, commit: bytes, environment: Environment, changes: list[Change]
 ) -> dict[bytes, _Mended]:
     rules = tree.rules_of(commit, environment)
     found: dict[bytes, _Mended] = {}
-    for path, mode, id, _before in changes:
+    parents: dict[bytes, list[bytes]] = {}  # A merge has a change against each of its parents.
+    for change in changes:
+        parents.setdefault(change.path, []).extend(change.before)
+    for path, (_path, mode, id, _before) in {change.path: change for change in changes}.items():
         blob, rule = tree.blobs.chunks(id), rules.named(path)
         if mode not in FILE_MODES or rule is None or is_internal(blob, rule):
             continue
-        if was_converted(blob, rule) or verdict_on(blob, rule).conversion:
-            text = b"".join(merge.side(path, blob, [], discard))
+        text = untangled(blob, rule, map(tree.blobs.chunks, parents[path]))
+        if text is None and (was_converted(blob, rule) or verdict_on(blob, rule).conversion):
+            text = b"".join(merge.side(path, blob, []))
+        if text is not None:
             new = tree.repository.git("hash-object", "-w", "--no-filters", "--stdin", input=text)
             found |= {path: _Mended(mode, id, new.strip())} if new.strip() != id else {}
     return found

@@ -5,7 +5,10 @@
 
 import functools
 import os
+import re
 from collections.abc import Iterable, Sequence
+
+import attrs
 
 from i18npath._evidence._judge import (
     Text,
@@ -17,7 +20,7 @@ from i18npath._evidence._judge import (
 )
 from i18npath.charsets import Charset
 from i18npath.contents import Conversion
-from i18npath.problems import Report, _, warning
+from i18npath.problems import InputError, _
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._git._routing import rules_elsewhere
 from i18npath.vcs._git._work_tree import GitWorkTree
@@ -32,30 +35,45 @@ class Merge:
         self._chosen: dict[bytes, Conversion] = {}
 
     def side(
-        self, path: bytes, stored: Iterable[bytes], ours: Sequence[Text], report: Report
+        self,
+        path: bytes,
+        stored: Iterable[bytes],
+        ours: Sequence[Text],
+        *,
+        is_carried: bool = False,
     ) -> Iterable[bytes]:
-        """Return one side in the form that the result must have. `ours` is the present version."""
+        """Return one side in the form that the result must have. `ours` is the present version.
+
+        Raise `InputError` if there is no such form. `is_carried` says that `switch -m` is merging
+        an edit, and will write the result by the applied rules.
+        """
         versions = [text.chunks for text in ours]
-        for rules in (self._files.wanted, *self._incoming):
-            if rule := rules.named(path):
-                if not was_converted(stored, rule):
-                    rule = self._rule_of(path, stored, rule, [*versions, *self._theirs(path)])
-                return normalized(stored, rule, self._files.keep)
-        # A change is taken back to a branch without rules, whose file must stay as it is.
+        coming = (rules.named(path) for rules in self._incoming)
+        rule = self._files.wanted.named(path) or next(filter(None, coming), None)
+        rule = rule or (self._files.applied.named(path) if is_carried else None)
+        if rule is None:
+            return self._taken_back(path, stored, versions)
+        if not was_converted(stored, rule):
+            rule = self._rule_of(path, stored, rule, [*versions, *self._theirs(path)])
+        return normalized(stored, rule, self._files.keep)
+
+    def _taken_back(
+        self, path: bytes, stored: Iterable[bytes], ours: list[Iterable[bytes]]
+    ) -> Iterable[bytes]:
+        """A change is taken to a branch without rules, whose file must stay in its charset."""
         rule = self._files.applied.named(path) or self._elsewhere.named(path)
         if not (rule and ours and is_internal(stored, rule)):
             return stored
         rule = self._adopting.named(path) or rule
-        if is_internal(versions[0], rule):
+        if is_internal(ours[0], rule):
             return stored
-        if not was_converted(versions[0], rule):
-            rule = self._rule_of(path, versions[0], rule, [stored])
+        if not was_converted(ours[0], rule):
+            rule = self._rule_of(path, ours[0], rule, [stored])
         chunks, reason = written(stored, rule, self._files.keep)
         if reason:
-            message = _("{reason}, and so the merged file may have lines in UTF-8")
-            hint = _("check the file, or merge the commit that adds .mt-attrs first")
+            hint = _("this branch has no .mt-attrs; first merge the commit that adds it")
             name = self._files.applied.name(path)
-            report(warning("merged-as-utf8", message.format(reason=reason.message), hint, name))
+            raise InputError(attrs.evolve(reason, hint=hint, paths=(name,)))
         return chunks
 
     def _rule_of(
@@ -73,7 +91,13 @@ class Merge:
 
     @functools.cached_property
     def _incoming(self) -> list[TreeRules]:
-        return [self._tree.rules_of(head, self._environment) for head in self._heads]
+        """The rules that the result will have, if the work tree has none yet."""
+        heads, done = list(self._heads), self._tree.repository.git_dir / "rebase-merge/done"
+        # A rebase may be replaying the very commit that adds them.
+        if done.exists() and (picks := re.findall(rb"(?m)^\w+ (\w+) ", done.read_bytes())):
+            is_first = not self._tree.rules_of(picks[-1] + b"^", self._environment).stanzas
+            heads += picks[-1:] if is_first else []
+        return [self._tree.rules_of(head, self._environment) for head in heads]
 
     @functools.cached_property
     def _adopting(self) -> TreeRules:

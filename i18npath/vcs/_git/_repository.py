@@ -61,6 +61,10 @@ class Repository:
     def is_installed(self) -> bool:
         return any(key.startswith("i18npath.") for key in self.config)
 
+    @property
+    def is_outdated(self) -> bool:
+        return self.is_installed and "merge.renormalize" not in self.config
+
     def check_options(self) -> list[str]:
         said = self.git("config", "-z", "--get-all", "i18npath.checkOption", allow=[1])
         return list(map(os.fsdecode, listed(said)))

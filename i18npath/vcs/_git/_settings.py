@@ -29,6 +29,13 @@ def include_settings(repository: Repository) -> None:
     repository.git("config", "--local", "--replace-all", *_INCLUDED, _CONFIG)
 
 
+def catch_up(repository: Repository) -> None:
+    """Complete an installation by the first release, which had no such settings."""
+    if repository.is_outdated:
+        with contextlib.suppress(OperationError, OSError):  # The next command will try again.
+            include_settings(repository)
+
+
 def exclude_settings(repository: Repository) -> None:
     repository.git("config", "--local", "--unset-all", *_INCLUDED, allow=[5])
 
