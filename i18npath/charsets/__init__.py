@@ -21,6 +21,6 @@ from i18npath.charsets._charset import (
 from i18npath.charsets._environment import Environment, LineEnd, locale_charset
 from i18npath.charsets._kin import iconv_difference, iconv_differs_in_ascii, supersets
 from i18npath.charsets._streams import Lockstep
-from i18npath.charsets._utf8 import Utf8Probe, is_utf8, mimics_utf8
+from i18npath.charsets._utf8 import Utf8Probe, is_utf8, reads_as_one
 
 __all__ = ["Charset", "Environment", "LineEnd", "lookup_charset"]

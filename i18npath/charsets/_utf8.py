@@ -58,7 +58,7 @@ class Utf8Probe:
 
     def rules_out(self, charset: Charset) -> bool:
         """Say whether this is too much UTF-8 for text in `charset` to be so by chance."""
-        return self.is_utf8 and (self._is_telling or not mimics_utf8(charset))
+        return self.is_utf8 and (self._is_telling or not reads_as_one(charset, "Ŀ".encode()))
 
 
 def is_utf8(data: bytes) -> bool:
@@ -66,9 +66,9 @@ def is_utf8(data: bytes) -> bool:
     return Utf8Probe(data).is_utf8
 
 
-def mimics_utf8(charset: Charset) -> bool:
-    """Say whether common characters of the charset are valid UTF-8, as `目录` is in GBK."""
+def reads_as_one(charset: Charset, pair: bytes) -> bool:
+    """Say whether two bytes are one character. In GBK, those of UTF-8's `Ŀ` are `目`."""
     try:
-        return len(charset.decode(b"\xc4\xbf")) == 1
+        return len(charset.decode(pair)) == 1
     except I18nPathError:
         return False

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from i18npath.charsets import Charset, Utf8Probe, codec_of, is_legacy, is_utf8, mimics_utf8
+from i18npath.charsets import Charset, Utf8Probe, codec_of, is_legacy, is_utf8, reads_as_one
 from i18npath.contents import marked_charset
 
 _LONGEST_LINE = 4096
@@ -33,7 +33,7 @@ class Signs:
         self.has_controls = False
         self.utf8_line: tuple[int, bytes] | None = None
         """The number and the bytes of the first line that is UTF-8 beyond doubt."""
-        self._head = self._last = self._open_line = b""
+        self._head = self._last = self._open_line = self._uncounted = b""
         self._size = self._lines = 0
         self._is_plain = not reads_ascii_lines(charset)
 
@@ -73,13 +73,14 @@ class Signs:
         return self._is_plain and self.utf8.is_valid and is_enough
 
     def _take_lines(self, chunk: bytes, needles: tuple[bytes, ...]) -> None:
+        # Most files are one chunk, so its lines are counted only once another follows.
+        self._lines, self._uncounted = self._lines + self._uncounted.count(b"\n"), chunk
         data = self._open_line + chunk
         end = data.rfind(b"\n") + 1
         self._open_line = data[end : end + _LONGEST_LINE + 1]
         if not data.isascii() and (found := _first_utf8_line(data, end, needles)):
             start, line = found
             self.utf8_line = self._lines + data.count(b"\n", 0, start) + 1, line
-        self._lines += chunk.count(b"\n")
 
 
 @functools.cache
@@ -92,7 +93,9 @@ def reads_ascii_lines(charset: Charset) -> bool:
 def _needles(charset: Charset) -> tuple[bytes, ...]:
     if not (is_legacy(charset) and codec_of(charset).extends_ascii):
         return ()
-    return (_TWO_TRIPLES,) if mimics_utf8(charset) else (_TWO_TRIPLES, _FOUR_PAIRS, _ACCENT_IN_WORD)
+    # A CJK file that gains a line of UTF-8 gains it in its own script, which takes triples.
+    is_cjk = reads_as_one(charset, b"\xc4\xbf") or reads_as_one(charset, b"\x88\x9f")
+    return (_TWO_TRIPLES,) if is_cjk else (_TWO_TRIPLES, _FOUR_PAIRS, _ACCENT_IN_WORD)
 
 
 def _first_utf8_line(data: bytes, end: int, needles: Iterable[bytes]) -> tuple[int, bytes] | None:
