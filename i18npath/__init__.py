@@ -9,11 +9,12 @@ from i18npath._version import __version__ as __version__
 
 TYPE_CHECKING = False  # Under `python -m`, even `typing` might come from the current directory.
 if TYPE_CHECKING:
+    from i18npath._evidence._detection import ContentKind, Detection, Reading
     from i18npath._operations._check import CheckResult, Policy, check
     from i18npath._operations._convert import ConvertedFile, ConvertPlan, plan_convert, undo_convert
     from i18npath._operations._explain import Change, Explanation, explain
     from i18npath._operations._fix import FixPlan, plan_fix, undo_fix
-    from i18npath._operations._init import InitPlan, plan_init
+    from i18npath._operations._init import FileForm, InitPlan, LegacyNames, Omission, plan_init
     from i18npath._operations._migrate import migrate_history
     from i18npath._operations._settings import Options
     from i18npath._operations._sources import OpenSource, open_source
@@ -34,7 +35,8 @@ else:
             "_operations._convert": "ConvertPlan ConvertedFile plan_convert undo_convert",
             "_operations._explain": "Change Explanation explain",
             "_operations._fix": "FixPlan plan_fix undo_fix",
-            "_operations._init": "InitPlan plan_init",
+            "_operations._init": "FileForm InitPlan LegacyNames Omission plan_init",
+            "_evidence._detection": "ContentKind Detection Reading",
             "_operations._migrate": "migrate_history",
             "_operations._settings": "Options",
             "_operations._sources": "OpenSource open_source",
@@ -53,26 +55,32 @@ else:
 __all__ = [
     "Change",
     "CheckResult",
+    "ContentKind",
     "ConvertPlan",
     "ConvertedFile",
+    "Detection",
     "Entry",
     "Environment",
     "Explanation",
+    "FileForm",
     "FixPlan",
     "Form",
     "I18nPathError",
     "InitPlan",
     "InputError",
     "Kind",
+    "LegacyNames",
     "LineEnd",
     "Manifest",
     "Migration",
+    "Omission",
     "OpenSource",
     "OperationError",
     "Options",
     "Policy",
     "Problem",
     "Progress",
+    "Reading",
     "SQLiteStore",
     "Severity",
     "Source",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection import Kind, detect, take_sample
+from i18npath._evidence._detection import ContentKind, detect, take_sample
 from i18npath._evidence._detection._readings import usual_charsets
 from i18npath._ids import has_id
 from i18npath.charsets import UTF_8, Charset, is_legacy, lookup_charset
@@ -69,7 +69,7 @@ def _as_it_shows(data: bytes) -> _Saved:
     """Read what needs no guess: a mark, or valid UTF-8."""
     mark = marked_charset(data[:4])
     sample = take_sample([data]) if not mark and (b"\0" in data or b"\x1b" in data) else None
-    proven = sample.charset if sample and sample.kind is not Kind.ASCII else None
+    proven = sample.charset if sample and sample.kind is not ContentKind.ASCII else None
     charset = lookup_charset(mark) if mark else proven or UTF_8
     try:
         return _Saved(charset.decode(data).encode(), charset, has_mark=bool(mark))

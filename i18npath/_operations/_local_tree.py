@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from i18npath._kernel import pool
@@ -23,8 +23,6 @@ from i18npath.worktree._state._workspace import provisional
 
 if TYPE_CHECKING:
     from i18npath.store import SQLiteStore
-
-Progress = Callable[[int], object]
 
 
 class LocalTree:

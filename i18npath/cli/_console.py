@@ -88,11 +88,6 @@ class Console:
                 initial=now.done, total=now.total, unit="B", unit_scale=True, leave=False
             )
 
-    def advance(self, size: int) -> None:
-        from i18npath.pipeline._progress import Progress
-
-        self.progress(Progress("scan", "", size))
-
     def _end_progress(self) -> None:
         if self._bar is not None:
             self._bar.close()
