@@ -146,8 +146,8 @@ def _files(
         from i18npath._operations._check._contents import ContentCheck, Job
 
         job = Job(earlier, policy.charsets, jobs=options.jobs, progress=progress)
-        wanted = (file for file in files if chosen is None or _is_chosen(file.path, chosen))
-        problems += ContentCheck(files, source.survey.attributes, job).problems(wanted)
+        wanted = [file for file in files if chosen is None or _is_chosen(file.path, chosen)]
+        problems += ContentCheck(source, files, job).problems(wanted)
         problems += (each for each in of_rules if each.severity is Severity.ERROR)
     return problems
 

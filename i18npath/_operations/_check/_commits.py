@@ -105,8 +105,8 @@ def _contents(
             entries.append(Entry(path, functools.partial(blobs.open, id)))
     source = EntrySource(commit.id, settings, entries, internal=True)
     files, wanted = list(source.files()), {_text(path, settings) for path in changed}
-    check = ContentCheck(files, source.survey.attributes, job)
-    return check.problems(file for file in files if composed(file.path) in wanted)
+    check = ContentCheck(source, files, job)
+    return check.problems([file for file in files if composed(file.path) in wanted])
 
 
 class _Replaced:

@@ -1,29 +1,29 @@
 """Read a source's files, clear the plain ones, and have the others examined."""
 
 import functools
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from i18npath._evidence import _faults
 from i18npath._evidence._faults import Style, Subject, is_plain
-from i18npath._evidence._judge import written
-from i18npath._evidence._judge._stored import as_utf8
-from i18npath._kernel import pool
-from i18npath.attributes import Attributes
+from i18npath._kernel import for_kernel, pool
+from i18npath._kernel._verbatim import read_quickly
+from i18npath._operations._sources import DirectorySource, OpenSource
 from i18npath.charsets import Charset, LineEnd
 from i18npath.contents import ATTRIBUTES_FILE, Conversion
 from i18npath.pipeline import CHUNK_SIZE, OnProgress, Progress, SourceFile
 from i18npath.problems import InputError, Problem, located, os_problem
-from i18npath.vcs._disk import kept
+from i18npath.worktree import Directory
 from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
 
 Earlier = Callable[[SourceFile, Iterable[bytes]], Sequence[Iterable[bytes]]]
 """Gives the stored versions that a file, with this content, replaces."""
 
+_Styled = tuple[SourceFile, Style]
+
 EDITORCONFIG = ".editorconfig"
 _IN_MEMORY = 4 * CHUNK_SIZE
+_GLANCED_AT_ONCE = 256
 _NO_STYLE = Style()
 # Git's `-text` is not here: it only keeps the line ends as they are.
 _BINARY = {("text", "false"), ("binary", "set")}
@@ -45,15 +45,19 @@ class _Case(NamedTuple):
     earlier: list[Subject]
 
     @property
+    def is_in_memory(self) -> bool:
+        return all(isinstance(each.chunks, list) for each in (self.subject, *self.earlier))
+
+    @property
     def size(self) -> int:
         return sum(sum(map(len, each.chunks)) for each in (self.subject, *self.earlier))
 
 
 class ContentCheck:
-    """`files` are all the source's, since any of them may be an `.editorconfig`."""
+    """`files` are all that the source has yielded, since any may be an `.editorconfig`."""
 
-    def __init__(self, files: Sequence[SourceFile], attributes: Attributes, job: Job) -> None:
-        self._attributes, self._job, self._done = attributes, job, 0
+    def __init__(self, source: OpenSource, files: Sequence[SourceFile], job: Job) -> None:
+        self._source, self._job, self._done = source, job, 0
         self._problems: list[Problem] = []
         self._style: Callable[[str], Style] = lambda _path: _NO_STYLE
         named = (file for file in files if file.path.endswith(EDITORCONFIG))
@@ -63,52 +67,86 @@ class ContentCheck:
 
             self._style = EditorConfigs(configs, self._problems).style
 
-    def problems(self, files: Iterable[SourceFile]) -> list[Problem]:
+    def problems(self, files: Sequence[SourceFile]) -> list[Problem]:
+        styled: Iterable[_Styled] = ((file, self._style(file.path)) for file in files)
+        if isinstance(self._source, DirectorySource):
+            styled = self._not_plain(list(styled), self._source.tree.directory)
         work = functools.partial(_examine, self._job.candidates, self._job.only_new)
-        batches = ((None, cases) for cases in parcels(self._cases(files), lambda case: case.size))
+        batches = ((None, cases) for cases in parcels(self._cases(styled), lambda case: case.size))
         with pool(self._job.jobs) as executor:
             for _tag, found in run_batches(work, batches, executor, PARCEL_WINDOW):
                 self._problems += found
         return self._problems
 
-    def _cases(self, files: Iterable[SourceFile]) -> Iterator[_Case]:
+    def _not_plain(self, files: list[_Styled], directory: Directory) -> list[_Styled]:
+        """Files on disk can be read many at once, and most need no more than a glance."""
+        groups = (
+            files[at : at + _GLANCED_AT_ONCE] for at in range(0, len(files), _GLANCED_AT_ONCE)
+        )
+        batches = (
+            (
+                group,
+                [(directory.path(file.location), file.conversion, style) for file, style in group],
+            )
+            for group in groups
+        )
+        left: list[_Styled] = []
+        with pool(self._job.jobs) as executor:
+            for group, sizes in run_batches(_glance, batches, for_kernel(executor), PARCEL_WINDOW):
+                left += (each for each, size in zip(group, sizes, strict=True) if size is None)
+                self._advance(group[-1][0].path, sum(filter(None, sizes)))
+        return left
+
+    def _cases(self, files: Iterable[_Styled]) -> Iterator[_Case]:
         """Yield the small files that need a closer look. A large one gets it here."""
-        for file in files:
+        for file, style in files:
             try:
-                if (case := self._case(file)) is None:
-                    continue
-                if all(isinstance(each.chunks, list) for each in (case.subject, *case.earlier)):
-                    yield case
-                else:
+                stored = _held(file.chunks)
+                case = self._case(file, stored, style)
+                if case and not case.is_in_memory:
                     self._problems += _examine(self._job.candidates, self._job.only_new, [case])
             except OSError as cause:
                 self._problems.append(os_problem(cause, file.path))
             except InputError as cause:
                 self._problems += located(cause.problems, file.path)
+            else:
+                yield from [case] if case and case.is_in_memory else ()
+                is_held = isinstance(stored, list)
+                self._advance(file.path, sum(map(len, stored)) if is_held else _IN_MEMORY)
 
-    def _case(self, file: SourceFile) -> _Case | None:
-        stored, rule, job = _held(file.chunks), file.conversion, self._job
-        data = b"".join(stored) if isinstance(stored, list) else None
-        if job.progress:
-            self._done += (size := _IN_MEMORY if data is None else len(data))
-            job.progress(Progress("scan", file.path, size, self._done))
-        chunks, style = stored, self._style(file.path)
+    def _advance(self, path: str, size: int) -> None:
+        self._done += size
+        if self._job.progress:
+            self._job.progress(Progress("scan", path, size, self._done))
+
+    def _case(self, file: SourceFile, stored: Iterable[bytes], style: Style) -> _Case | None:
+        chunks, rule = stored, file.conversion
         if file.is_internal:
             chunks, rule = _as_on_disk(stored, rule)
-            data = b"".join(chunks) if isinstance(chunks, list) else None
+        data = b"".join(chunks) if isinstance(chunks, list) else None
         looks_plain = data is not None and is_plain(data, rule, style)
         if looks_plain and b"?" not in (data or b""):
             return None
-        earlier = [_held(version) for version in job.earlier(file, stored)]
+        earlier = [_held(version) for version in self._job.earlier(file, stored)]
         if looks_plain and all(chunk.isascii() for version in earlier for chunk in version):
             return None
-        said = {(each.key, each.value.lower()) for each in self._attributes.explain(file.path)}
+        attributes = self._source.survey.attributes.explain(file.path)
+        said = {(each.key, each.value.lower()) for each in attributes}
         if rule.charset is None and not said.isdisjoint(_BINARY):
             return None
         is_left_alone = not said.isdisjoint(_UNCONVERTED) or "encoding" in dict(said)
         subject = Subject(file.path, chunks, rule, style, is_left_alone)
         versions = (_as_on_disk(version, file.conversion) for version in earlier)
         return _Case(subject, [subject._replace(chunks=old, rule=its) for old, its in versions])
+
+
+def _glance(files: list[tuple[bytes, Conversion, Style]]) -> list[int | None]:
+    """Give the size of each file that is cleared. A `?` may stand for text that was lost."""
+    contents = read_quickly([file[0] for file in files])
+    return [
+        None if data is None or b"?" in data or not is_plain(data, rule, style) else len(data)
+        for (_path, rule, style), data in zip(files, contents, strict=True)
+    ]
 
 
 def _examine(candidates: Sequence[Charset], only_new: bool, cases: list[_Case]) -> list[Problem]:
@@ -123,7 +161,14 @@ def _as_on_disk(stored: Iterable[bytes], rule: Conversion) -> tuple[Iterable[byt
     """A stored text is judged as checkout would write it, and so gets the verdict of its file."""
     if rule == ATTRIBUTES_FILE or (rule.charset is None and rule.lineend in (None, LineEnd.LF)):
         return stored, rule
-    keep = functools.partial(kept, directory=Path(tempfile.gettempdir()))
+    import pathlib
+    import tempfile
+
+    from i18npath._evidence._judge import written
+    from i18npath._evidence._judge._stored import as_utf8
+    from i18npath.vcs._disk import kept
+
+    keep = functools.partial(kept, directory=pathlib.Path(tempfile.gettempdir()))
     chunks, did_not_fit = written(stored, rule, keep)
     return chunks, as_utf8(rule) if did_not_fit else rule
 
