@@ -40,6 +40,7 @@ _KEYS: dict[str, Any] = {
     "charsets": ["CP932", "EUC-JP"],
     "exclude": ["/vendor/"],
     "gitignore": True,
+    "attributes": "rules.txt",
     "text": {"auto"},
     "strip-components": range(100_000),
     "jobs": range(1, 1025),
@@ -103,6 +104,10 @@ def _in_revision(revision: str) -> Config:
 
     for name in (OWN_FILE, SHARED_FILE):
         if name.encode() in ids and (found := _parsed(name, read)) is not None:
+            if "attributes" in found:
+                message = _("'attributes' names a file on disk, which a revision may not choose")
+                raise OperationError(_invalid(message, _("pass --attributes instead"), name))
+            found.pop("jobs", None)  # How many processes to start is the machine's choice.
             return Config(found, read)
     return Config({})
 
@@ -131,7 +136,7 @@ def _parsed(path: str, read: Callable[[str, int], bytes]) -> dict[str, Any] | No
     options, problems = {}, list(_misshapen(table, path))
     for key, value in () if problems else table.items():
         try:
-            options[key.replace("-", "_")] = _value(key, value, read)
+            options[key.replace("-", "_")] = _value(key, value, path, read)
         except I18nPathError as cause:
             problems += (_under_key(problem, key, path) for problem in cause.problems)
     if problems:
@@ -170,7 +175,7 @@ def _is_like(value: object, like: object) -> bool:
     return isinstance(value, bool)
 
 
-def _value(key: str, value: Any, read: Callable[[str, int], bytes]) -> object:  # noqa: ANN401
+def _value(key: str, value: Any, path: str, read: Callable[[str, int], bytes]) -> object:  # noqa: ANN401
     match key:
         case "target":
             return read_targets(value, read)
@@ -178,6 +183,8 @@ def _value(key: str, value: Any, read: Callable[[str, int], bytes]) -> object:  
             return lookup_charset(value)
         case "charsets":
             return tuple(map(lookup_charset, value))
+        case "attributes":
+            return os.path.join(os.path.dirname(path) or ".", value)
         case "ignore":
             finding_codes(value)
         case "exempt":

@@ -12,7 +12,6 @@ from i18npath._operations._local_tree import enclosing
 from i18npath._operations._settings import Options
 from i18npath.charsets import Charset
 from i18npath.cli._options import options_from
-from i18npath.portability import Profile
 from i18npath.problems import _
 
 
@@ -40,15 +39,12 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
 def config_for(args: argparse.Namespace, revision: str | None = None) -> Config:
     if args.config is not None:
         return read_config(args.config)
-    if args.tree is not None and os.path.isdir(args.tree):
-        return find_config(args.tree)
-    # Git's paths start at the top, and those of an archive or a list have no place here.
-    is_git = revision is not None or vars(args).get("staged")
-    if is_git or args.tree is not None or vars(args).get("stdin"):
-        return find_config(
-            (is_git and enclosing(".", (b".git", b"HEAD"))) or ".", revision, is_tree=False
-        )
-    return find_config(enclosing() or ".")
+    if revision is not None or vars(args).get("staged"):
+        return find_config(enclosing(".", (b".git", b"HEAD")) or ".", revision, is_tree=False)
+    if args.tree is None and not vars(args).get("stdin"):
+        return find_config(enclosing() or ".")
+    is_tree = os.path.isdir(args.tree or "")
+    return find_config(args.tree if is_tree else ".", is_tree=is_tree)
 
 
 def configured_charsets(args: argparse.Namespace) -> Sequence[Charset]:
@@ -73,11 +69,6 @@ def configured(args: argparse.Namespace, config: Config) -> Options:
     args.strict = args.strict and not args.no_strict
     shared = taken.keys() & attrs.fields_dict(Options)
     return attrs.evolve(options, **{key: taken[key] for key in shared})
-
-
-def targets_from(args: argparse.Namespace) -> tuple[Profile, ...]:
-    args.root_length = args.root_length or 0
-    return read_targets(args.target or [])
 
 
 def _length(text: str) -> int:

@@ -103,3 +103,16 @@ def test_a_server_reads_the_revisions_configuration_unless_it_has_its_own(monkey
 def test_the_configuration_never_changes_an_id():
     write_tree(".", {"a.txt": "a", ".i18npath.toml": 'exclude = ["a.txt"]'})
     assert "a.txt" in command("manifest").out
+
+
+def test_fix_reads_the_same_file():
+    write_tree(".", {"grÃ¶ÃŸe.txt": "", ".i18npath.toml": "mojibake = true"})
+    assert "größe.txt" in command("fix", status=None).out
+
+
+def test_outside_rules_are_named_from_the_files_directory():
+    rules = 'glob "*.txt"\ntext "true"\ncharset "CP1252"\n'
+    config = 'contents = true\nattributes = "rules"'
+    write_tree(".", {"src/a.txt": b"caf\xe9", "rules": rules, ".i18npath.toml": config})
+    assert codes("src") == []
+    assert codes("src", "--contents", "--config", os.devnull) == ["undeclared-charset"]

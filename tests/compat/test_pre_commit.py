@@ -24,14 +24,14 @@ def published(source):
 
 
 @needs("git")
-def test_the_hook_refuses_a_name_that_collides_with_an_unchanged_file(tmp_path):
+def test_the_hooks_refuse_a_collision_with_an_unchanged_file_and_garbled_text(tmp_path):
     pytest.importorskip("pre_commit")
     work, env = tmp_path / "work", {"PRE_COMMIT_HOME": str(tmp_path / "cache")}
     config = CONFIG.format(source=tmp_path / "source", rev=published(tmp_path / "source"))
 
     def commit(name, text=""):
-        (work / name).write_text(text)
-        run("git", "add", name, cwd=work)
+        (work / name).write_text(text, "utf-8")
+        run("git", "add", "--", name, cwd=work)
         return run("git", "commit", "-m", "change", cwd=work, env=env, check=False)
 
     run("git", "init", work)
@@ -50,3 +50,12 @@ def test_the_hook_refuses_a_name_that_collides_with_an_unchanged_file(tmp_path):
     assert (
         commit(".pre-commit-config.yaml", config + "    args: [--target, ext4]\n").returncode == 0
     )
+
+    assert commit("old.txt", "cafÃ©").returncode == 0
+    config += "    args: [--target, ext4]\n  - id: i18npath-check-contents\n"
+    assert commit(".pre-commit-config.yaml", config).returncode == 0
+    done = commit("-new.txt", "crÃ¨me")
+    assert done.returncode == 1
+    assert b"warning[mojibake]: -new.txt:1:3" in done.stderr
+    assert b"old.txt" not in done.stderr
+    assert commit("-new.txt", "crème").returncode == 0

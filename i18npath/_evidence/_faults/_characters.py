@@ -1,6 +1,7 @@
 """What is wrong with the characters of a line that was read in its right charset."""
 
 import re
+import string
 
 from i18npath._evidence._faults._findings import Findings
 from i18npath._evidence._mojibake import find_mojibake
@@ -12,11 +13,7 @@ _BIDI = re.compile("[\u202a-\u202e\u2066-\u2069]")
 # Unicode's limit, beyond which a control has no effect.
 _DEEPEST = 125
 # U+FFFD itself, and its UTF-8 as it reads in CP1252, CP1251, GBK and CP932.
-_REPLACEMENTS = [
-    (mark * 2).encode().decode(name, "replace")[:3] if name else mark
-    for mark in "\ufffd"
-    for name in ("", "cp1252", "cp1251", "gbk", "cp932")
-]
+_REPLACEMENTS = ("\ufffd", "ï¿½", "пїЅ", "锟斤拷", "・ｿｽ")
 _REPLACED = re.compile("|".join(f"(?:{each})+" for each in _REPLACEMENTS))
 _NOTABLE = re.compile(f"{_BIDI.pattern}|\ufeff|{'|'.join(_REPLACEMENTS)}")
 # Programs and manuals that deal with these two characters quote them, or name them nearby.
@@ -56,13 +53,11 @@ class Characters:
             return range(0)
         garbled = text[found.start : found.end]
         # The letters around it make a word of `Ã©`.
-        before = re.search(r"[A-Za-z]{0,20}\Z", text[max(found.start - 20, 0) : found.start])
-        after = re.match("[A-Za-z]{0,20}", text[found.end : found.end + 20])
-        assert before
-        assert after
+        before = text[len(text[: found.start].rstrip(string.ascii_letters)) : found.start][-20:]
+        after = text[found.end : len(text) - len(text[found.end :].lstrip(string.ascii_letters))]
         message = _("'{garbled}' is '{meant}' in {written_in}, misread as {read_as}").format(
-            garbled=_shown(before[0] + garbled + after[0]),
-            meant=_shown(before[0] + found.meant + after[0]),
+            garbled=_shown(before + garbled + after),
+            meant=_shown(before + found.meant + after),
             written_in=found.written_in,
             read_as=found.read_as,
         )

@@ -21,7 +21,7 @@ from i18npath._evidence._faults._subject import Subject
 from i18npath._evidence._judge import Signs
 from i18npath.charsets import UTF_8, Charset, LineEnd, codec_of, decoder, is_utf8
 from i18npath.contents import marked_charset
-from i18npath.problems import InputError, Problem, _, error, warning
+from i18npath.problems import InputError, Problem, _, as_warning, error
 
 Take = Callable[[str, int, int], object]
 """Gets a line, or a piece of a very long one, with its number and the column of its start."""
@@ -38,10 +38,12 @@ class Lines:
     ) -> None:
         self._subject, self._settled, self._findings = subject, settled, findings
         self._candidates = candidates
+        is_plain = settled.charset.name.startswith("UTF-8")
         # Wide and stateful charsets cannot be cut into lines as bytes.
-        is_cut = codec_of(settled.charset).extends_ascii and settled.charset.name != "UTF-8-BOM"
-        self._charset = settled.charset if is_cut else UTF_8
-        self._is_transcoded = not is_cut and settled.charset.name != "UTF-8-BOM"
+        self._is_transcoded = not (is_plain or codec_of(settled.charset).extends_ascii)
+        self._charset = UTF_8 if is_plain or self._is_transcoded else settled.charset
+        strips_mark = self._is_transcoded and "bom" in codec_of(settled.charset).kind
+        self._mark = b"" if strips_mark or self._charset != UTF_8 else codecs.BOM_UTF8
         self._line = self._column = 1
         self.ends = LineEnds(subject.rule.rule)
         self.has_mark = False
@@ -53,19 +55,11 @@ class Lines:
         """Show `take` the lines that are not ASCII, and with `questions` those that hold `?`."""
         for block in line_blocks(self._chunks()):
             if block and not self.head:
-                block = block.removeprefix(codecs.BOM_UTF8) if self._keeps_mark else block
+                block = block.removeprefix(self._mark)
                 self.head = block[: 8 << 10].decode("utf-8", "replace") or " "
             if not (self._is_ordinary(block) and not (questions and b"?" in block)):
                 for data in block.splitlines(keepends=True):
                     self._take(data, take, questions)
-
-    @functools.cached_property
-    def _keeps_mark(self) -> bool:
-        return self.has_mark and self._charset == UTF_8 and not self._strips_mark
-
-    @property
-    def _strips_mark(self) -> bool:
-        return self._is_transcoded and "bom" in codec_of(self._settled.charset).kind
 
     def _chunks(self) -> Iterator[bytes]:
         chunks = self._noting_mark(self._subject.chunks)
@@ -143,10 +137,8 @@ class Lines:
         message = message.format(found=found.name, own=self._charset.name)
         hint = _("`i18npath convert` puts all its lines in one charset")
         line, column = self._line, self._column + len(body) - len(body.lstrip(_ASCII))
-        if is_sure:
-            self._add(error("mixed-charsets", message, hint, line=line, column=column), body)
-        else:
-            self._add(warning("mixed-charsets", message, hint, line=line, column=column), body)
+        problem = error("mixed-charsets", message, hint, line=line, column=column)
+        self._add(problem if is_sure else as_warning(problem), body)
         return found.decode(body)
 
     def _undecodable(self, body: bytes, at: int) -> str | None:

@@ -33,9 +33,7 @@ class Losses:
         # Lines of one outline are many in a text without Latin letters.
         nearest = sorted(alike[:200], key=lambda before: abs(len(before) - len(now)))
         if before := next((each for each in nearest if _became(each, now)), None):
-            same = next(
-                at for at, pair in enumerate(zip(before, now, strict=False)) if _differ(pair)
-            )
+            same = next(at for at, char in enumerate(now) if before[at : at + 1] != char)
             message = _("text became '?': the line was '{before}'").format(before=excerpt(before))
             hint = _("restore the text, and save the file in a charset that can hold it")
             column += text.index(now) + same
@@ -53,7 +51,3 @@ def _became(before: str, now: str) -> bool:
     lost = len(before.replace("?", "")) - len(kept)
     added = now.count("?") - before.count("?")
     return 0 < lost <= added <= 4 * lost and all(char in rest for char in kept)
-
-
-def _differ(pair: tuple[str, str]) -> bool:
-    return pair[0] != pair[1]
