@@ -56,6 +56,8 @@ FAULTS = [
     (subject(b"a\n" + BOM + b"b\n"), [("stray-mark", 2, 1)]),
     (subject(BOM + b"#!/bin/sh\n"), [("broken-shebang", 1, 1)]),
     (subject(b"#!/bin/sh\r\nls\r\n"), [("broken-shebang", 1, 10)]),
+    (subject(BOM + b"# coding: latin-1\n"), [("wrong-declaration", 1, 11)]),
+    (subject("a\nb".encode("utf-16") + b"\0\xd8", "UTF-16"), [("undecodable-content", 2, None)]),
     (subject("# coding: latin-1\nx = 'café'\n"), [("wrong-declaration", 1, 11)]),
     (subject('<?xml version="1.0" encoding="UTF-16"?>\n'), [("wrong-declaration", 1, 31)]),
     (
@@ -82,6 +84,7 @@ SOUND = [
     subject(CHINESE.encode("gbk") + "目录\n".encode("gbk"), "GBK"),
     subject(b"# coding: latin-1\nx = 'caf\xe9'\n"),
     subject(b"# coding: latin-1\nx = 1\n"),
+    subject(BOM + b"#pragma code_page(932)\n"),
     subject(b"name=caf\xe9\n", charset="latin1"),
     subject(b"\x89PNG\r\n\x1a\n\0\0caf\xc3\x83\xc2\xa9"),
     subject("if c == '\ufffd' or c == '\ufeff':\n"),

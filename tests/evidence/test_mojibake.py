@@ -67,6 +67,8 @@ def test_garbled_text_is_found_beside_sound_text():
         "目录",
         "小写",
         "站点",
+        "'纬'",
+        "echo ｘｘｘｘｘ ＸＸＸＸＸＸＸ",
         "站点 a 是目标站点",
         "abcâîûÂÎÛ",
         "id为name",

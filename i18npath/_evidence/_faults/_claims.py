@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from i18npath._evidence._declarations import declarations
+from i18npath._evidence._declarations import Declaration, declarations
 from i18npath._evidence._detection import Sample
 from i18npath._evidence._faults._charset import Settled, may_be_called
 from i18npath._evidence._faults._line_ends import Place
@@ -45,7 +45,7 @@ class Claims:
         head = self._lines.head
         found = [each for each in declarations(head, self._subject.path) if each.charset]
         # A resource script may switch its code page, and a page may quote another's declaration.
-        if not found or not all(each.charset and self._denies(each.charset) for each in found):
+        if not found or not all(map(self._is_false, found)):
             return
         first = found[0]
         message = _("the file declares {declared}, but its text is {found}")
@@ -77,10 +77,16 @@ class Claims:
                     f"end_of_line = {wanted.name.lower()}", kind.name, ends.starts[kind][0]
                 )
 
+    def _is_false(self, declaration: Declaration) -> bool:
+        named = declaration.charset or self._settled.charset
+        # Python and XML refuse a mark that disagrees, even if the text after it is all ASCII.
+        is_fussy = self._lines.has_mark and declaration.kind in ("coding", "xml")
+        return self._denies(named) or (is_fussy and _family(named) != self._own)
+
     def _denies(self, named: Charset) -> bool:
         if _family(named) == self._own:
             return False
-        if {_family(named), self._own} & {"UTF-16", "UTF-32"} or self._lines.has_mark:
+        if {_family(named), self._own} & {"UTF-16", "UTF-32"}:
             return True
         if self._lines.first_foreign is None:
             return False

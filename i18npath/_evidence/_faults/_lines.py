@@ -4,8 +4,6 @@ import codecs
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-import attrs
-
 from i18npath._evidence._detection import (
     charset_of_line,
     content_hint,
@@ -74,7 +72,9 @@ class Lines:
                 yield (text.replace("\x85", "\n") if charset.is_ebcdic else text).encode()
             yield decode(b"", final=True).encode()
         except InputError as cause:
-            self._findings.add(attrs.evolve(cause.problems[0], hint=self._hint))
+            message, line = cause.problems[0].message, cause.problems[0].line
+            if not self._settled.is_guess:
+                self._findings.add(error("undecodable-content", message, self._hint, line=line))
 
     def _noting_mark(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         start = b""

@@ -84,8 +84,8 @@ def _bits(char: str) -> int:
     category = unicodedata.category(char)
     if category in ("Cc", "Cn", "Co", "Cs"):
         return 14 if "\U0001f300" <= char <= "\U0001faff" else 30
-    if "\uff66" <= char <= "\uff9f":
-        return 9  # Half-width kana, which old Japanese programs use and no catalog does.
+    if "\uff66" <= char <= "\uff9f" or ("\uff10" <= char <= "\uff5a" and char.isalnum()):
+        return 9  # Half-width kana and full-width letters, which programs use and no catalog does.
     if char in _EVERYDAY:
         return min(_table().get(char, 11), 11)
     if char in _table():

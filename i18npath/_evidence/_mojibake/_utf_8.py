@@ -12,7 +12,7 @@ _SINGLE_BYTE = ("CP1252", "CP1251", "CP1250", "Macintosh", "CP437", "CP850", "CP
 # These lack many codes, so a misreading usually loses bytes. The rarer two count only if exact.
 _LOSSY, _EXACT = ("GBK", "CP932"), ("CP950", "CP949")
 _SHATTERED_BITS, _LOST_BYTE_BITS, _ASCII_BITS = 24, 7, 6
-_RARE_BITS = 15
+_RARE_BITS, _ALONE_BITS = 15, 8
 
 # These patterns match bytes that are held as Latin-1 text. A lost byte is `?`.
 _WHOLE = "(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})[\x80-\xbf]"
@@ -101,6 +101,9 @@ def _stretches(line: str, name: str) -> Iterator[tuple[int, int, str, int]]:
         # Hundreds of ordinary ideographs are the UTF-8 of one rare character.
         if name not in _SINGLE_BYTE and len(found[0]) < 4 and cost(meant) >= _RARE_BITS:
             continue
+        # And any one of them may be a word by itself.
+        if end - start == 1 and not (before.isalpha() or after.isalpha()):
+            saved = min(saved, _ALONE_BITS)
         if saved > 0 and meant != LOST and not (name in _EXACT and LOST in meant):
             yield start, end, meant, saved
 
