@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from i18npath._operations._check._policy import Exemption, finding_codes, read_targets
+from i18npath._operations._check._policy import exemptions, finding_codes, read_targets
 from i18npath._operations._inputs import prerequisite, read_file
 from i18npath.charsets import decode_text, lookup_charset
 from i18npath.paths import composed
@@ -188,7 +188,7 @@ def _value(key: str, value: Any, path: str, read: Callable[[str, int], bytes]) -
         case "ignore":
             finding_codes(value)
         case "exempt":
-            list(map(Exemption.parse, value))
+            exemptions(value)
     return value
 
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from i18npath._operations._check import Policy, check
+from i18npath import Policy, check
 from tests.awkward import command
 from tests.programs import needs, run
 from tests.trees import write_tree

@@ -2,8 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import attrs
 
@@ -22,31 +21,19 @@ from i18npath.portability import (
 from i18npath.problems import OperationError, Problem, _, codes, error, strings, visible
 
 
-class Exemption(NamedTuple):
-    """Findings that are allowed where a pattern matches. No codes means all of them."""
-
-    pattern: str
-    codes: frozenset[str]
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        """Read `GLOB` or `GLOB:CODE[,CODE...]`. No portable name holds a colon."""
-        pattern, _colon, listed = text.partition(":")
-        if problems := _matcher(pattern).problems:
-            raise OperationError(*problems)
-        return cls(pattern, finding_codes([listed]))
-
-    def covers(self, code: str, paths: Iterable[str]) -> bool:
-        if not (code in self.codes if self.codes else codes()[code].is_finding):
-            return False
-        explain = _matcher(self.pattern).explain
-        # A finding does not say whether its path is a directory.
-        return any(explain(path, False) or explain(path, True) for path in paths)
+def exemptions(texts: Iterable[str]) -> tuple[str, ...]:
+    """Vet the values of `--exempt`."""
+    checked = strings(texts, "exempt")
+    if problems := [problem for text in checked for problem in _exemption(text)[0].problems]:
+        raise OperationError(*problems)
+    return checked
 
 
-@functools.lru_cache(maxsize=1024)
-def _matcher(pattern: str) -> Ignores:
-    return Ignores(lambda _path: None, exclude=[pattern])
+@functools.cache
+def _exemption(text: str) -> tuple[Ignores, frozenset[str]]:
+    """Read `GLOB` or `GLOB:CODE[,CODE...]`. No portable name holds a colon."""
+    pattern, _colon, listed = text.partition(":")
+    return Ignores(lambda _path: None, exclude=[pattern]), finding_codes([listed])
 
 
 def finding_codes(values: Iterable[str]) -> frozenset[str]:
@@ -93,10 +80,6 @@ def _profiles(targets: Targets) -> tuple[Profile, ...]:
     return resolve_targets(targets)
 
 
-def _exemptions(texts: Iterable[str]) -> tuple[Exemption, ...]:
-    return tuple(map(Exemption.parse, strings(texts, "exempt")))
-
-
 def _charsets(names: Sequence[str | Charset]) -> tuple[Charset, ...]:
     return tuple(map(lookup_charset, [names] if isinstance(names, str) else names))
 
@@ -112,11 +95,16 @@ class Policy:
     root_length: int = attrs.field(default=0, validator=attrs.validators.ge(0))
     contents: bool = False
     ignore: frozenset[str] = attrs.field(default=(), converter=finding_codes)
-    exempt: tuple[Exemption, ...] = attrs.field(default=(), converter=_exemptions)
+    exempt: tuple[str, ...] = attrs.field(default=(), converter=exemptions)
     baseline: Baseline | None = None
     charsets: tuple[Charset, ...] = attrs.field(default=(), converter=_charsets)
     within: str = ""
 
 
-def is_allowed(policy: Policy, code: str, paths: Iterable[str]) -> bool:
-    return code in policy.ignore or any(each.covers(code, paths) for each in policy.exempt)
+def is_allowed(policy: Policy, code: str, paths: Collection[str]) -> bool:
+    for patterns, listed in map(_exemption, policy.exempt):
+        applies = code in listed if listed else codes()[code].is_finding
+        # A finding does not say whether its path is a directory.
+        if applies and any(patterns.explain(p, False) or patterns.explain(p, True) for p in paths):
+            return True
+    return code in policy.ignore
