@@ -1,4 +1,5 @@
 import codecs
+import hashlib
 
 import pytest
 from hypothesis import given
@@ -28,6 +29,9 @@ def places(problems):
 
 FAULTS = [
     (subject(b"ok\ncaf\xe9 noir\n"), [("undeclared-charset", 2, 4)]),
+    (subject(b"caf\xe9"), [("undeclared-charset", 1, 4)]),
+    (subject("こんにちは世界".encode("cp932")), [("undeclared-charset", 1, 1)]),
+    (subject("Привет, мир".encode("cp1251")), [("undeclared-charset", 1, 1)]),
     (subject("日本語\n".encode("iso2022_jp")), [("undeclared-charset", 1, 1)]),
     (
         subject(b"\xc3\xa9 \xe9\nok\n\xe8\n", "UTF-8"),
@@ -85,6 +89,7 @@ SOUND = [
     subject(b"# coding: latin-1\nx = 'caf\xe9'\n"),
     subject(b"# coding: latin-1\nx = 1\n"),
     subject(BOM + b"#pragma code_page(932)\n"),
+    subject(hashlib.sha256(b"a key").digest()),
     subject(b"name=caf\xe9\n", charset="latin1"),
     subject(b"\x89PNG\r\n\x1a\n\0\0caf\xc3\x83\xc2\xa9"),
     subject("if c == '\ufffd' or c == '\ufeff':\n"),

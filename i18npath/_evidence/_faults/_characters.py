@@ -20,6 +20,9 @@ _NOTABLE = re.compile(f"{_BIDI.pattern}|\ufeff|{'|'.join(_REPLACEMENTS)}")
 _ABOUT_REPLACEMENT = re.compile("(?i)fffd|replacement|(['\"`])\ufffd\\1|\\(\ufffd\\)")
 _ABOUT_MARK = re.compile("(?i:feff|byte.order)|BOM|(['\"`])\ufeff\\1")
 _SHOWN = 60
+# A minified file is one line, of which each part is judged by itself.
+_WINDOW = 2000
+_WINDOWS = re.compile(f"(?s).{{1,{_WINDOW}}}[^\0-\x7f]{{0,{_WINDOW}}}")
 
 
 class Characters:
@@ -32,14 +35,22 @@ class Characters:
     def take(self, text: str, line: int, column: int) -> None:
         if self._open and self._open[0][1] != line:
             self.finish()
-        garbled = range(0)
-        if self._findings.wants("mojibake"):
-            garbled = self._mojibake(text, line, column)
-        if _NOTABLE.search(text):
+        if len(text) <= _WINDOW:
+            self._take(text, line, column)
+            return
+        for window in _WINDOWS.finditer(text):
+            self._take(window[0], line, column + window.start())
+
+    def _take(self, text: str, line: int, column: int) -> None:
+        wants = self._findings.wants
+        garbled = self._mojibake(text, line, column) if wants("mojibake") else range(0)
+        if not _NOTABLE.search(text):
+            return
+        if wants("replacement-character"):
             self._replacements(text, line, column, garbled)
-            self._marks(text, line, column)
-            for found in _BIDI.finditer(text):
-                self._direction(found[0], line, column + found.start())
+        self._marks(text, line, column)
+        for found in _BIDI.finditer(text) if wants("unbalanced-bidi") else ():
+            self._direction(found[0], line, column + found.start())
 
     def finish(self) -> None:
         if self._open:
@@ -92,14 +103,14 @@ class Characters:
 
     def _direction(self, control: str, line: int, column: int) -> None:
         """Pair the controls as UAX #9 does: the end of an isolate closes all that is inside it."""
-        opened = [each[0] for each in self._open]
-        isolates = [depth for depth, each in enumerate(opened) if each in _ISOLATES]
+        opened = self._open
         if control in _EMBEDDINGS or control in _ISOLATES:
-            self._open += [(control, line, column)] if len(opened) < _DEEPEST else []
-        elif control == _END_OF_EMBEDDING and opened and opened[-1] in _EMBEDDINGS:
-            self._open.pop()
-        elif control == _END_OF_ISOLATE and isolates:
-            del self._open[isolates[-1] :]
+            opened += [(control, line, column)] if len(opened) < _DEEPEST else []
+        elif control == _END_OF_EMBEDDING and opened and opened[-1][0] in _EMBEDDINGS:
+            opened.pop()
+        elif control == _END_OF_ISOLATE and any(each[0] in _ISOLATES for each in opened):
+            while opened.pop()[0] not in _ISOLATES:
+                pass
         else:
             self._unbalanced(_("{control} closes nothing"), control, line, column)
 

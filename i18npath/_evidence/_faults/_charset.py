@@ -15,6 +15,8 @@ from i18npath._evidence._detection import (
 )
 from i18npath._evidence._faults._subject import Subject
 from i18npath._evidence._judge import Finding, verdict_on, verdict_problem
+from i18npath._evidence._judge._signs import reads_ascii_lines
+from i18npath._evidence._noise import SHORT, may_be_noise
 from i18npath.charsets import UTF_8, Charset, is_legacy, lookup_charset, supersets
 from i18npath.contents import ATTRIBUTES_FILE, suggest_charset
 from i18npath.problems import InputError, Problem, Severity, _, error, warning
@@ -32,8 +34,11 @@ class Settled(NamedTuple):
     others: Sequence[Charset] = ()
 
 
-def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> Settled:
+def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> Settled | None:
+    """Return `None` for a binary file. Wide text can look binary, so a rule for it is believed."""
     rule = subject.rule
+    if sample.kind is ContentKind.BINARY and reads_ascii_lines(rule.charset or UTF_8):
+        return None
     if rule.charset is None or rule == ATTRIBUTES_FILE:
         return _without_rule(subject, sample, candidates)
     verdict = verdict_on(subject.chunks, rule)
@@ -57,7 +62,9 @@ def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> S
     return Settled(found.charset, warning("wrong-charset", message, hint), is_guess=True)
 
 
-def _without_rule(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> Settled:
+def _without_rule(
+    subject: Subject, sample: Sample, candidates: Sequence[Charset]
+) -> Settled | None:
     if sample.kind is not ContentKind.LEGACY:
         return Settled(
             sample.charset if sample.kind is ContentKind.UNICODE and sample.charset else UTF_8
@@ -69,6 +76,8 @@ def _without_rule(subject: Subject, sample: Sample, candidates: Sequence[Charset
     found = detect(sample._replace(declared=named), candidates)
     if found.charset == UTF_8:
         return Settled(UTF_8)
+    if _is_noise(subject, found):
+        return None
     charset, problem = found.charset or lookup_charset("latin1"), None
     if not (subject.is_left_alone or _is_as_named(sample, named, found)):
         message = _("the text is not UTF-8, and no rule names its charset")
@@ -77,6 +86,16 @@ def _without_rule(subject: Subject, sample: Sample, candidates: Sequence[Charset
     elif named and _is_as_named(sample, named, found) and not found.sure:
         charset = named
     return Settled(charset, problem, is_guess=True, others=found.others)
+
+
+def _is_noise(subject: Subject, found: Detection) -> bool:
+    """Half of a key's bytes are not ASCII. A word or two of Western text has fewer."""
+    start = b""
+    for chunk in subject.chunks:
+        if len(start := start + chunk) > SHORT:
+            return False
+    is_dense = len(start) >= 8 and 4 * sum(byte > 127 for byte in start) > len(start)
+    return is_dense and (found.charset is None or may_be_noise(start, found))
 
 
 def _is_as_named(sample: Sample, named: Charset | None, found: Detection) -> bool:

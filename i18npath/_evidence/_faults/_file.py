@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from i18npath._evidence._detection import ContentKind, Sample, take_sample
+from i18npath._evidence._detection import take_sample
 from i18npath._evidence._faults._characters import Characters
 from i18npath._evidence._faults._charset import settle
 from i18npath._evidence._faults._claims import Claims
@@ -29,9 +29,8 @@ def find_faults(
     """
     losses, before = Losses(), Marking()
     for version in earlier:
-        if sample := _sample_of_text(version):
-            lines = Lines(version, settle(version, sample, candidates), candidates, Marking())
-            lines.read(losses.learn)
+        if settled := settle(version, take_sample(version.chunks, version.path), candidates):
+            Lines(version, settled, candidates, Findings()).read(losses.learn)
     findings = _examined(subject, candidates, Findings(), losses if earlier else None)
     if only_new and earlier and any(findings.problems(subject.path)):
         for version in earlier:
@@ -43,9 +42,9 @@ def find_faults(
 def _examined(
     subject: Subject, candidates: Sequence[Charset], findings: Findings, losses: Losses | None
 ) -> Findings:
-    if not (sample := _sample_of_text(subject)):
+    sample, characters = take_sample(subject.chunks, subject.path), Characters(findings)
+    if (settled := settle(subject, sample, candidates)) is None:
         return findings
-    settled, characters = settle(subject, sample, candidates), Characters(findings)
 
     def take(text: str, line: int, column: int) -> None:
         characters.take(text, line, column)
@@ -63,10 +62,3 @@ def _examined(
     for problem in Claims(subject, sample, settled, lines).problems():
         findings.add(problem)
     return findings
-
-
-def _sample_of_text(subject: Subject) -> Sample | None:
-    """A binary has none. Wide text and EBCDIC can look binary, so a rule for them is believed."""
-    sample, charset = take_sample(subject.chunks, subject.path), subject.rule.charset
-    is_wide = charset and (charset.is_ebcdic or charset.name.startswith(("UTF-16", "UTF-32")))
-    return sample if sample.kind is not ContentKind.BINARY or is_wide else None
