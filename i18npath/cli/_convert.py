@@ -1,11 +1,10 @@
 """`i18npath convert`"""
 
 import argparse
+from typing import TYPE_CHECKING
 
 import attrs
 
-from i18npath._operations._convert import ConvertedFile, ConvertPlan, plan_convert, undo_convert
-from i18npath._operations._fix import finish_fix
 from i18npath.charsets import LineEnd
 from i18npath.cli._console import Console
 from i18npath.cli._conversions import add_charsets_option, show
@@ -13,6 +12,9 @@ from i18npath.cli._options import add_exclusion_options, add_name_options, chars
 from i18npath.cli._parser import examples
 from i18npath.cli._targets import configured_charsets
 from i18npath.problems import Problem, _, encodable, ngettext, visible
+
+if TYPE_CHECKING:
+    from i18npath._operations._convert import ConvertedFile, ConvertPlan
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
+    from i18npath._operations._convert import plan_convert, undo_convert
+    from i18npath._operations._fix import finish_fix
+
     problems: list[Problem] = []
     if args.undo:
         paths = undo_convert(args.tree, problems.append)
@@ -69,7 +74,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     return status
 
 
-def _lines(plan: ConvertPlan) -> list[str]:
+def _lines(plan: "ConvertPlan") -> list[str]:
     """Scripts read the first word of a line, so it is fixed."""
     lines = []
     for file in plan.files:
@@ -80,7 +85,7 @@ def _lines(plan: ConvertPlan) -> list[str]:
     return lines + [f"update   {visible(path)}" for path in plan.rule_files]
 
 
-def _as_json(file: ConvertedFile) -> dict[str, object]:
+def _as_json(file: "ConvertedFile") -> dict[str, object]:
     return {
         "path": encodable(file.path),
         "from": [each.name for each in file.charsets],
@@ -90,7 +95,7 @@ def _as_json(file: ConvertedFile) -> dict[str, object]:
     }
 
 
-def _summary(args: argparse.Namespace, plan: ConvertPlan, is_applied: bool) -> str:
+def _summary(args: argparse.Namespace, plan: "ConvertPlan", is_applied: bool) -> str:
     count = len({*(file.path for file in plan.files), *plan.rule_files})
     if not count:
         return _("there is nothing to convert")
