@@ -104,8 +104,13 @@ def finish_fix(root: AnyPath | None = None, report: Report | None = None) -> Jou
         return history.finish()
 
 
-def undo_fix(root: AnyPath | None = None, report: Report | None = None) -> Journal:
-    """Take back the newest fix, finished or not, and return what that did."""
+def undo_fix(root: AnyPath | None = None, report: Report | None = None) -> dict[bytes, bytes]:
+    """Take back the newest fix, finished or not. Map each path that it gave to the earlier one."""
+    moves = reverse_fix(root, report).moves
+    return {path: moves.moved(path) for path in moves.names}
+
+
+def reverse_fix(root: AnyPath | None, report: Report | None) -> Journal:
     with open_history(edited_directory(root), report) as history:
         return history.undo("fix")
 

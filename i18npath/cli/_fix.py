@@ -3,7 +3,7 @@
 import argparse
 
 from i18npath._operations._edit_history import edited_directory
-from i18npath._operations._fix import FixPlan, finish_fix, journal_of, plan_fix, undo_fix
+from i18npath._operations._fix import FixPlan, finish_fix, journal_of, plan_fix, reverse_fix
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_exclusion_options, add_name_options
 from i18npath.cli._parser import examples
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, console: Console) -> int:
     root = args.tree
     if args.undo:
-        _show_journal(undo_fix(root, console.report), console)
+        _show_journal(reverse_fix(root, console.report), console)
         return 0
     # A configured charset says how names are spelled. Only the option asks to change that.
     reencode = args.name_charset is not None

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from i18npath._operations._convert import plan_convert
+from i18npath import plan_convert
 from tests.awkward import command
 from tests.trees import Executable, Link, codes, posix_only, read_tree, refusal, write_tree
 

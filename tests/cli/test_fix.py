@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from i18npath import plan_fix, undo_fix
 from tests.awkward import TARGETS, command, trees
 from tests.programs import run
 from tests.trees import Link, posix_only, read_tree, write_tree
@@ -322,3 +323,15 @@ def test_the_configuration_fills_in_options_but_reencodes_nothing(tmp_path):
     assert command("fix", tmp_path).out == ""
     planned = command("fix", tmp_path, "--target", "windows").out
     assert planned == "rename  aux -> aux_  [reserved-name]\n"
+
+
+def test_a_program_can_plan_apply_and_undo(tmp_path):
+    plan = plan_fix(write_tree(tmp_path, {"aux/a": "1"}))
+    assert [(each.old, each.new, each.reasons) for each in plan.renames] == [
+        (b"aux", b"aux_", ("reserved-name",))
+    ]
+    assert (plan.side_effects, plan.remaining) == ((), ())
+    plan.apply()
+    assert read_tree(tmp_path) == {"aux_/a": b"1"}
+    assert undo_fix(tmp_path) == {b"aux_": b"aux"}
+    assert read_tree(tmp_path) == {"aux/a": b"1"}

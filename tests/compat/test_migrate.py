@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from i18npath._operations._migrate import migrate_history
+from i18npath import migrate_history
 from tests.awkward import command
 from tests.cli.test_convert import CHINESE, JAPANESE, KOI8, RULE, RUSSIAN, SJIS
 from tests.compat.test_fix import git, outside_git
