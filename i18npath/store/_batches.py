@@ -88,7 +88,7 @@ class Batches(BatchStore):
             return
         with self._contents.writing():
             if self.lacking([base.id]):
-                self._contents.packer.put_text(base, self._alike(min(held, default=None))[0])
+                self._contents.packer.put_text(base, self._alike(next(iter(held), None))[0])
             if alone:
                 run("DELETE FROM trees WHERE root = ?", root)
             run("INSERT OR IGNORE INTO trees VALUES (?, ?)", root, base.id)
