@@ -20,7 +20,7 @@ _IN_GIT = {"UTF-16BE-BOM": "UTF-16", "UTF-32BE-BOM": "UTF-32", "UTF-8-BOM": "UTF
 
 def marked_charset(head: bytes) -> str | None:
     """Name the charset whose byte order mark starts these bytes."""
-    return next((name for mark, name in _MARKED.items() if head.startswith(mark)), None)
+    return _MARKED.get(head[:4]) or _MARKED.get(head[:3]) or _MARKED.get(head[:2])
 
 
 def likely_charset(sample: bytes) -> str | None:

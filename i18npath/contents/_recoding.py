@@ -1,7 +1,6 @@
 """Charset conversion of a content in both directions, with the checks that make it lossless."""
 
 import itertools
-import re
 from collections.abc import Iterable, Iterator
 
 from i18npath.charsets import (
@@ -27,7 +26,7 @@ def read_charset(
     decode = decoder(charset).decode
     restoration = _Restoration(charset, from_git) if charset not in (UTF_8, AS_SAVED) else None
     lookalike = Utf8Probe() if from_locale and is_legacy(charset) else None
-    may_start_with_mark = re.fullmatch("UTF-(16|32)[LB]E", charset.name) is not None
+    may_start_with_mark = charset.name in ("UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE")
     is_as_in_git, last = from_git, ""
     for chunk, final in _with_end(chunks):
         try:

@@ -62,6 +62,11 @@ class Signs:
         if self._open_line and self.utf8_line is None:
             self._take_lines(b"\n", needles)
 
+    def __bool__(self) -> bool:
+        """Say whether anything was found. In most files nothing is."""
+        found = (self.utf8.is_utf8, self.has_controls, self.utf8_line, self._is_plain, self.mark)
+        return any(found)
+
     @property
     def mark(self) -> str | None:
         return marked_charset(self._head)

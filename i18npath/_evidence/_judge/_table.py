@@ -46,6 +46,8 @@ class Verdict(NamedTuple):
 
 def judge(rule: Conversion, evidence: Signs | History) -> Verdict:
     """A file that fits may still fail to decode: that shows when it is converted."""
+    if not evidence:
+        return Verdict(Finding.FITS, rule)
     case = _Case(rule, evidence)
     for finding, applies in _TABLE:
         if found := applies(case):
