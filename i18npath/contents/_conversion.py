@@ -15,7 +15,7 @@ from i18npath.charsets import (
 )
 from i18npath.contents import _hints, _line_ends, _recoding
 from i18npath.contents._line_ends import LineRule
-from i18npath.problems import InputError, Report, discard
+from i18npath.problems import I18nPathError, InputError, Report, discard
 
 _Chunks = Iterable[bytes]
 
@@ -153,7 +153,7 @@ def quick_external(conversion: Conversion, data: bytes) -> bytes | None:
         return data
     try:
         return charset.encode(data.decode())
-    except (InputError, UnicodeDecodeError):
+    except (I18nPathError, UnicodeDecodeError):
         return None
 
 

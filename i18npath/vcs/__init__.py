@@ -10,7 +10,6 @@ from i18npath._doors import lazily
 
 if TYPE_CHECKING:
     from i18npath.vcs._applied import Outcome
-    from i18npath.vcs._git._after import after_command
     from i18npath.vcs._git._blobs import Blobs
     from i18npath.vcs._git._commits import Change, Commit, commits_in, is_range
     from i18npath.vcs._git._differences import work_tree_differences
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
     from i18npath.vcs._git._running import listed, run_git
     from i18npath.vcs._git._staged import staged_problems
     from i18npath.vcs._git._stored import revision_problems
-    from i18npath.vcs._git._syncing import moved, paths_of, sync_work_tree
+    from i18npath.vcs._git._syncing import after_command, moved, paths_of, sync_work_tree
     from i18npath.vcs._git_revision import GitRevision, revision_paths, staged_paths
     from i18npath.vcs._index_renames import Index, find_index
 else:
@@ -29,7 +28,6 @@ else:
         __name__,
         {
             "_applied": "Outcome",
-            "_git._after": "after_command",
             "_git._blobs": "Blobs",
             "_git._commits": "Change Commit commits_in is_range",
             "_git._differences": "work_tree_differences",
@@ -40,7 +38,7 @@ else:
             "_git._running": "listed run_git",
             "_git._staged": "staged_problems",
             "_git._stored": "revision_problems",
-            "_git._syncing": "moved paths_of sync_work_tree",
+            "_git._syncing": "after_command moved paths_of sync_work_tree",
             "_git_revision": "GitRevision revision_paths staged_paths",
             "_index_renames": "Index find_index",
         },

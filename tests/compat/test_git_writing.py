@@ -84,3 +84,10 @@ def test_file_left_as_utf8_can_be_moved(work):
     (work.root / "a.txt").rename(work.root / "b.txt")
     work.git("add", "b.txt")
     assert work.blob("b.txt", "") == "乙\n—\n".encode()
+
+
+def test_file_is_written_even_if_our_record_is_damaged(work):
+    work.write({".git/i18npath/state.json": "{"})
+    (work.root / "a.txt").unlink()
+    assert b"warning[bad-git-state]" in work.git("checkout-index", "a.txt").stderr
+    assert work.read("a.txt") == "乙\n".encode()

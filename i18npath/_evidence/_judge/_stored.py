@@ -12,7 +12,7 @@ import attrs
 from i18npath._evidence._judge._history import Keep, Readings, likeness, words
 from i18npath.charsets import UTF_8, Charset, LineEnd, Utf8Probe
 from i18npath.contents import Conversion, LineRule, count_line_ends, looks_binary, quick_external
-from i18npath.problems import InputError, Problem
+from i18npath.problems import I18nPathError, InputError, Problem
 
 
 def was_converted(stored: Iterable[bytes], rule: Conversion) -> bool:
@@ -76,7 +76,7 @@ def written(
         rule = Conversion(rule.charset)
     try:
         return keep(rule.to_external(stored)), None
-    except InputError as refusal:
+    except I18nPathError as refusal:  # A charset may also need a library that is missing.
         return keep(as_utf8(rule).to_external(stored)), refusal.problems[0]
 
 

@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from i18npath._evidence._judge import Text, text_of
 from i18npath.attributes import MT_ATTRS
-from i18npath.problems import I18nPathError, Problem, Report, located, os_problem, send
+from i18npath.problems import I18nPathError, Problem, Report, as_warning, located, os_problem, send
 from i18npath.vcs._applied import RECORD_FILE, WorkingFiles
 from i18npath.vcs._disk import file_status, kept
 from i18npath.vcs._git._protocol import Channel, Request
@@ -36,10 +36,14 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], report: Report) -> None:
                 result = converter.convert(request, content)
             except (I18nPathError, OSError) as cause:
                 found = [os_problem(cause)] if isinstance(cause, OSError) else cause.problems
-                send(located(found, os.fsdecode(request.path)), report)
-                channel.refuse()
-            else:
-                channel.answer(result)
+                if request.command == b"clean":
+                    send(located(found, os.fsdecode(request.path)), report)
+                    channel.refuse()
+                    continue
+                # Git has removed the old file. As it is stored, the new one can be read back.
+                send(located(map(as_warning, found), os.fsdecode(request.path)), report)
+                result = content
+            channel.answer(result)
 
 
 class _Unplaced(NamedTuple):

@@ -6,14 +6,15 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from i18npath.charsets import Charset, Environment
-from i18npath.problems import OperationError
+from i18npath.problems import OperationError, as_warning
 from i18npath.vcs._applied import RULES_PATH, Outcome, Sync, WorkingFiles, load_applied
 from i18npath.vcs._disk import regular_file
+from i18npath.vcs._git._hooks import may_rewrite
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._routing import refuse_other_conversions, write_attribute_lines
 from i18npath.vcs._git._running import listed
-from i18npath.vcs._git._settings import pass_over_adoptions
-from i18npath.vcs._git._shortcuts import settle, unsettle
+from i18npath.vcs._git._settings import catch_up, pass_over_adoptions
+from i18npath.vcs._git._shortcuts import settle, take_unfinished, unsettle
 from i18npath.vcs._git._work_tree import GitWorkTree
 from i18npath.vcs._remedies import not_a_file
 
@@ -54,6 +55,28 @@ def sync_work_tree(
             pass_over_adoptions(repository, environment)
     if RULES_PATH in wanted.files and not load_applied(repository.directory).doubts:
         settle(repository.directory, wanted.files[RULES_PATH])
+    return outcome
+
+
+def after_command(
+    repository: Repository, environment: Environment, hook: str, argument: str
+) -> Outcome:
+    """Do the work of a hook that runs once a git command has changed the work tree."""
+    catch_up(repository)
+    if not may_rewrite(repository, hook, argument):
+        write_attribute_lines(repository)
+        return Outcome()
+    # A rebase goes on to `post-rewrite`, and only an aborted command is followed by a checkout.
+    since = None if hook == "reference-transaction" else take_unfinished(repository.directory)
+    after_commit = hook == "post-commit"
+    also = moved(repository, "HEAD^", "HEAD") if after_commit else ()
+    outcome = sync_work_tree(repository, environment, also=also, after_commit=after_commit)
+    if since and hook != "post-checkout":
+        from i18npath.vcs._git._finishing import finish_commits
+        from i18npath.vcs._git._stored import problems_since
+
+        outcome.rewritten += finish_commits(repository, environment, since) - {*outcome.rewritten}
+        outcome.problems += map(as_warning, problems_since(repository, since.decode(), environment))
     return outcome
 
 
