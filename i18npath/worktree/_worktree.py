@@ -11,7 +11,7 @@ from i18npath.attributes import Glob
 from i18npath.charsets import Environment
 from i18npath.manifest import Manifest
 from i18npath.paths import BOOKKEEPING, AnyPath, Form, component_problems, in_form
-from i18npath.pipeline import OnProgress, Progress, Scan, Settings, Store, batched
+from i18npath.pipeline import OnProgress, Progress, Scan, Settings
 from i18npath.problems import InputError, Report, as_warning, require_type, strings
 from i18npath.worktree._directory import Directory, own_errors
 from i18npath.worktree._scan._scanner import Scanner
@@ -22,6 +22,7 @@ from i18npath.worktree._workers import Workers
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from i18npath.pipeline import Store
     from i18npath.worktree._checkout._applying import CheckoutPlan
     from i18npath.worktree._status import Status
 
@@ -97,7 +98,7 @@ class Worktree:
 
     def commit(
         self,
-        store: Store,
+        store: "Store",
         report: Report | None = None,
         *,
         base: Manifest | None = None,
@@ -110,6 +111,7 @@ class Worktree:
         With `paths`, all else stays as in the base. Errors, and with `strict` warnings too, raise
         `InputError` and nothing is stored. Otherwise the warnings go to `report`.
         """
+        from i18npath.pipeline import batched
         from i18npath.worktree._commit._committing import commit
 
         require_type(base or Manifest(), Manifest, "base")
@@ -119,7 +121,7 @@ class Worktree:
     def plan_checkout(
         self,
         manifest: Manifest,
-        store: Store,
+        store: "Store",
         *,
         base: Manifest | None = None,
         force: bool = False,
@@ -130,6 +132,7 @@ class Worktree:
         With `paths`, all else stays as it is. Without `force`, nothing that differs from the base
         is overwritten or deleted.
         """
+        from i18npath.pipeline import batched
         from i18npath.worktree._checkout._planning import plan_checkout
 
         require_type(manifest, Manifest, "manifest")
