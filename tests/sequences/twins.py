@@ -22,8 +22,8 @@ class BrokenError(Exception):
 class PartedError(Exception):
     """The two repositories need no longer agree.
 
-    Either the host itself refused in ours alone, for a good reason and with nothing lost, or the
-    user has put legacy files under rules that name another charset.
+    Either the host has a reason of its own to treat them differently, or the user
+    has put legacy files under rules that name another charset.
     """
 
 
@@ -111,16 +111,18 @@ class Twins(Editing):
         )
         seen, self.seen, self.expected = self.seen, View.of(self.ours), View.of(self.twin)
         said += f"\nThe twin said: {twin_said}"
-        if twin_is_done or self.expected != before:
-            # A file from before adoption is another blob in ours alone, so an edit is in its way.
-            is_in_the_way = had_changes and self.unconverted and _is_about_edits(said)
-            if not is_done and self.seen == seen and is_in_the_way:
-                self.counts["refused by the host"] += 1
-                raise PartedError
-        _require(is_done == twin_is_done, f"{verb} ends otherwise than in the twin", said)
         if verb == "move":
             self.suspects.add(arguments[1])
-        self._compare(had_rules, said)
+        try:
+            _require(is_done == twin_is_done, f"{verb} ends otherwise than in the twin", said)
+            self._compare(had_rules, said)
+        except BrokenError as broken:
+            is_intact = bool(had_changes) and not is_done and self.seen == seen
+            reason = self.unconverted and _hosts_own_reason(verb, broken.args[0], said, is_intact)
+            if not reason:
+                raise
+            self.counts[reason] += 1
+            raise PartedError from None
         self.counts["conflicts"] += self.expected != before and not is_done
         if is_done and verb in _SYNCING and self.is_installed and not self.seen.underway:
             self.has_new_rules = False
@@ -231,8 +233,15 @@ def _is_internal(data):
     return not set(text) & set("\r\0\ufeff\ufffd")
 
 
-def _is_about_edits(said):
-    return bool(re.search("would be overwritten|conflicting changes|local changes", said))
+def _hosts_own_reason(verb, promise, said, is_intact):
+    """Adoption changes blobs in our repository alone, and a host goes by blobs in three places."""
+    if is_intact and re.search("would be overwritten|conflicting changes|local changes", said):
+        return "refused by the host"
+    if verb == "switch-merging" and promise.endswith("stored"):  # The work trees do agree.
+        return "ended, as only the twin keeps an edit staged"
+    if verb == "rebase" and "reapply-cherry-picks" in said.partition("The twin said")[2]:
+        return "ended, as only the twin skips a known patch"
+    return None
 
 
 def _shown(data):
