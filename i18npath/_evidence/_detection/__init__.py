@@ -25,12 +25,9 @@ from i18npath._evidence._detection._sample import (
 )
 from i18npath._evidence._detection._tree import detect, detect_names, detect_tree
 
-Kind = ContentKind
-
 __all__ = [
     "ContentKind",
     "Detection",
-    "Kind",
     "Reading",
     "Sample",
     "charset_of_line",

@@ -105,9 +105,9 @@ class _Tree:
         if sample.charset:
             line = sample.unicode_lines.partition(b"\n")[0].rstrip(CUT).decode(errors="ignore")
             return Detection(sample.kind, (Reading(sample.charset, line),))
-        if line := damaged_utf8(sample):
+        if damaged := damaged_utf8(sample):
             charset = sample.declared if sample.is_marked and sample.declared else UTF_8
-            return Detection(ContentKind.UNICODE, (Reading(charset, line),), is_damaged=True)
+            return Detection(ContentKind.UNICODE, (Reading(charset, damaged),), is_damaged=True)
         if known := self._settled.get(sample):
             self._vote(path, known[1])
             return known[0]

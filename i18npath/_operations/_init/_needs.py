@@ -104,5 +104,5 @@ def _reached(rules: Rules, paths: Sequence[str]) -> set[str]:
         each.string if each.is_path else Glob(each.string): {"charconv": "false"}
         for _aspect, each in rules
     }
-    attributes = Attributes({}.get, Environment(), given=given)
+    attributes = Attributes(lambda _path: None, Environment(), given=given)
     return {path for path in paths if attributes.explain(path)}
