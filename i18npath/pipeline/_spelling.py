@@ -8,12 +8,10 @@ from i18npath.paths import (
     OLD_MONOTONE,
     RENAME_SUFFIX,
     NameConverter,
-    basename,
     bookkeeping_alias,
     encode_name,
     holds_old_monotone,
     loose_spelling,
-    parent,
     reserved_for_bookkeeping,
 )
 from i18npath.pipeline._folders import beneath
@@ -39,12 +37,12 @@ def bookkeeping_problems(
     manifest: Manifest, bookkeeping: frozenset[str] = BOOKKEEPING
 ) -> Iterator[Problem]:
     """Find the paths that some file system would take for a repository's own directory."""
+    monotone = set(filter(_is_old_monotone, manifest.directories))
     for path in [*manifest.directories, *manifest.files]:
-        if alias := bookkeeping_alias(basename(path), bookkeeping):
+        directory, _slash, name = path.rpartition("/")
+        if alias := bookkeeping_alias(name, bookkeeping):
             yield reserved_for_bookkeeping(alias, path)
-        elif _is_old_monotone(parent(path)) and holds_old_monotone(
-            [loose_spelling(basename(path))]
-        ):
+        elif directory in monotone and holds_old_monotone([loose_spelling(name)]):
             yield reserved_for_bookkeeping(OLD_MONOTONE, path)
         elif path.endswith(RENAME_SUFFIX):
             message = _("a checkout uses names that end like this for files that it is renaming")

@@ -122,7 +122,7 @@ class Application(NamedTuple):
         """Links come last, so that nothing can be written through one."""
         changes, manifest = self.changes, self.incoming.manifest
         needed = {""}
-        for path in [*changes.new_directories, *(parent(write.path) for write in changes.writes)]:
+        for path in {*changes.new_directories, *(parent(write.path) for write in changes.writes)}:
             while path not in needed:
                 needed.add(path)
                 path = parent(path)
