@@ -11,6 +11,9 @@ from i18npath.problems import I18nPathError
 
 # About one Chinese character in five is a two-byte sequence of UTF-8 as well.
 _FEWEST_PAIRS = 4
+# A few words of a single-byte charset may be valid too: `резюме` is in CP866.
+_LONGEST_CHANCE = 24
+_ASCII = bytes(range(0x80))
 _IN_LATIN_WORD = "[A-Za-z]{2}[\xe0-\xff]|[\xc0-\xff][a-z]{2}"
 
 
@@ -23,6 +26,7 @@ class Utf8Probe:
     def __init__(self, data: bytes | None = None) -> None:
         self.is_valid = self.is_ascii = True
         self._held, self._tail, self._pairs, self._is_telling = b"", "", 0, False
+        self._start = b""
         if data is not None:
             self.add(data, final=True)
 
@@ -49,6 +53,8 @@ class Utf8Probe:
             self._is_telling = self._pairs >= _FEWEST_PAIRS or bool(
                 max(text, default="") > "\u07ff" or re.search(_IN_LATIN_WORD, self._tail + text)
             )
+        if not self.is_ascii and len(self._start) <= _LONGEST_CHANCE:
+            self._start += chunk.translate(None, _ASCII)[: _LONGEST_CHANCE + 1]
         self._tail = (self._tail + text[-2:])[-2:]
 
     @property
@@ -58,7 +64,11 @@ class Utf8Probe:
 
     def rules_out(self, charset: Charset) -> bool:
         """Say whether this is too much UTF-8 for text in `charset` to be so by chance."""
-        return self.is_utf8 and (self._is_telling or not reads_as_one(charset, "Ŀ".encode()))
+        if not self.is_utf8 or (
+            len(self._start) <= _LONGEST_CHANCE and _is_word(self._start, charset)
+        ):
+            return False
+        return self._is_telling or not reads_as_one(charset, "Ŀ".encode())
 
 
 def is_utf8(data: bytes) -> bool:
@@ -72,3 +82,12 @@ def reads_as_one(charset: Charset, pair: bytes) -> bool:
         return len(charset.decode(pair)) == 1
     except I18nPathError:
         return False
+
+
+def _is_word(data: bytes, charset: Charset) -> bool:
+    """Misread UTF-8 has symbols, or capitals in the middle. Each byte must be a letter here."""
+    try:
+        text = charset.decode(data)
+    except I18nPathError:
+        return False
+    return len(text) == len(data) and text.isalpha() and text[1:] == text[1:].lower()

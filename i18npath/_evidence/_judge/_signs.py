@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from i18npath.charsets import Charset, Utf8Probe, codec_of, is_legacy, is_utf8, reads_as_one
+from i18npath.charsets import Charset, Utf8Probe, codec_of, is_legacy, reads_as_one
 from i18npath.contents import marked_charset
 
 _LONGEST_LINE = 4096
@@ -56,11 +56,11 @@ class Signs:
             if name.startswith("ISO-8859-") and chunk.translate(None, _NOT_CONTROLS):
                 self.has_controls = True
             if needles and self.utf8_line is None:
-                self._take_lines(chunk, needles)
+                self._take_lines(chunk)
             yield chunk
         self.utf8.add(b"", final=True)
         if self._open_line and self.utf8_line is None:
-            self._take_lines(b"\n", needles)
+            self._take_lines(b"\n")
 
     def __bool__(self) -> bool:
         """Say whether anything was found. In most files nothing is."""
@@ -77,13 +77,13 @@ class Signs:
         is_enough = self._last == b"\n" or self._size >= _SHORTEST_PLAIN
         return self._is_plain and self.utf8.is_valid and is_enough
 
-    def _take_lines(self, chunk: bytes, needles: tuple[bytes, ...]) -> None:
+    def _take_lines(self, chunk: bytes) -> None:
         # Most files are one chunk, so its lines are counted only once another follows.
         self._lines, self._uncounted = self._lines + self._uncounted.count(b"\n"), chunk
         data = self._open_line + chunk
         end = data.rfind(b"\n") + 1
         self._open_line = data[end : end + _LONGEST_LINE + 1]
-        if not data.isascii() and (found := _first_utf8_line(data, end, needles)):
+        if not data.isascii() and (found := _first_utf8_line(data, end, self.charset)):
             start, line = found
             self.utf8_line = self._lines + data.count(b"\n", 0, start) + 1, line
 
@@ -103,13 +103,13 @@ def _needles(charset: Charset) -> tuple[bytes, ...]:
     return (_TWO_TRIPLES,) if is_cjk else (_TWO_TRIPLES, _FOUR_PAIRS, _ACCENT_IN_WORD)
 
 
-def _first_utf8_line(data: bytes, end: int, needles: Iterable[bytes]) -> tuple[int, bytes] | None:
+def _first_utf8_line(data: bytes, end: int, charset: Charset) -> tuple[int, bytes] | None:
     parts, found = data.translate(_PARTS), []
-    for needle in needles:
+    for needle in _needles(charset):
         stop = 0
         while (at := parts.find(needle, stop, end)) >= 0:
             start, stop = data.rfind(b"\n", 0, at) + 1, data.index(b"\n", at)
-            if stop - start <= _LONGEST_LINE and is_utf8(data[start:stop]):
+            if stop - start <= _LONGEST_LINE and Utf8Probe(data[start:stop]).rules_out(charset):
                 found.append((start, data[start:stop].rstrip(b"\r")))
                 break
     return min(found, default=None)

@@ -55,7 +55,7 @@ class FileUpdate:
 
     def follow(self, reach: Reach, *, thorough: bool) -> None:
         history, rule = self._history, self._rule
-        is_settled = not self.doubts and history.has(rule)
+        is_settled = thorough and not self.doubts and history.has(rule)
         if is_settled and was_converted(history.readings.under(rule).chunks, rule):
             self._files.utf8_files.discard(self._path)
         elif (stored := self._unchanged()) and not (reach is Reach.UNRECODED and self._waits()):

@@ -121,7 +121,7 @@ class _Converter:
         ours = (
             [Text(placed, self._tree.blobs.chunks(placed))] if placed else self._tree.stored(path)
         )
-        return self._merge.side(path, stored, ours, is_carried=bool(placed))
+        return self._merge.side(path, stored, ours, is_carried=bool(self._placed))
 
     def _refresh(self) -> None:
         """One filter lasts a whole rebase, during which all of these change."""

@@ -18,7 +18,7 @@ from i18npath._evidence._judge import (
     was_converted,
     written,
 )
-from i18npath.charsets import Charset
+from i18npath.charsets import Charset, Utf8Probe
 from i18npath.contents import Conversion
 from i18npath.problems import InputError, _
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
@@ -33,6 +33,7 @@ class Merge:
         names = (name.removeprefix("GITHEAD_") for name in os.environ if "GITHEAD_" in name)
         self._heads = [name.encode() for name in names if name.isalnum()]
         self._chosen: dict[bytes, Conversion] = {}
+        self._moved: dict[bytes, Conversion | None] = {}
 
     def side(
         self,
@@ -51,11 +52,23 @@ class Merge:
         coming = (rules.named(path) for rules in self._incoming)
         rule = self._files.wanted.named(path) or next(filter(None, coming), None)
         rule = rule or (self._files.applied.named(path) if is_carried else None)
+        if rule is None and not ours:
+            rule = self._rule_of_moved(path, stored)
         if rule is None:
             return self._taken_back(path, stored, versions)
         if not was_converted(stored, rule):
             rule = self._rule_of(path, stored, rule, [*versions, *self._theirs(path)])
         return normalized(stored, rule, self._files.keep)
+
+    def _rule_of_moved(self, path: bytes, stored: Iterable[bytes]) -> Conversion | None:
+        """Under a new name there is no version of ours to go by, so the first side decides.
+
+        That is the ancestor. If it was converted, the result can only be UTF-8.
+        """
+        if path not in self._moved:
+            is_converted = Utf8Probe.of(stored).is_utf8
+            self._moved[path] = self._elsewhere.named(path) if is_converted else None
+        return self._moved[path]
 
     def _taken_back(
         self, path: bytes, stored: Iterable[bytes], ours: list[Iterable[bytes]]
