@@ -124,12 +124,17 @@ def _lanes(hash: Hash, count: int) -> int:
 
 def joined(describe: Callable[[Conversion], bytes], conversions: list[Conversion]) -> bytes:
     """Join each conversion's description. Most neighbours share one, which is quick to see."""
-    if conversions and conversions.count(conversions[0]) == len(conversions):
-        return describe(conversions[0]) * len(conversions)
-    return b"".join(map(describe, conversions))
+    # Equal conversions may differ in `from_git`, and so in their warnings.
+    if len(set(map(id, conversions))) == 1:
+        return _described(describe, conversions[0], conversions[0].from_git) * len(conversions)
+    return b"".join([_described(describe, each, each.from_git) for each in conversions])
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=512)
+def _described(describe: Callable[[Conversion], bytes], rule: Conversion, _from_git: bool) -> bytes:
+    return describe(rule)
+
+
 def _table(conversion: Conversion) -> bytes:
     """Learn the rule from `contents`, where it lives, by trying an example of each set."""
     table = bytes(_action(conversion, classes) for classes in range(CONTROL))

@@ -218,6 +218,42 @@ def test_a_warning_about_a_rule_for_an_unchanged_directory_is_not_lost(root):
     assert "filter-not-run" in codes(cached(root).problems)
 
 
+OURS_FOR_B = 'file "d/b"\ncharconv "true"\ncharset "Shift_JIS"\n'
+
+
+def test_a_warning_appears_when_the_same_rule_moves_to_gitattributes(root):
+    write_tree(root, {".mt-attrs": OURS_FOR_B, "d/b": "a\\b"})
+    let_the_clock_tick(root.parent)
+    assert codes(cached(root).problems) == []
+    write_tree(root, {".mt-attrs": "", ".gitattributes": "b working-tree-encoding=Shift_JIS\n"})
+    assert codes(cached(root).problems) == ["git-stores-other-text"]
+
+
+def test_the_same_rule_from_both_files_warns_only_under_gits(root):
+    rules = {".mt-attrs": OURS_FOR_B, ".gitattributes": "c working-tree-encoding=Shift_JIS\n"}
+    write_tree(root, {**rules, "d/b": "a\\b", "d/c": "a\\b"})
+    assert [each.paths for each in cached(root).problems] == [("d/c",)]
+
+
+def test_a_rule_file_that_changes_during_a_scan_and_back_leaves_no_trace(root, monkeypatch):
+    write_tree(root, {".gitignore": "", ".mt-attrs": ""})
+    let_the_clock_tick(root.parent)
+    tree, cache = Worktree(root, UNIX, gitignore=True), root.parent / "cache"
+    tree.scan(cache=cache)
+    write_tree(root, {"d/b": "new"})
+    real = _lookahead.Lookahead.narrow
+
+    def racing(self, locations):
+        write_tree(root, {".gitignore": "d/\n"})
+        return real(self, locations)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(_lookahead.Lookahead, "narrow", racing)
+        tree.scan(cache=cache)
+    write_tree(root, {".gitignore": ""})
+    assert tree.scan(cache=cache) == tree.scan()
+
+
 @posix_only
 def test_a_warning_moves_to_an_unchanged_directory_when_its_first_cause_goes(root):
     write_tree(root, {".gitattributes": "b filter=lfs\n", "e/b": "", "e/a?": "", "f/b": ""})

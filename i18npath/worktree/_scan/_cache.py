@@ -4,7 +4,6 @@ It also spares most of the survey, which depends only on the settings, the tree'
 rule files. While those stay as they were, only directories with a changed file are surveyed.
 """
 
-import functools
 import itertools
 import os
 from collections.abc import Iterator
@@ -200,9 +199,8 @@ def _needs_icu(conversion: Conversion) -> bool:
     return conversion.charset is not None and codec_of(conversion.charset).kind == "icu"
 
 
-@functools.lru_cache(maxsize=256)
 def _key(conversion: Conversion) -> bytes:
-    return fingerprint(repr(conversion).encode())[:_KEY_SIZE]
+    return fingerprint(f"{conversion!r} {conversion.from_git}".encode())[:_KEY_SIZE]
 
 
 def _cut(data: bytes, size: int) -> list[bytes]:

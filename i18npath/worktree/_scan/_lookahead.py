@@ -28,6 +28,7 @@ class Lookahead:
         self._seen: dict[bytes, Listing | None] = {}
         self._listed: dict[bytes, bytes] = {}
         self._read: dict[bytes, bytes] = {}
+        self._compared: dict[bytes, bytes] = {}
         self._only: set[bytes] | None = None
 
     def start(self, locations: list[bytes], executor: "Executor | None") -> None:
@@ -48,7 +49,9 @@ class Lookahead:
         return children
 
     def read(self, location: bytes, limit: int) -> bytes:
-        data = self._directory.read(location, limit)
+        # A narrowed survey must see the rules that `has_outline` saw, even if they change now.
+        if (data := self._compared.pop(location, None)) is None:
+            data = self._directory.read(location, limit)
         self._read[location] = fingerprint(data)
         return data
 
@@ -76,9 +79,10 @@ class Lookahead:
             inputs.append(_names(found))
         try:
             for location in outline.read.split(b"\0")[:-1]:
-                inputs.append(fingerprint(self._directory.read(location, MAX_FILE_BYTES)))
+                self._compared[location] = self._directory.read(location, MAX_FILE_BYTES)
         except OSError:
             return False
+        inputs += map(fingerprint, self._compared.values())
         return fingerprint(b"".join(inputs)) == outline.digest
 
     def narrow(self, locations: Iterable[bytes]) -> set[bytes]:
