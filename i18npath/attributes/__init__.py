@@ -6,7 +6,10 @@ name, through `_matcher`, `_automaton` and `_glob`, and `_meaning` reduces them 
 `_restating` edit rule files.
 """
 
-from i18npath.attributes._attributes import Attribute, Attributes, findings
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
+from i18npath.attributes._attributes import Attributes, findings
 from i18npath.attributes._cascade import Cascade
 from i18npath.attributes._gitattributes import GITATTRIBUTES
 from i18npath.attributes._glob import escape_glob
@@ -14,15 +17,27 @@ from i18npath.attributes._ignore import Exclusion, Ignores
 from i18npath.attributes._meaning import KEYS
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._mt_rules import Glob, MtRules, RuleFile
-from i18npath.attributes._mt_writing import Stanza, append_stanzas, format_stanzas, rename_paths
 from i18npath.attributes._near_misses import near_misses
-from i18npath.attributes._restating import (
-    Restate,
-    Value,
-    append_git_lines,
-    restate_gitattributes,
-    restate_mt_attrs,
-)
 from i18npath.attributes._rules import MAX_FILE_BYTES, Rule
+
+if TYPE_CHECKING:
+    from i18npath.attributes._explanation import Attribute
+    from i18npath.attributes._mt_writing import Stanza, append_stanzas, format_stanzas, rename_paths
+    from i18npath.attributes._restating import (
+        Restate,
+        Value,
+        append_git_lines,
+        restate_gitattributes,
+        restate_mt_attrs,
+    )
+else:
+    __getattr__ = lazily(
+        __name__,
+        {
+            "_explanation": "Attribute",
+            "_mt_writing": "Stanza append_stanzas format_stanzas rename_paths",
+            "_restating": "Restate Value append_git_lines restate_gitattributes restate_mt_attrs",
+        },
+    )
 
 __all__ = ["Attribute", "Attributes", "Glob", "RuleFile"]

@@ -2,8 +2,7 @@
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-
-import attrs
+from typing import TYPE_CHECKING
 
 from i18npath.attributes._cascade import Cascade, Resolved
 from i18npath.attributes._gitattributes import (
@@ -23,18 +22,8 @@ from i18npath.contents import ATTRIBUTES_FILE, Conversion
 from i18npath.paths import join
 from i18npath.problems import InputError, Problem, _, discard, error, in_order, located, warning
 
-
-@attrs.frozen
-class Attribute:
-    """An attribute in force, and the file and line that gave it; both None for an embedder's.
-
-    Git's `key` and `-key` have the values `set` and `unset`, as `git check-attr` shows them.
-    """
-
-    key: str
-    value: str
-    source: str | None
-    line: int | None
+if TYPE_CHECKING:
+    from i18npath.attributes._explanation import Attribute
 
 
 class Attributes:
@@ -108,8 +97,10 @@ class Attributes:
         gits = iter(self._by_git(directory, rest))
         return [next(gits) if found is None else found for found in ours]
 
-    def explain(self, path: str) -> tuple[Attribute, ...]:
+    def explain(self, path: str) -> "tuple[Attribute, ...]":
         """Return the attributes in force for a file, sorted by key."""
+        from i18npath.attributes._explanation import Attribute
+
         if path == MT_ATTRS:
             return ()
         directory, _slash, name = path.rpartition("/")

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
-from i18npath.charsets import _icu, _japanese, _unicode
+from i18npath.charsets import _unicode
 from i18npath.charsets._additions import error_handler
 
 Decode = Callable[[bytes, bool], str]
@@ -38,10 +38,14 @@ def decoder(codec: Codec) -> Decode:
         case "utf-7":
             return _unicode.Utf7Decoder().decode
         case "icu":
-            return _icu.WholeText(codec.source).decode
+            from i18npath.charsets._icu import WholeText
+
+            return WholeText(codec.source).decode
     stream = codecs.getincrementaldecoder(codec.source)(errors)
     if codec.kind == "eucjp-ms":
-        return functools.partial(_japanese.decode_eucjp_ms, stream)
+        from i18npath.charsets._japanese import decode_eucjp_ms
+
+        return functools.partial(decode_eucjp_ms, stream)
     return functools.partial(_decode_all, stream) if codec.source == "euc_kr" else stream.decode
 
 
@@ -53,14 +57,14 @@ def encoder(codec: Codec) -> Encode:
             return _unicode.BomEncoder(codec.source.split()[0]).encode
         case "utf-7":
             return _unicode.Utf7Encoder().encode
-        case "cp932":
-            return _japanese.encode_cp932
-        case "eucjp-ms":
-            return _japanese.encode_eucjp_ms
-        case "cp50220":
-            return _japanese.Cp50220Encoder().encode
+        case "cp932" | "eucjp-ms" | "cp50220":
+            from i18npath.charsets._japanese import japanese_encoder
+
+            return japanese_encoder(codec.kind)
         case "icu":
-            return _icu.WholeText(codec.source).encode
+            from i18npath.charsets._icu import WholeText
+
+            return WholeText(codec.source).encode
     return codecs.getincrementalencoder(codec.source.split()[0])(
         error_handler(codec.additions)
     ).encode

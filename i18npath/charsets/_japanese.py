@@ -3,6 +3,7 @@
 import codecs
 import functools
 import re
+from collections.abc import Callable
 
 from i18npath.charsets._additions import added_codes, error_handler
 
@@ -11,7 +12,13 @@ _SIGNS = tuple(zip("〜‖−¢£¬¦", "～∥－￠￡￢￤", strict=True))
 _KANJI = "亜"
 
 
-def encode_cp932(text: str, _final: bool) -> bytes:
+def japanese_encoder(kind: str) -> Callable[[str, bool], bytes]:
+    if kind == "cp50220":
+        return _Cp50220Encoder().encode
+    return _encode_cp932 if kind == "cp932" else _encode_eucjp_ms
+
+
+def _encode_cp932(text: str, _final: bool) -> bytes:
     data = text.encode("cp932")
     if b"\xed" not in data and b"\xee" not in data:
         return data
@@ -45,14 +52,14 @@ def decode_eucjp_ms(stream: codecs.IncrementalDecoder, data: bytes, final: bool)
     return text
 
 
-def encode_eucjp_ms(text: str, _final: bool) -> bytes:
+def _encode_eucjp_ms(text: str, _final: bool) -> bytes:
     for jis, windows in _SIGNS:
         text = text.replace(windows, jis)
     # The numero sign has two codes, and NEC's is the one to write.
     return text.encode("euc_jp", error_handler("EUC-JP-MS")).replace(b"\x8f\xa2\xf1", b"\xad\xe2")
 
 
-class Cp50220Encoder:
+class _Cp50220Encoder:
     """An error handler's bytes would bypass the shifts, so a kanji stands in for each addition."""
 
     def __init__(self) -> None:

@@ -1,6 +1,5 @@
 """Unicode's encodings, where Python's streams fall short: byte order marks, and UTF-7."""
 
-import binascii
 import codecs
 import re
 from collections.abc import Callable
@@ -112,4 +111,6 @@ def _run_length(text: str) -> int:
 
 
 def _base64(units: bytes) -> bytes:
+    import binascii
+
     return binascii.b2a_base64(units, newline=False).rstrip(b"=")

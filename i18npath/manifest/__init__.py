@@ -1,9 +1,10 @@
 """Manifests: the text that names a tree, its three formats, and differences."""
 
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
 from i18npath.manifest._classic import blocks
-from i18npath.manifest._diff import ManifestDiff, diff
 from i18npath.manifest._entries import EXECUTE, LINK, Entries
-from i18npath.manifest._git_tree import blob_id, tree_id
 from i18npath.manifest._manifest import (
     MAX_MANIFEST_SIZE,
     Manifest,
@@ -13,5 +14,11 @@ from i18npath.manifest._manifest import (
     with_attributes,
     with_hash,
 )
+
+if TYPE_CHECKING:
+    from i18npath.manifest._diff import ManifestDiff, diff
+    from i18npath.manifest._git_tree import blob_id, tree_id
+else:
+    __getattr__ = lazily(__name__, {"_diff": "ManifestDiff diff", "_git_tree": "blob_id tree_id"})
 
 __all__ = ["Manifest", "ManifestDiff", "diff"]

@@ -1,5 +1,6 @@
 """What an internal path may be."""
 
+import functools
 import re
 from collections.abc import Collection, Iterable
 from typing import NewType
@@ -12,7 +13,6 @@ MAX_PATH_LENGTH = 32_767
 MAX_DEPTH = 2_048
 
 _FORBIDDEN_ASCII = bytes(range(0x20)) + b'"*:<>?\\|\x7f'
-_FORBIDDEN = re.compile(f"[{re.escape(_FORBIDDEN_ASCII.decode())}\ud800-\udfff]")
 _NO_NAMES = frozenset(("", ".", ".."))
 
 
@@ -26,7 +26,7 @@ def internal_path(text: str) -> InternalPath:
 def path_problems(path: str) -> list[Problem]:
     if problem := limit_problem(path):
         return [problem]
-    if not _FORBIDDEN.search(path) and _NO_NAMES.isdisjoint(path.split("/")):
+    if not _forbidden().search(path) and _NO_NAMES.isdisjoint(path.split("/")):
         return []
     if path.startswith("/"):
         return [absolute_path(path)]
@@ -40,13 +40,19 @@ def component_problems(name: str, path: str) -> list[Problem]:
         message = _("a path may not have an empty, '.' or '..' component")
         hint = _("give the path from the tree's root, with single slashes")
         return [error("bad-component", message, hint, path)]
-    found = dict.fromkeys(_FORBIDDEN.findall(name) + (["/"] if "/" in name else []))
+    found = dict.fromkeys(_forbidden().findall(name) + (["/"] if "/" in name else []))
     if not found:
         return []
     message = _("a name may not contain {characters}")
     hint = _("rename it; `i18npath fix` proposes a name")
     message = message.format(characters=", ".join(map(describe, found)))
     return [error("forbidden-character", message, hint, path)]
+
+
+@functools.cache
+def _forbidden() -> re.Pattern[str]:
+    """The range is slow to compile, and a scan that finds nothing wrong never needs it."""
+    return re.compile(f"[{re.escape(_FORBIDDEN_ASCII.decode())}\ud800-\udfff]")
 
 
 def all_allowed(names: Collection[str]) -> bool:
