@@ -93,6 +93,11 @@ def resolved(text, keep):
     return re.sub(r"(?m)^[<=>]{7}.*\n", "", text)
 
 
+def without_foreign_labels(data):
+    return re.sub(rb"(?m)^[<>]{7,} .*", lambda line: line[0].replace(FOREIGN.encode(), b""), data)
+
+
 def _unlabelled(text):
     """A marker may name a commit, and the two repositories' commits have different ids."""
+    text = without_foreign_labels(text.encode()).decode()
     return re.sub(r"(?m)^([<>]{7,} .*?)\b[0-9a-f]{7,40}\b", r"\1", text)

@@ -126,7 +126,7 @@ class Twins(Editing):
         self.counts["conflicts"] += self.expected != before and not is_done
         if is_done and verb in _SYNCING and self.is_installed and not self.seen.underway:
             self.has_new_rules = False
-            self._check_forms(said)
+            self._check_forms(said, seen.files if verb == "switch" else {})
 
     def _insist(self, verb, arguments):
         """Run our command. Check each refusal, answer it as the user would, and try again."""
@@ -135,6 +135,9 @@ class Twins(Editing):
             is_done, said = self.ours.do(verb, *arguments)
             _require("Traceback" not in said, "traceback", said)
             refusals = {path: code for code, path in _REFUSAL.findall(said)}
+            if RULES in refusals and b"<<<<<<<" in self.ours.files().get(RULES, b""):
+                # The command has left a conflict in the rules, and the hook after it says so.
+                return is_done or verb == "switch-merging", said
             if is_done or not refusals:
                 self.counts["refused"] += bool(answered)
                 return is_done, said
@@ -147,6 +150,9 @@ class Twins(Editing):
                 self.expected = View.of(self.twin)
                 self.suspects.add(arguments[1])
             self._compare(self.rules, said)
+            if not self.rules and set(refusals.values()) == {"unencodable-content"}:
+                self.counts["refused"] += 1  # A branch without rules cannot hold such text.
+                raise PartedError
             for path, code in refusals.items():
                 _require(self._is_in_doubt(path), f"{code} has no good reason", said)
                 _require((path, code) not in answered, f"{code} outlasts its remedy", said)
@@ -205,18 +211,23 @@ class Twins(Editing):
         for path, data in ours.items():
             first = [rule.charset] if (rule := self.rules.get(path[0])) else []
             forms[path] = texts.opened(data, twins[path].decode(), first + self.charsets)
+            if not (forms[path] or self.rules):  # Plain git puts a UTF-8 label into a legacy file.
+                plain = texts.without_foreign_labels(data)
+                forms[path] = texts.opened(plain, twins[path].decode(), self.charsets)
             details = f"{path}: {_shown(data)}\nThe twin has: {_shown(twins[path])}\n{said}"
             _require(forms[path], f"other text {where}", details)
         forms.pop(RULES, None)
         return forms
 
-    def _check_forms(self, said):
+    def _check_forms(self, said, before):
         """An unchanged file is as its rule says, or is UTF-8 if it does not fit, or as stored."""
         for path in self.forms.keys() - self.changed if RULES not in self.changed else ():
             (text, form), data = self.forms[path], self.seen.files[path]
             stored, rule = self.seen.stored[0][path], self._rule_of(path)
             if rule is None or not _is_internal(stored):
                 is_right = data == stored or form == rule
+            elif form.charset == "UTF-8" and data == before.get(path):
+                is_right = True  # It waits for a commit.
             else:
                 is_right = form == rule if texts.saved(text, rule) else form.charset == "UTF-8"
             _require(is_right, "not in the form of its rule", f"{path}: {form}, not {rule}\n{said}")
@@ -234,11 +245,15 @@ def _is_internal(data):
 
 
 def _hosts_own_reason(verb, promise, said, is_intact):
-    """Adoption changes blobs in our repository alone, and a host goes by blobs in three places."""
-    if is_intact and re.search("would be overwritten|conflicting changes|local changes", said):
+    """Adoption changes blobs in our repository alone, and a host goes by blobs."""
+    if is_intact and re.search(
+        "would be overwritten|conflicting changes|(local|staged) changes", said
+    ):
         return "refused by the host"
     if verb == "switch-merging" and promise.endswith("stored"):  # The work trees do agree.
         return "ended, as only the twin keeps an edit staged"
+    if verb == "switch-merging" and "your changes are safe in the stash" in said:
+        return "refused by the host"
     if verb == "rebase" and "reapply-cherry-picks" in said.partition("The twin said")[2]:
         return "ended, as only the twin skips a known patch"
     return None
