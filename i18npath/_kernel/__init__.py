@@ -3,8 +3,12 @@
 `_quick` takes whole batches to `c/`, which runs without the GIL, or else to `_twin`, the same in
 Python. They decline any file that is large or unusual, and `_reading` streams those through the
 pipeline. `_stamps` and `_windows` tell whether a file has changed. `_pool` has the workers.
+`_writing` is the way back for a checkout, and is imported only by one.
 """
 
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
 from i18npath._kernel._pool import pool, threads_of
 from i18npath._kernel._quick import (
     QUICK_LIMIT,
@@ -32,3 +36,8 @@ from i18npath._kernel._stamps import (
     unpack,
 )
 from i18npath._kernel._twin import is_link
+
+if TYPE_CHECKING:
+    from i18npath._kernel._writing import NewFile, write_quickly, writes_quickly
+else:
+    __getattr__ = lazily(__name__, {"_writing": "NewFile write_quickly writes_quickly"})

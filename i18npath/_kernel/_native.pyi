@@ -9,3 +9,6 @@ def list_directories(
 def convert_files(
     paths: tuple[bytes, ...], tables: bytes, limit: int, hash: str, lanes: int, keep: bool, /
 ) -> Converted: ...
+def write_files(
+    jobs: tuple[tuple[bytes, bytes, bytes, int], ...], hash: str, lanes: int, /
+) -> list[str | None]: ...

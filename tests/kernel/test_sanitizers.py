@@ -40,6 +40,7 @@ options = ["-qs", "--assert=plain", "-p", "no:cacheprovider"]
 sys.exit(pytest.main([*options, "-k", "not full_conversion and not every_short", *sys.argv[2:]]))
 """
     tests = [ROOT / "tests/kernel/test_twins.py", ROOT / "tests/contents/test_speedups.py"]
+    tests.append(ROOT / "tests/kernel/test_writing.py")
     # Python frees little on its way out, and its own allocator would hide an overrun of bytes.
     options = "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16"
     env = {"LD_PRELOAD": runtime, "ASAN_OPTIONS": options, "PYTHONMALLOC": "malloc"}

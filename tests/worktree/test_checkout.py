@@ -343,3 +343,18 @@ def test_force_restores_the_exact_line_ends(memory, work):
     assert check_out(memory, work, manifest).writes == ()
     check_out(memory, work, manifest, force=True)
     assert read_tree(work)["a.txt"] == b"1\n"
+
+
+@posix_only
+def test_many_files_at_once_keep_their_permissions_and_show_their_damage(memory, version, work):
+    names = [str(n) for n in range(10)]
+    check_out(memory, work, version(dict.fromkeys(names, "old")))
+    os.chmod(work / "0", 0o666)
+    os.chmod(work / "1", 0o400)
+    new = version({name: name for name in names} | {"run": Executable(b"#!")})
+    memory.contents[sha1(b"2")] = b"damaged"
+    assert codes(refusal(check_out, memory, work, new)) == ["damaged-content"]
+    memory.put([b"2"])
+    check_out(memory, work, new)
+    assert [os.stat(work / name).st_mode & 0o777 for name in "01"] == [0o666, 0o400]
+    assert Worktree(work).scan().manifest == new

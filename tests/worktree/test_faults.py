@@ -318,3 +318,11 @@ def test_commits_at_the_same_time_all_succeed(tmp_path):
     assert [line for line in said if not line.startswith(b"waiting for ")] == []
     assert [process.returncode for process in processes] == [0] * 6
     assert_intact(tmp_path / "s.db", *(output.decode().strip() for output, _errors in results))
+
+
+def test_a_full_disk_stops_a_checkout_of_many_small_files(memory, tmp_path, small_disk):
+    files = {str(n): b"%d" % n * 50_000 for n in range(20)}
+    manifest = commit_tree(memory, tmp_path / "tree", files)
+    [problem] = refusal(check_out, memory, small_disk / "work", manifest)
+    assert "free some disk space" in problem.hint
+    assert read_tree(small_disk) == {}

@@ -3,6 +3,7 @@
    module.c    takes arguments from Python and builds the results; the only file to see Python
    listing.c   lists a directory, and stamps files
    reading.c   reads a batch of small files, and converts each as its table says
+   writing.c   creates a batch of small files, and converts each as its table says
    lanes.c     hashes several contents at once, one in each lane of a vector
    rounds.h    the rounds of SHA-1 and SHA-256, compiled once for each width of vector
 
@@ -73,7 +74,7 @@ void finish_lanes(Lanes *lanes);
 
 /* reading.c */
 
-enum { DECLINE, AS_IS, UNIFY };
+enum { DECLINE, AS_IS, UNIFY, ADD_CR };
 
 typedef struct {
     const char *path;
@@ -85,5 +86,18 @@ typedef struct {
 
 /* Return how many files were dealt with. With no `lanes`, contents are kept and get no ids. */
 size_t read_files(File *files, size_t count, size_t limit, Lanes *lanes);
+
+/* writing.c */
+
+typedef struct {
+    const char *path;
+    const uint8_t *table, *data;
+    size_t size;
+    int mode;
+    bool is_written;
+    Content content; /* Gets the id of `data`, if the file is written and there are `lanes` */
+} NewFile;
+
+void create_files(NewFile *files, size_t count, Lanes *lanes);
 
 #endif

@@ -92,6 +92,16 @@ static PyObject *files_to_python(const File *files, Py_ssize_t count)
     return Py_BuildValue("NNNK", ids, contents, stamps, size);
 }
 
+static bool choose_lanes(const char *hash, int width, Lanes *lanes)
+{
+    bool is_sha1 = strcmp(hash, "sha1") == 0, is_known = is_sha1 || strcmp(hash, "sha256") == 0;
+    *lanes = (Lanes){.algorithm = is_sha1 ? SHA1 : SHA256, .width = width};
+    if (!width || (is_known && (width == 4 || width == widest_lanes())))
+        return true;
+    PyErr_Format(PyExc_ValueError, "there are no %d lanes for %s", width, hash);
+    return false;
+}
+
 static PyObject *convert_files(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     PyObject *paths, *tables, *result = NULL;
@@ -102,18 +112,18 @@ static PyObject *convert_files(PyObject *Py_UNUSED(module), PyObject *arguments)
                           &width, &keep))
         return NULL;
     Py_ssize_t count = PyTuple_Size(paths), taken = 0;
-    bool is_sha1 = strcmp(hash, "sha1") == 0, is_known = is_sha1 || strcmp(hash, "sha256") == 0;
+    Lanes lanes;
     if (PyBytes_Size(tables) / CLASS_SETS != count || limit < 0 || limit > INT32_MAX)
         return PyErr_Format(PyExc_ValueError, "the tables or the limit are out of range");
-    if (width && !(is_known && (width == 4 || width == widest_lanes())))
-        return PyErr_Format(PyExc_ValueError, "there are no %d lanes for %s", width, hash);
+    if (!choose_lanes(hash, width, &lanes))
+        return NULL;
     File *files = calloc((size_t)count + 1, sizeof *files);
     if (files == NULL)
         return PyErr_NoMemory();
     for (; taken < count && (files[taken].path = path_at(paths, taken)) != NULL; taken++)
         files[taken].table = (const uint8_t *)PyBytes_AsString(tables) + taken * CLASS_SETS;
     if (taken == count) {
-        Lanes lanes = {.algorithm = is_sha1 ? SHA1 : SHA256, .width = width, .keeps_data = keep};
+        lanes.keeps_data = keep;
         size_t done;
         Py_BEGIN_ALLOW_THREADS
         done = read_files(files, (size_t)count, (size_t)limit, width ? &lanes : NULL);
@@ -126,6 +136,50 @@ static PyObject *convert_files(PyObject *Py_UNUSED(module), PyObject *arguments)
     return result;
 }
 
+/* All is borrowed from tuples of bytes, which no other thread can change. */
+static bool new_file_at(PyObject *jobs, Py_ssize_t index, NewFile *file)
+{
+    PyObject *data, *table;
+    if (!PyArg_ParseTuple(PyTuple_GetItem(jobs, index), "ySSi", &file->path, &data, &table,
+                          &file->mode))
+        return false;
+    file->data = (const uint8_t *)PyBytes_AsString(data);
+    file->size = (size_t)PyBytes_Size(data);
+    file->table = (const uint8_t *)PyBytes_AsString(table);
+    if (PyBytes_Size(table) == CLASS_SETS && file->size < INT32_MAX / 2)
+        return true;
+    PyErr_Format(PyExc_ValueError, "a table or a content is out of range");
+    return false;
+}
+
+static PyObject *write_files(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *jobs, *ids = NULL;
+    const char *hash;
+    int width;
+    Lanes lanes;
+    if (!PyArg_ParseTuple(arguments, "O!si", &PyTuple_Type, &jobs, &hash, &width) ||
+        !choose_lanes(hash, width, &lanes))
+        return NULL;
+    Py_ssize_t count = PyTuple_Size(jobs), taken = 0;
+    NewFile *files = calloc((size_t)count + 1, sizeof *files);
+    if (files == NULL)
+        return PyErr_NoMemory();
+    while (taken < count && new_file_at(jobs, taken, &files[taken]))
+        taken++;
+    if (taken == count) {
+        Py_BEGIN_ALLOW_THREADS
+        create_files(files, (size_t)count, width ? &lanes : NULL);
+        Py_END_ALLOW_THREADS
+        ids = PyList_New(count);
+    }
+    for (Py_ssize_t at = 0; ids != NULL && at < count; at++)
+        put(&ids, at,
+            files[at].is_written ? PyUnicode_FromString(files[at].content.id) : Py_NewRef(Py_None));
+    free(files);
+    return ids;
+}
+
 static int add_constants(PyObject *module)
 {
     if (PyModule_AddIntConstant(module, "WIDEST_LANES", widest_lanes()) < 0)
@@ -136,6 +190,7 @@ static int add_constants(PyObject *module)
 static PyMethodDef methods[] = {
     {"list_directories", list_directories, METH_VARARGS, NULL},
     {"convert_files", convert_files, METH_VARARGS, NULL},
+    {"write_files", write_files, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 static PyModuleDef_Slot slots[] = {

@@ -132,7 +132,9 @@ class Application(NamedTuple):
         writes = [write for write in changes.writes if not manifest.is_link(write.path)]
         workers, ids = self.setup.workers, [manifest.files[write.path] for write in writes]
         workers.begin("write", self.store.total_size(ids) if workers.progress else None)
-        problems = stage_files((self._staged(stage, each) for each in writes), self.store, workers)
+        files = (self._staged(stage, write) for write in writes)
+        conversions = [self.incoming.conversions[write.path] for write in writes]
+        problems = stage_files(files, conversions, self.store, workers)
         for link in (self._staged(stage, w) for w in changes.writes if manifest.is_link(w.path)):
             problems += stage_link(
                 link, self.store.plain, self.incoming.names, is_real=self.behaviour.links

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from i18npath._disk import CREATE_FLAGS
 from i18npath._ids import has_id
+from i18npath._kernel import NewFile, for_kernel, write_quickly, writes_quickly
 from i18npath.contents import Conversion, quick_external
 from i18npath.paths import NameConverter
 from i18npath.pipeline import (
@@ -22,6 +23,7 @@ from i18npath.pipeline import (
 )
 from i18npath.problems import InputError, OperationError, Problem, located, os_problem
 from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
+from i18npath.worktree._directory import own_errors
 from i18npath.worktree._workers import Counted, Workers
 
 
@@ -35,14 +37,25 @@ class Staged(NamedTuple):
     executable: bool
     permissions: int | None
 
+    @property
+    def mode(self) -> int:
+        if self.permissions is None:
+            return 0o777 if self.executable else 0o666
+        return with_execute(self.permissions, self.executable)
 
-def stage_files(files: Iterator[Staged], store: BatchStore, workers: Workers) -> list[Problem]:
+
+def stage_files(
+    files: Iterator[Staged], conversions: list[Conversion], store: BatchStore, workers: Workers
+) -> list[Problem]:
     """The store is read here, in the caller's thread; workers get small contents with the job."""
     problems: list[Problem] = []
     large: list[Staged] = []
+    # What the kernel declines is converted in Python, where threads would only queue up.
+    is_quick = 4 * sum(map(writes_quickly, conversions)) > 3 * len(conversions)
+    executor = for_kernel(workers.executor) if is_quick else workers.executor
     loaded = parcels(_small(files, store, large), lambda file: len(file[1]))
     batches = (((sum(len(data) for _f, data in each), each[-1][0].path), each) for each in loaded)
-    with closing(run_batches(_write_batch, batches, workers.executor, PARCEL_WINDOW)) as results:
+    with closing(run_batches(_write_batch, batches, executor, PARCEL_WINDOW)) as results:
         for step, found in results:
             problems += found
             workers.advance(*step)
@@ -86,8 +99,17 @@ def _small(
 
 
 def _write_batch(batch: list[tuple[Staged, bytes]]) -> list[Problem]:
-    problems = []
-    for file, data in batch:
+    problems: list[Problem] = []
+    quick = [
+        NewFile(file.target, file.id, data, file.conversion, file.mode) for file, data in batch
+    ]
+    with own_errors():
+        written = write_quickly(quick)
+        for file, _data in itertools.compress(batch, written):
+            _undo_the_umask(file)
+    for (file, data), is_written in zip(batch, written, strict=True):
+        if is_written:
+            continue
         external = quick_external(file.conversion, data)
         if external is not None and has_id(data, file.id):
             _create(file, [external])
@@ -107,12 +129,16 @@ def _write(file: Staged, content: Iterable[bytes]) -> list[Problem]:
     return located(problems, file.path)
 
 
+def _undo_the_umask(file: Staged) -> None:
+    if file.permissions is not None:
+        os.chmod(file.target, file.mode)
+
+
 def _create(file: Staged, chunks: Iterable[bytes]) -> None:
     try:
-        descriptor = os.open(file.target, CREATE_FLAGS, 0o777 if file.executable else 0o666)
+        descriptor = os.open(file.target, CREATE_FLAGS, file.mode)
         try:
-            if file.permissions is not None:
-                os.chmod(file.target, with_execute(file.permissions, file.executable))
+            _undo_the_umask(file)
             for chunk in chunks:
                 while chunk:
                     chunk = chunk[os.write(descriptor, chunk) :]
