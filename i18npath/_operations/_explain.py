@@ -7,12 +7,25 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from i18npath._evidence._detection import Detection, detect, detect_tree, take_sample
+from i18npath._evidence._detection import (
+    CharsetReading,
+    Detection,
+    describe,
+    detect,
+    detect_tree,
+    take_sample,
+)
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._settings import Options
 from i18npath.attributes import Attribute, Exclusion, near_misses
 from i18npath.charsets import Charset, LineEnd
-from i18npath.contents import NO_CONVERSION, Conversion, count_line_ends, same_external_form
+from i18npath.contents import (
+    ATTRIBUTES_FILE,
+    NO_CONVERSION,
+    Conversion,
+    count_line_ends,
+    same_external_form,
+)
 from i18npath.manifest import Manifest
 from i18npath.paths import BOOKKEEPING, AnyPath, absolute, best_reading, exact_text
 from i18npath.pipeline import Survey, beneath, content_id, stored, stored_attributes
@@ -22,7 +35,7 @@ from i18npath.worktree import SEPARATOR, own_errors
 _NEIGHBOURS = 100
 
 
-class Change(enum.Enum):
+class ChangeKind(enum.Enum):
     """How a file differs from the work tree's base."""
 
     NONE = enum.auto()
@@ -33,12 +46,16 @@ class Change(enum.Enum):
     CONTENT = enum.auto()
 
 
+Change = ChangeKind  # Old name
+
+
 @attrs.frozen
 class Explanation:
     """What happens to one file. `location` is its name on disk, from `root`, in `name_charset`.
 
-    `detection` is what the bytes read as, whatever the rules say. `line_ends` is `None` if the
-    file does not decode, and `change` if the tree has no base.
+    `readings` are the best readings of its bytes, whatever the rules say, and `charset_found` puts
+    that in words. `line_ends` is `None` if the file does not decode, and `change` if the tree has
+    no base.
     """
 
     root: str
@@ -52,10 +69,11 @@ class Explanation:
     is_link: bool = False
     attributes: tuple[Attribute, ...] = ()
     conversion: Conversion = NO_CONVERSION
-    detection: Detection | None = None
+    readings: tuple[CharsetReading, ...] = ()
+    charset_found: str = ""
     line_ends: Mapping[LineEnd, int] | None = None
     id: str | None = None
-    change: Change | None = None
+    change: ChangeKind | None = None
 
 
 def explain(
@@ -85,12 +103,14 @@ def explain(
     with own_errors():
         if not is_link:
             conversion = survey.attributes.conversion(path)
+            found, ends = _detection(tree, location, conversion), _line_ends(chunks, conversion)
             result = attrs.evolve(
                 result,
                 attributes=survey.attributes.explain(path),
                 conversion=conversion,
-                detection=_detection(tree, location, conversion),
-                line_ends=_line_ends(chunks, conversion),
+                readings=found.readings,
+                charset_found=_in_words(found, conversion, decodes=ends is not None),
+                line_ends=ends,
             )
         return attrs.evolve(result, change=_change(result, scan.manifest, tree)) if id else result
 
@@ -128,6 +148,12 @@ def _detection(tree: LocalTree, location: bytes, rule: Conversion) -> Detection:
     return detect_tree(files)[0]
 
 
+def _in_words(found: Detection, rule: Conversion, *, decodes: bool) -> str:
+    if rule.charset and rule != ATTRIBUTES_FILE and decodes and found.allows(rule.charset):
+        return _("valid {charset}").format(charset=rule.charset.name)
+    return describe(found)
+
+
 def _line_ends(chunks: Iterable[bytes], conversion: Conversion) -> Mapping[LineEnd, int] | None:
     try:
         text = Conversion(conversion.charset).to_internal(chunks)
@@ -136,30 +162,30 @@ def _line_ends(chunks: Iterable[bytes], conversion: Conversion) -> Mapping[LineE
         return None
 
 
-def _change(file: Explanation, now: Manifest, tree: LocalTree) -> Change | None:
+def _change(file: Explanation, now: Manifest, tree: LocalTree) -> ChangeKind | None:
     if tree.state is None or (base := tree.state.base) is None:
         return None
     path, chunks = file.path, tree.directory.chunks(file.location)
     if (old := base.files.get(path)) is None:
-        return Change.NEW
+        return ChangeKind.NEW
     if old == file.id:
         is_same = not base.has_metadata or base.attributes(path) == now.attributes(path)
-        return Change.NONE if is_same else Change.MODE
+        return ChangeKind.NONE if is_same else ChangeKind.MODE
     has_store = tree.options.store or os.path.exists(tree.known_store or "")
     if file.is_link or base.is_link(path) or not has_store:
-        return Change.CONTENT
+        return ChangeKind.CONTENT
 
     def id_of(content: Iterable[bytes], conversion: Conversion) -> str | None:
         return content_id(content, conversion, tree.settings.hash)[0]
 
     with tree.open_store() as store:
         if not store.has(old):
-            return Change.CONTENT
+            return ChangeKind.CONTENT
         rules = stored_attributes(base, store, tree.state.settings, discard)
         theirs = id_of(stored(store, old), Conversion(lineend=LineEnd.LF))
         before = rules.conversion(path)
     is_converted_otherwise = not same_external_form(before, file.conversion)
     if is_converted_otherwise and id_of(chunks, before) == old:
-        return Change.CONVERSION
+        return ChangeKind.CONVERSION
     ours = id_of(chunks, Conversion(before.charset, LineEnd.LF))
-    return Change.LINE_ENDS if ours is not None and ours == theirs else Change.CONTENT
+    return ChangeKind.LINE_ENDS if ours is not None and ours == theirs else ChangeKind.CONTENT

@@ -3,8 +3,7 @@
 import argparse
 from collections.abc import Iterator
 
-from i18npath._evidence._detection import describe
-from i18npath._operations._explain import Change, Explanation, explain
+from i18npath._operations._explain import ChangeKind, Explanation, explain
 from i18npath.cli._console import Console
 from i18npath.cli._options import (
     add_conversion_options,
@@ -81,31 +80,24 @@ def _content_rows(file: Explanation) -> Iterator[tuple[str, str]]:
         yield _("charset"), f"{charset.name}{source} <-> UTF-8" if charset else _("not converted")
         ends = f"{lineend.name}{rule.get(conversion.rule, '')} <-> LF" if lineend else ""
         yield _("line ends"), ends or _("not converted")
-    yield _("charset found"), _charset_found(file)
+    yield _("charset found"), file.charset_found
     if file.line_ends is not None:
         counts = ", ".join(f"{count} {end.name}" for end, count in file.line_ends.items())
         yield _("line ends found"), counts or _("none")
-
-
-def _charset_found(file: Explanation) -> str:
-    charset, found = file.conversion.charset, file.detection
-    assert found is not None
-    is_ruled = charset is not None and file.conversion != ATTRIBUTES_FILE
-    if charset and is_ruled and file.line_ends is not None and found.allows(charset):
-        return _("valid {charset}").format(charset=charset.name)
-    return describe(found)
 
 
 def _place(source: str | None, line: int | None, otherwise: str = "--exclude") -> str:
     return otherwise if source is None else f"{visible(source)}:{line}"
 
 
-def _reason(change: Change) -> str:
+def _reason(change: ChangeKind) -> str:
     return {
-        Change.NONE: _("unchanged"),
-        Change.NEW: _("added"),
-        Change.MODE: _("modified: the content is the same, but not its mode or attributes"),
-        Change.CONVERSION: _("modified: the bytes are the same, but are now converted otherwise"),
-        Change.LINE_ENDS: _("modified: only the line ends differ"),
-        Change.CONTENT: _("modified: the content differs"),
+        ChangeKind.NONE: _("unchanged"),
+        ChangeKind.NEW: _("added"),
+        ChangeKind.MODE: _("modified: the content is the same, but not its mode or attributes"),
+        ChangeKind.CONVERSION: _(
+            "modified: the bytes are the same, but are now converted otherwise"
+        ),
+        ChangeKind.LINE_ENDS: _("modified: only the line ends differ"),
+        ChangeKind.CONTENT: _("modified: the content differs"),
     }[change]

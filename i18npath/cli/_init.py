@@ -6,8 +6,8 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from i18npath._evidence._detection import ContentKind, Reading, describe, excerpt
-from i18npath._operations._init import FORMATS, NATIVE, FileForm, InitPlan, plan_init
+from i18npath._evidence._detection import CharsetReading, ContentKind, Detection, describe, excerpt
+from i18npath._operations._init import FORMATS, NATIVE, DetectedFile, InitPlan, plan_init
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_exclusion_options, charset, options_from
 from i18npath.cli._parser import examples
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("tree", nargs="?", metavar="DIR", help=_("by default, this work tree"))
     add("--apply", action="store_true", help=_("write the rules"))
-    add("--json", action="store_true", help=_("print every file's form, and the rules, as JSON"))
+    add("--json", action="store_true", help=_("print every file's charset and the rules as JSON"))
     add(
         "--charsets",
         type=lambda names: tuple(map(charset, names.split(","))),
@@ -69,7 +69,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 
 def _unsure(plan: InitPlan) -> Iterator[str]:
-    alike: dict[tuple[Reading, ...], list[str]] = {}
+    alike: dict[tuple[CharsetReading, ...], list[str]] = {}
     for file in plan.files:
         if not file.sure and file.readings:
             alike.setdefault(file.readings, []).append(file.path)
@@ -89,20 +89,19 @@ def _omitted(plan: InitPlan) -> Iterator[str]:
     for aspect, title in titles.items():
         reasons: dict[str, list[str]] = collections.defaultdict(list)
         for file in plan.files:
-            for each in file.omissions:
-                reasons[each.reason] += [file.path] * (each.aspect == aspect)
-        if any(reasons.values()):
+            if aspect in file.unconverted:
+                reasons[file.unconverted[aspect]].append(file.path)
+        if reasons:
             yield title
         for reason, paths in reasons.items():
-            if paths:
-                yield textwrap.fill(reason, _COLUMNS, initial_indent="  ", subsequent_indent="  ")
-                yield from (f"    {visible(path)}" for path in paths)
+            yield textwrap.fill(reason, _COLUMNS, initial_indent="  ", subsequent_indent="  ")
+            yield from (f"    {visible(path)}" for path in paths)
 
 
 def _census(plan: InitPlan) -> Iterator[str]:
-    rows: dict[str, list[FileForm]] = {}
+    rows: dict[str, list[DetectedFile]] = {}
     for file in plan.files:
-        other = _("binary") if file.kind is ContentKind.BINARY else _("unknown")
+        other = _("binary") if file.is_binary else _("unknown")
         rows.setdefault(file.charset.name if file.charset else other, []).append(file)
     yield _ROW.format(_("charset"), _("files"), "LF", "CRLF", "CR", _("mixed"), _("unsure"))
     for name, files in sorted(rows.items(), key=lambda row: (-len(row[1]), row[0])):
@@ -112,12 +111,12 @@ def _census(plan: InitPlan) -> Iterator[str]:
         yield _ROW.format(name, len(files), *(count or "" for count in counts)).rstrip()
 
 
-def _line_ends(file: FileForm) -> str | None:
-    return "mixed" if len(file.line_ends) > 1 else file.lineend and file.lineend.name
+def _line_ends(file: DetectedFile) -> str | None:
+    return "mixed" if len(file.line_ends) > 1 else next((end.name for end in file.line_ends), None)
 
 
 def _notes(plan: InitPlan, args: argparse.Namespace) -> Iterator[str]:
-    if omitted := sum(bool(file.omissions) for file in plan.files):
+    if omitted := sum(bool(file.unconverted) for file in plan.files):
         yield _("Files left partly unconverted, as listed above: {count}.").format(count=omitted)
     if args.ruled_lineend not in (None, NATIVE) and (
         other := sum(
@@ -128,8 +127,9 @@ def _notes(plan: InitPlan, args: argparse.Namespace) -> Iterator[str]:
         yield note.format(lineend=args.ruled_lineend, count=other)
     if names := plan.names:
         note = _("Names in a legacy charset: {count}; {reading}.")
-        yield note.format(count=names.count, reading=describe(names.detection))
-        if found := names.detection.charset:
+        detection = Detection(ContentKind.LEGACY, names.readings, names.sure)
+        yield note.format(count=names.count, reading=describe(detection))
+        if found := detection.charset:
             note = _("To rename them to UTF-8, run: i18npath fix --name-charset {charset}")
             yield note.format(charset=found.name)
         if found and names.are_all:
@@ -160,19 +160,19 @@ def _document(plan: InitPlan) -> dict[str, object]:
             "lineend": _line_ends(file),
             "sure": file.sure,
             "readings": _readings(() if file.sure else file.readings),
-            "unconverted": dict(file.omissions),
+            "unconverted": dict(file.unconverted),
         }
         for file in plan.files
     ]
     names = plan.names and {
         "count": plan.names.count,
-        "sure": plan.names.detection.sure,
-        "readings": _readings(plan.names.detection.readings),
+        "sure": plan.names.sure,
+        "readings": _readings(plan.names.readings),
     }
     problems = [each.to_json() for each in plan.problems]
     rules = {"rule_file": plan.rule_file, "rules": plan.rules}
     return {"files": files, "names": names, **rules, "problems": problems}
 
 
-def _readings(readings: tuple[Reading, ...]) -> list[dict[str, str]]:
+def _readings(readings: tuple[CharsetReading, ...]) -> list[dict[str, str]]:
     return [{"charset": each.charset.name, "line": each.line} for each in readings]

@@ -44,7 +44,7 @@ def test_the_charset_that_is_found(tmp_path, capfd, rules, data, found, problem)
 def test_neighbours_speak_for_a_short_file(tmp_path):
     write_tree(tmp_path, {"a": "да".encode("koi8_r"), "b": RUSSIAN.encode("koi8_r")})
     result = explain(tmp_path / "a", root=tmp_path)
-    assert (result.path, result.detection.charset.name) == ("a", "KOI8-R")
+    assert (result.path, result.readings[0].charset.name) == ("a", "KOI8-R")
     assert result.id == sha1(b"\xc4\xc1")
 
 

@@ -15,7 +15,7 @@ from i18npath._evidence._detection._hints import (
 )
 from i18npath._evidence._detection._lines import charset_of_line
 from i18npath._evidence._detection._readings import reads_alike
-from i18npath._evidence._detection._result import Detection, Reading
+from i18npath._evidence._detection._result import CharsetReading, Detection
 from i18npath._evidence._detection._sample import (
     ContentKind,
     Sample,
@@ -25,10 +25,13 @@ from i18npath._evidence._detection._sample import (
 )
 from i18npath._evidence._detection._tree import detect, detect_names, detect_tree
 
+Reading = CharsetReading  # Old name
+
 __all__ = [
+    "CharsetReading",
     "ContentKind",
     "Detection",
-    "Reading",
+    "Reading",  # Old name
     "Sample",
     "charset_of_line",
     "content_hint",

@@ -8,7 +8,7 @@ from i18npath._evidence._detection._sample import ContentKind
 from i18npath.charsets import Charset, codec_of, supersets
 
 
-class Reading(NamedTuple):
+class CharsetReading(NamedTuple):
     """A charset, and a line of the file as it reads in it. The line is not yet escaped."""
 
     charset: Charset
@@ -22,7 +22,7 @@ class Detection(NamedTuple):
     """
 
     kind: ContentKind
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[CharsetReading, ...] = ()
     sure: bool = True
     others: tuple[Charset, ...] = ()
     is_damaged: bool = False

@@ -18,7 +18,7 @@ from i18npath._evidence._detection._readings import (
     unlikely_kana,
     usual_charsets,
 )
-from i18npath._evidence._detection._result import Detection, Reading, are_kin, telling_line
+from i18npath._evidence._detection._result import CharsetReading, Detection, are_kin, telling_line
 from i18npath._evidence._detection._sample import CUT, ContentKind, Sample, sample_of_lines
 from i18npath.charsets import UTF_8, Charset, Utf8Probe, supersets
 
@@ -104,10 +104,12 @@ class _Tree:
             return Detection(ContentKind.BINARY)
         if sample.charset:
             line = sample.unicode_lines.partition(b"\n")[0].rstrip(CUT).decode(errors="ignore")
-            return Detection(sample.kind, (Reading(sample.charset, line),))
+            return Detection(sample.kind, (CharsetReading(sample.charset, line),))
         if damaged := damaged_utf8(sample):
             charset = sample.declared if sample.is_marked and sample.declared else UTF_8
-            return Detection(ContentKind.UNICODE, (Reading(charset, damaged),), is_damaged=True)
+            return Detection(
+                ContentKind.UNICODE, (CharsetReading(charset, damaged),), is_damaged=True
+            )
         if known := self._settled.get(sample):
             self._vote(path, known[1])
             return known[0]
@@ -185,7 +187,7 @@ class _Tree:
         legacy = self._language.cost(pairs(texts[0]), legacy) + self._prior(path, charset)
         if STRAY.search(texts[0]) or legacy > unicode:
             return None
-        readings = map(Reading, (charset, UTF_8), telling_line(texts))
+        readings = map(CharsetReading, (charset, UTF_8), telling_line(texts))
         return Detection(ContentKind.LEGACY, tuple(readings), sure=False)
 
     def _vote(self, path: str, charsets: Sequence[Charset]) -> None:
@@ -238,5 +240,5 @@ def _detection(sample: Sample, ranked: list[_Ranked], charsets: Sequence[Charset
     sure = _lead(ranked) >= _SURE and bool(others or not is_odd(text))
     shown = ranked[: 1 if sure else _SHOWN]
     lines = telling_line([each.candidate.text for each in shown])
-    readings = tuple(map(Reading, (each.charset for each in shown), lines))
+    readings = tuple(map(CharsetReading, (each.charset for each in shown), lines))
     return Detection(ContentKind.LEGACY, readings, sure, others, bool(STRAY.search(text)))

@@ -1,13 +1,16 @@
 """`init`: find each file's charset and line end, and write the rules that record them.
 
-`_plan` lists the stages. `_listing` finds the files and reads their names, `_forms` proves each
-file's form by converting it, `_patterns` covers the forms with few rules, and `_syntax` writes
-those for one kind of rule file.
+`_plan` lists the stages. `_listing` finds the files and reads their names, `_files` proves each
+file's charset by converting it, `_needs` says what each asks of new rules, `_patterns` meets those
+needs with few rules, and `_syntax` writes them for one kind of rule file.
 """
 
-from i18npath._operations._init._forms import FileForm, Omission
+from i18npath._operations._init._files import DetectedFile
 from i18npath._operations._init._listing import LegacyNames
 from i18npath._operations._init._plan import InitPlan, plan_init
 from i18npath._operations._init._syntax import FORMATS, NATIVE
 
-__all__ = ["FORMATS", "NATIVE", "FileForm", "InitPlan", "LegacyNames", "Omission", "plan_init"]
+FileForm = Omission = DetectedFile  # Old name
+
+__all__ = ["FORMATS", "NATIVE", "DetectedFile", "InitPlan", "LegacyNames", "plan_init"]
+__all__ += ["FileForm", "Omission"]  # Old name

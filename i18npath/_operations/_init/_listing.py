@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from i18npath._evidence._detection import Detection, Sample, sample_of_lines
+from i18npath._evidence._detection import CharsetReading, Detection, Sample, sample_of_lines
 from i18npath._operations._local_tree import LocalTree
 from i18npath.charsets import UTF_8, Charset, Utf8Probe
 from i18npath.paths import composed
@@ -19,10 +19,14 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 @attrs.frozen
 class LegacyNames:
-    """The names that the name charset cannot read. `are_all` says that no other is UTF-8."""
+    """The names that the name charset cannot read, and their best `readings`.
+
+    `are_all` says that no other name is UTF-8, so that one name charset reads the whole tree.
+    """
 
     count: int
-    detection: Detection
+    readings: tuple[CharsetReading, ...]
+    sure: bool
     are_all: bool
 
 
@@ -75,7 +79,7 @@ class TreeFiles:
         if not self._unread:
             return None
         if (charset := found.charset) is None:
-            return LegacyNames(len(self._unread), found, are_all=False)
+            return LegacyNames(len(self._unread), found.readings, found.sure, are_all=False)
         are_all = self._is_utf8 and not any(
             Utf8Probe(raw).rules_out(charset) for raw in self._names
         )
@@ -84,7 +88,7 @@ class TreeFiles:
         for location in self.paths:
             if not location.isascii():
                 self.paths[location] = "/".join(names[raw] for raw in location.split(b"/"))
-        return LegacyNames(len(self._unread), found, are_all)
+        return LegacyNames(len(self._unread), found.readings, found.sure, are_all)
 
 
 def _decoded(raw: bytes, charset: Charset) -> str | None:

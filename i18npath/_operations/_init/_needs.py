@@ -1,11 +1,10 @@
-"""What each file asks of new rules, given its form and the rules that exist."""
+"""What each file asks of new rules, given what it holds and the rules that exist."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection import ContentKind
-from i18npath._operations._init._forms import FileForm
+from i18npath._operations._init._files import DetectedFile
 from i18npath._operations._init._patterns import Need, choose
 from i18npath._operations._init._syntax import NATIVE, OFF, Rules
 from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attributes, Glob
@@ -36,13 +35,13 @@ class Standing(NamedTuple):
         return conversion.lineend.name if conversion.pinned else NATIVE
 
 
-Files = Mapping[str, tuple[FileForm, Standing]]
+Files = Mapping[str, tuple[DetectedFile, Standing]]
 
 
 def new_rules(files: Files, lineend: str | None, *, for_git: bool) -> Rules:
     """Choose the rules for charsets, and then those for line ends."""
-    charsets = {form.charset for form, _standing in files.values()}
-    charsets |= {standing.conversion.charset for _form, standing in files.values()}
+    charsets = {file.charset for file, _standing in files.values()}
+    charsets |= {standing.conversion.charset for _file, standing in files.values()}
     names = sorted(each.name for each in charsets if each and codec_of(each).extends_ascii)
     ascii = (UTF_8.name, OFF, *names)
     needs = {path: _charset_need(*file, ascii, for_git) for path, file in files.items()}
@@ -64,38 +63,38 @@ def _guarded(needs: dict[str, Need], for_git: bool) -> dict[str, Need]:
     return needs
 
 
-def _charset_need(form: FileForm, now: Standing, ascii: tuple[str, ...], for_git: bool) -> Need:
+def _charset_need(file: DetectedFile, now: Standing, ascii: tuple[str, ...], for_git: bool) -> Need:
     value = now.value("charset")
     if "charset" in now.decided:
         is_sayable = not now.conversion.from_locale and (for_git or not now.is_by_git)
         return Need((value,), True, True) if is_sayable else _UNTOUCHABLE
     values: tuple[str, ...]
-    if form.omits("charset") or form.charset is None:
+    if "charset" in file.unconverted or file.charset is None:
         values = (OFF,)
-    elif form.kind is ContentKind.ASCII:
+    elif file.charset.name == "US-ASCII":
         values = ascii
     else:
-        values = (UTF_8.name, OFF) if form.charset == UTF_8 else (form.charset.name,)
+        values = (UTF_8.name, OFF) if file.charset == UTF_8 else (file.charset.name,)
     return Need(values, value in values)
 
 
-def _lineend_need(form: FileForm, now: Standing, lineend: str | None, for_git: bool) -> Need:
+def _lineend_need(file: DetectedFile, now: Standing, lineend: str | None, for_git: bool) -> Need:
     value = now.value("lineend")
     if now.is_by_git and not for_git:
         value = OFF  # As it will be once a rule of ours reaches the file.
     elif "lineend" in now.decided:
         return _UNTOUCHABLE if for_git else Need((value,), True, True)
     values: tuple[str, ...]
-    if form.omits("lineend"):
+    if file.is_binary or "lineend" in file.unconverted:
         # With core.autocrlf, git converts a text that has no rule.
-        is_exposed = for_git and form.kind is not ContentKind.BINARY and not now.is_by_git
+        is_exposed = for_git and not file.is_binary and not now.is_by_git
         return Need((OFF,), value == OFF and not is_exposed)
-    if form.lineend is None:
+    if not file.line_ends:
         values = (OFF, "LF", "CRLF", "CR", NATIVE)
     elif now.in_git and (said := Standing(now.in_git).value("lineend")) in (OFF, NATIVE):
-        values = (said if form.lineend is not LineEnd.CR else "CR",)
+        values = (said if file.line_ends != (LineEnd.CR,) else "CR",)
     else:
-        values = (lineend or form.lineend.name,)
+        values = (lineend or file.line_ends[0].name,)
     return Need(values, value in values)
 
 

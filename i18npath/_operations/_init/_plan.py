@@ -15,7 +15,7 @@ from i18npath._evidence._detection import (
     reads_alike,
     take_sample,
 )
-from i18npath._operations._init._forms import FileForm, find_form, try_out
+from i18npath._operations._init._files import DetectedFile, prove, try_out
 from i18npath._operations._init._listing import LegacyNames, TreeFiles
 from i18npath._operations._init._needs import Standing, new_rules
 from i18npath._operations._init._syntax import FORMATS, NATIVE, Destination, aspects_of
@@ -52,7 +52,7 @@ class InitPlan:
     """
 
     root: str
-    files: tuple[FileForm, ...]
+    files: tuple[DetectedFile, ...]
     names: LegacyNames | None
     ignored: int
     rule_file: str
@@ -103,10 +103,10 @@ def plan_init(
     files = census.take(tuple(map(lookup_charset, charsets)))
     wanted = wanted or target.lineend
     rules, after = target.extended(new_rules(files, wanted, for_git=target.is_git), wanted)
-    forms = sorted((form for form, _standing in files.values()), key=lambda form: form.path)
+    found = sorted((file for file, _standing in files.values()), key=lambda file: file.path)
     ignored, problems = len(census.listing.ignored), in_order(census.problems)
     return InitPlan(
-        tree.root, (*forms,), census.names, ignored, name, rules, problems, target.data, after
+        tree.root, (*found,), census.names, ignored, name, rules, problems, target.data, after
     )
 
 
@@ -135,8 +135,8 @@ class _Census:
         self.problems = self.listing.problems
         self.names: LegacyNames | None = None
 
-    def take(self, charsets: Sequence[Charset]) -> dict[str, tuple[FileForm, Standing]]:
-        """Return each file's form and standing, under the name that its rules must match."""
+    def take(self, charsets: Sequence[Charset]) -> dict[str, tuple[DetectedFile, Standing]]:
+        """Return each file and its standing, under the name that its rules must match."""
         paths = self.listing.paths
         wanted = (location for location, path in paths.items() if path != MT_ATTRS)
         samples = {location: sample for location in wanted if (sample := self._sample(location))}
@@ -151,7 +151,7 @@ class _Census:
             standing = self._standing(key)
             self._advance(path, 0)
             try:
-                files[key] = self._form(location, sample, detection, standing), standing
+                files[key] = self._proved(location, sample, detection, standing), standing
             except OSError as cause:
                 self.problems.append(os_problem(cause, path))
         self.problems += near_misses(self.listing.attributes, list(paths.values()), unused=True)
@@ -194,31 +194,33 @@ class _Census:
         is_said = any("lineend" in aspects_of(each) for each in self._gits.explain(path))
         return standing._replace(in_git=self._gits.conversion(path) if is_said else None)
 
-    def _form(self, location: bytes, sample: Sample, found: Detection, now: Standing) -> FileForm:
+    def _proved(
+        self, location: bytes, sample: Sample, found: Detection, now: Standing
+    ) -> DetectedFile:
         path, chunks = self.listing.paths[location], self._directory.chunks(location)
-        form = find_form(path, chunks, found, for_git=self._target.is_git)
+        file = prove(path, chunks, found, for_git=self._target.is_git)
         ruled = now.conversion.charset
         if ruled is None and not now.decided:
-            return form
+            return file
         objections = try_out(chunks, now.conversion).problems if now.decided else ()
         self.problems += map(as_warning, located(objections, path))
         # What the user has ruled on is no longer an open question.
-        omissions = tuple(each for each in form.omissions if each.aspect not in now.decided)
+        reasons = {key: text for key, text in file.unconverted.items() if key not in now.decided}
         if not now.is_by_git or self._target.is_git:
-            form = attrs.evolve(form, omissions=omissions)
-        if ruled is None or form.kind is not ContentKind.LEGACY or objections:
-            return form
+            file = attrs.evolve(file, unconverted=reasons)
+        if ruled is None or file.is_binary or found.kind is not ContentKind.LEGACY or objections:
+            return file
         if (
             found.sure
             and not found.allows(ruled)
             and not reads_alike(sample, ruled, found.readings[0].charset)
         ):
             if "charset" not in now.decided:
-                return form
+                return file
             message = _("its rule says {charset}, but {reading}")
             message = message.format(charset=ruled.name, reading=describe(found))
             hint = _("if the rule is wrong, correct it or remove it")
             self.problems.append(warning("doubtful-rule", message, hint, path))
-        elif form.omits("charset") or try_out(chunks, Conversion(ruled)).problems:
-            return form
-        return attrs.evolve(form, charset=ruled, sure=form.sure or "charset" in now.decided)
+        elif "charset" in file.unconverted or try_out(chunks, Conversion(ruled)).problems:
+            return file
+        return attrs.evolve(file, charset=ruled, sure=file.sure or "charset" in now.decided)

@@ -1,11 +1,17 @@
-"""Each file's form on disk, proved by converting the whole file as a commit would."""
+"""Each file's charset and line ends, proved by converting the whole file as a commit would."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import attrs
 
-from i18npath._evidence._detection import ContentKind, Detection, Reading, git_name, line_blocks
+from i18npath._evidence._detection import (
+    CharsetReading,
+    ContentKind,
+    Detection,
+    git_name,
+    line_blocks,
+)
 from i18npath._evidence._judge import judged_internal
 from i18npath.charsets import Charset, LineEnd, is_legacy, supersets
 from i18npath.contents import Conversion
@@ -13,40 +19,25 @@ from i18npath.contents._line_ends import BITS, NUL, unify
 from i18npath.problems import InputError, Problem, _
 
 
-class Omission(NamedTuple):
-    """Why a file's `charset` or `lineend` is left unconverted."""
-
-    aspect: str
-    reason: str
-
-
 @attrs.frozen
-class FileForm:
+class DetectedFile:
     """A file as it is on disk. `charset` is `None` if it is binary, or if no candidate reads it.
 
-    `lineend` is `None` unless the file has exactly one kind; `line_ends` lists the kinds.
+    `readings` come best first. `unconverted` maps "charset" or "lineend" to the reason why the
+    rules leave that alone.
     """
 
     path: str
-    kind: ContentKind
+    is_binary: bool = False
     charset: Charset | None = None
     line_ends: tuple[LineEnd, ...] = ()
     sure: bool = True
-    readings: tuple[Reading, ...] = ()
-    omissions: tuple[Omission, ...] = ()
-
-    @property
-    def lineend(self) -> LineEnd | None:
-        return self.line_ends[0] if len(self.line_ends) == 1 else None
-
-    def omits(self, aspect: str) -> bool:
-        return self.kind is ContentKind.BINARY or any(
-            each.aspect == aspect for each in self.omissions
-        )
+    readings: tuple[CharsetReading, ...] = ()
+    unconverted: Mapping[str, str] = attrs.field(factory=dict, hash=False)
 
 
 class Trial(NamedTuple):
-    """What came of converting a file. `line_ends` is `None` if it is not text in that form."""
+    """What came of converting a file. `line_ends` is `None` if it is not text when read so."""
 
     problems: Sequence[Problem]
     line_ends: tuple[LineEnd, ...] | None
@@ -70,26 +61,22 @@ def line_ends_in(chunks: Iterable[bytes]) -> tuple[LineEnd, ...] | None:
     return None if seen & NUL else tuple(end for end, bit in BITS.items() if seen & bit)
 
 
-def find_form(path: str, chunks: Iterable[bytes], found: Detection, *, for_git: bool) -> FileForm:
+def prove(path: str, chunks: Iterable[bytes], found: Detection, *, for_git: bool) -> DetectedFile:
     if found.kind is ContentKind.BINARY:
-        return FileForm(path, ContentKind.BINARY)
+        return DetectedFile(path, is_binary=True)
     charset, reason, ends = _proved_charset(chunks, found, for_git=for_git)
-    omissions = [Omission("charset", reason)] if reason else []
+    reasons = {"charset": reason} if reason else {}
     is_wide = charset is not None and charset.name.startswith(("UTF-16", "UTF-32"))
     if is_wide and (reason or ends is None):
-        omissions.append(
-            Omission("lineend", _("its line ends cannot be found without its charset"))
-        )
+        reasons["lineend"] = _("its line ends cannot be found without its charset")
     elif ends is None and (ends := line_ends_in(chunks)) is None:
-        return FileForm(path, ContentKind.BINARY)
+        return DetectedFile(path, is_binary=True)
     elif len(ends) > 1:
         names = _(" and ").join(end.name for end in ends)
-        omissions.append(Omission("lineend", _("its line ends are {names}").format(names=names)))
+        reasons["lineend"] = _("its line ends are {names}").format(names=names)
     elif for_git and ends == (LineEnd.CR,):
-        omissions.append(Omission("lineend", _("git cannot convert line ends that are CR alone")))
-    return FileForm(
-        path, found.kind, charset, ends or (), found.sure, found.readings, (*omissions,)
-    )
+        reasons["lineend"] = _("git cannot convert line ends that are CR alone")
+    return DetectedFile(path, False, charset, ends or (), found.sure, found.readings, reasons)
 
 
 def _proved_charset(
