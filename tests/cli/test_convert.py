@@ -314,6 +314,18 @@ def test_undo_overwrites_no_later_edit_and_refuses_before_it_starts(tmp_path):
     assert read_tree(tmp_path) == {"a": KOI8, "b": KOI8, "mine": b"edited"}
 
 
+@posix_only
+def test_undo_keeps_the_originals_of_a_directory_that_was_renamed(tmp_path):
+    command("convert", write_tree(tmp_path, {"old/deep/a": KOI8, "old/b": KOI8}), "--apply")
+    (tmp_path / "old").rename(tmp_path / "new")
+    moved = read_tree(tmp_path)
+    (tmp_path / "old").symlink_to("new")
+    assert "error[edited-since]: old/b" in command("convert", tmp_path, "--undo", status=2).err
+    (tmp_path / "old").unlink()
+    assert "warning[file-gone]: old/b" in command("convert", tmp_path, "--undo").err
+    assert read_tree(tmp_path) == moved | {"old/deep/a": KOI8, "old/b": KOI8}
+
+
 def test_a_file_that_changes_after_the_plan_stops_it(tmp_path):
     plan = plan_convert(write_tree(tmp_path, {"a": KOI8, "b": KOI8}))
     edited = read_tree(write_tree(tmp_path, {"b": KOI8 * 2}))

@@ -71,6 +71,7 @@ class KeptContents:
             if seen:
                 replace_owned(source, target)
             else:
+                above |= _made_directories(os.path.dirname(target))
                 place(source, target, replace=False)
             above.add(os.path.dirname(target))
         for each in above:
@@ -97,9 +98,11 @@ class KeptContents:
                 if seen:
                     refusals.append(self._edited(location, kept))
                     continue
-                is_put_back = goes_back and is_reachable
-                report(_missing(location, is_put_back))
-                if not is_put_back:
+                if goes_back and not is_reachable and self._is_barred(location, real):
+                    refusals.append(_barred(location))
+                    continue
+                report(_missing(location, goes_back))
+                if not goes_back:
                     continue
             if self._home not in real or self._digest(kept) != edit.after:
                 refusals.append(self._lost(location, kept))
@@ -107,6 +110,12 @@ class KeptContents:
         if refusals:
             raise OperationError(*refusals)
         return pending
+
+    def _is_barred(self, location: bytes, real: RealDirectories) -> bool:
+        """Say whether a file or a link stands where one of its directories was."""
+        while (above := location.rpartition(b"/")[0]) not in real:
+            location = above
+        return bool(mode_of(self._directory, location))
 
     def _digest(self, location: bytes) -> bytes | None:
         is_file = stat.S_ISREG(mode_of(self._directory, location))
@@ -134,6 +143,21 @@ def _missing(location: bytes, is_put_back: bool) -> Problem:
     if is_put_back:
         message, hint = _("the file was gone, so its original is put back"), _("delete it again")
     return warning("file-gone", message, hint, raw_text(location))
+
+
+def _barred(location: bytes) -> Problem:
+    message = _("its original cannot be put back, because a directory above it is no longer one")
+    hint = _("move away what took that directory's place, then run this again")
+    return error("edited-since", message, hint, raw_text(location))
+
+
+def _made_directories(path: bytes) -> set[bytes]:
+    """Make a directory and those above it. Return the directories that gained an entry."""
+    changed, each = set(), path
+    while not os.path.isdir(each):
+        changed.add(each := os.path.dirname(each))
+    os.makedirs(path, exist_ok=True)
+    return changed
 
 
 def _written(path: bytes, chunks: Iterable[bytes]) -> bytes:
