@@ -152,6 +152,13 @@ def test_warnings_are_repaired_only_if_strict_and_spellings_are_kept():
     assert list(renamed(*names, strict=True).values()) == ["a_b", "می\u200cرود_.txt"]
 
 
+def test_names_that_windows_programs_mistake_are_repaired_if_strict_or_new():
+    names = ["LPT0.tar.gz", "PROGRA~1", "Program Files", "other~1"]
+    assert renamed(*names) == {}
+    assert renamed(*names, strict=True) == {"LPT0.tar.gz": "LPT0_.tar.gz", "PROGRA~1": "PROGRA_1"}
+    assert renamed("PROGRA~1.", "Program Files") == {"PROGRA~1.": "PROGRA_1"}
+
+
 @needs_icu
 def test_a_new_name_does_not_look_like_a_sibling():
     assert renamed("а?", "a_") == {"а?": "а_-2"}

@@ -90,6 +90,13 @@ class Namer:
                 return cut(length)
         return None
 
+    def unlike_short_name(self, name: str) -> str:
+        return name.replace("~", self._filler)
+
+    def unlike_device(self, name: str) -> str:
+        word, dot, rest = name.partition(".")
+        return word.rstrip(" ") + self._filler + dot + rest
+
     def _is_refused(self, char: str) -> bool:
         if char in self._forbidden or (char != "." and not all_allowed([char])):
             return True
@@ -115,8 +122,7 @@ class Namer:
 
     def _unreserved(self, name: str) -> str:
         if any(is_reserved(name, profile) for profile in self._profiles):
-            word, dot, rest = name.partition(".")
-            return word.rstrip(" ") + self._filler + dot + rest
+            return self.unlike_device(name)
         return name + self._filler if bookkeeping_alias(name) else name
 
     def _fits(self, name: str, place: Place, room: Sequence[Limit]) -> bool:

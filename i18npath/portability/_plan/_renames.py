@@ -7,6 +7,7 @@ import attrs
 from i18npath.charsets import UTF_8, Charset, lookup_charset
 from i18npath.portability._check._deceptive import Lookalikes
 from i18npath.portability._check._paths import check_paths
+from i18npath.portability._check._windows import WindowsDoubts
 from i18npath.portability._plan._lengths import shorten_paths
 from i18npath.portability._plan._moves import Moves
 from i18npath.portability._plan._names import Namer
@@ -68,7 +69,8 @@ def plan_renames(
     profiles = resolve_targets(targets)
     spelling = Spelling(lookup_charset(name_charset), reencode=reencode, legacy=legacy)
     namer = Namer(profiles, strict=strict)
-    rules = SiblingRules(profiles, namer, spelling, neighbours, Lookalikes(), strict)
+    windows = WindowsDoubts(profiles, root_length)
+    rules = SiblingRules(profiles, namer, spelling, neighbours, Lookalikes(), windows, strict)
     nodes = build_nodes(paths, spelling)
     for location in fixed:
         while location not in nodes:

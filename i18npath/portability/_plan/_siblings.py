@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from i18npath.paths import OLD_MONOTONE, composed
 from i18npath.portability._check._deceptive import Lookalikes
+from i18npath.portability._check._windows import WindowsDoubts
 from i18npath.portability._plan._names import LONGEST_NEW_NAME, Namer, fits
 from i18npath.portability._plan._tree import Node, Spelling
 from i18npath.portability._profiles._folding import loose_key
@@ -24,6 +25,7 @@ class SiblingRules(NamedTuple):
     spelling: Spelling
     neighbours: Neighbours
     lookalikes: Lookalikes
+    windows: WindowsDoubts
     strict: bool
 
 
@@ -53,13 +55,13 @@ class Siblings:
                 node.is_fixed, node.is_reencoded = True, False
 
     def tell_apart(self) -> bool:
-        """Rename new names that look like another, or if strict old ones too; say if any was."""
+        """Rename new names that pass for another, or if strict old ones too; say if any was."""
         if not self._rules.strict and not any(node.is_respelled for node in self._nodes):
             return False
+        changed = self._spare_windows()
         by_name = {node.name: node for node in self._nodes}
         foreign = [name for name in by_name if not name.isascii()]
         groups = foreign and self._rules.lookalikes.groups(list(by_name), foreign, are_plain=False)
-        changed = False
         for group in groups or ():
             nodes = sorted(map(by_name.__getitem__, group), key=_precedence)
             for node in sorted(nodes, key=lambda node: node.is_respelled)[1:]:
@@ -85,6 +87,18 @@ class Siblings:
         node.name, node.room = name, room
         node.reasons = tuple(dict.fromkeys([*node.reasons, *reasons]))
         return True
+
+    def _spare_windows(self) -> bool:
+        """Windows' programs take some names for a device, or for a sibling's short name."""
+        namer, changed = self._rules.namer, False
+        by_name = {node.name: node for node in self._nodes}
+        for doubt in self._rules.windows.of_names(list(by_name), str):
+            node = by_name[min(doubt.paths, key=lambda name: ("~" not in name, len(name)))]
+            if not node.is_fixed and (self._rules.strict or node.is_respelled):
+                respell = namer.unlike_short_name if doubt.paths[1:] else namer.unlike_device
+                node.meant = respell(node.meant)
+                changed |= self.rename(node, [doubt.code])
+        return changed
 
     def _faults(self, node: Node) -> list[str]:
         faults = self._rules.namer.faults(node.text, node.place)
