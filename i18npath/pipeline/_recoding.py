@@ -7,7 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from i18npath._evidence._declarations import Declaration, declarations
-from i18npath._evidence._detection import ContentKind, Detection, charset_of_line
+from i18npath._evidence._detection import (
+    ContentKind,
+    Detection,
+    Sample,
+    charset_of_line,
+    take_sample,
+)
 from i18npath._evidence._judge import verdict_on
 from i18npath.attributes import Attribute
 from i18npath.charsets import (
@@ -44,6 +50,14 @@ class Restatement(NamedTuple):
     line: int
     old: str
     new: str | None
+
+
+def sample_of_whole(chunks: Iterable[bytes], path: str) -> Sample:
+    """Sampling may stop before a binary part, such as an installer's archive. Read on to see."""
+    sample = take_sample(chunks, path)
+    if sample.lines and any(b"\0" in chunk for chunk in chunks):
+        return Sample(ContentKind.BINARY)
+    return sample
 
 
 def origins(detection: Detection, chunks: Iterable[bytes]) -> list[Origin]:
@@ -95,7 +109,7 @@ class Recoding:
         self._latest = origin.charset
         self.charsets = {origin.charset: None}
         self.restatements: list[Restatement] = []
-        self.is_declared = False
+        self.is_declared = self.has_stray_cr = False
 
     def run(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         texts = self._read_lines(chunks) if self._origin.others else self._read(chunks)
@@ -187,8 +201,9 @@ class Recoding:
             return text
         if self._origin.charset.is_ebcdic:
             text = text.replace("\x85", "\n")
-        unified = text.replace("\r\n", "\n").replace("\r", "\n")
-        return unified.replace("\n", self._lineend.value.decode())
+        text = text.replace("\r\n", "\n")
+        self.has_stray_cr |= "\r" in text and "\n" in text
+        return text.replace("\r", "\n").replace("\n", self._lineend.value.decode())
 
 
 def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:

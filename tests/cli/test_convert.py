@@ -18,6 +18,7 @@ JAPANESE = "// 設定ファイルを読み込みます。失敗した場合は�
 RUSSIAN = "Это файл настроек программы. Прочитайте его внимательно перед началом работы.\n"
 CHINESE = "// 读取配置文件，如果失败则使用默认的设置，并且记录错误信息。\n"
 SJIS, KOI8 = JAPANESE.encode("cp932"), RUSSIAN.encode("koi8-r")
+INSTALLER = b"".join(b"# %d %s" % (n, KOI8) for n in range(15000)) + b"\x1f\x8b\x08\0\xe9"
 RULE = 'glob "*.txt"\ntext "true"\ncharset "{}"\n'
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "journal-2"
 
@@ -115,6 +116,34 @@ def test_what_cannot_be_mended_draws_a_warning(tmp_path):
     assert (found["Makefile"].line, "Shift_JIS" in found["Makefile"].message) == (2, True)
     command("convert", tmp_path, "--apply", "--strict", status=1)
     assert read_tree(tmp_path) == files
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("a.php", '<?php header("Content-Type: text/html; charset=Shift_JIS");'),
+        ("a.php", "<?php $config['charset'] = 'Shift_JIS';"),
+        ("a.sql", "SET NAMES sjis;"),
+        ("a.rtf", r"{\rtf1\ansi\ansicpg932"),
+        ("a.pl", r'print "表\示";'),
+    ],
+)
+def test_a_script_that_counts_on_the_old_charset_draws_a_warning(tmp_path, name, line):
+    harmless = SJIS + r'"表示 あ\\ あ\n"'.encode("cp932")
+    write_tree(tmp_path, {name: SJIS + line.encode("cp932"), "b.pl": harmless})
+    (found,) = plan_convert(tmp_path).problems
+    assert (found.code, found.paths, found.line) == ("untrue-setting", (name,), 3)
+
+
+def test_a_long_script_with_an_archive_at_its_end_is_binary(tmp_path):
+    files = {"setup.sh": INSTALLER}
+    assert converted(tmp_path, files)[0] == files
+
+
+def test_a_stray_cr_becomes_a_line_end_only_with_a_warning(tmp_path):
+    files = {"script": b"tr -d '\r'\n", "mac": b"a\rb\r", "dos": b"a\r\nb\n"}
+    _, done = converted(tmp_path, files, "--lineend", "LF")
+    assert done.err.count("warning[") == done.err.count("warning[mixed-line-ends]: script") == 1
 
 
 def test_editorconfig_follows(tmp_path):

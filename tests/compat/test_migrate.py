@@ -9,7 +9,7 @@ import pytest
 
 from i18npath import migrate_history
 from tests.awkward import command
-from tests.cli.test_convert import CHINESE, JAPANESE, KOI8, RULE, RUSSIAN, SJIS
+from tests.cli.test_convert import CHINESE, INSTALLER, JAPANESE, KOI8, RULE, RUSSIAN, SJIS
 from tests.compat.test_fix import git, outside_git
 from tests.guides import follow_guide
 from tests.programs import needs
@@ -113,6 +113,16 @@ def test_other_versions_decide_a_short_one_and_the_rest_are_listed(old, new, mon
     assert dict(map(str.split, records["commit-map"].decode().splitlines())) == done["commits"]
 
 
+def test_a_doubtful_version_takes_the_charset_of_the_others_unless_it_reads_badly(old, new):
+    meta, french = "<meta charset={}>\n", "Le café est déjà prêt à être servi.\n"
+    quoted = "Fixed even if the “New Password” and “Confirm New Password” did not match.\n"
+    for text in (SJIS, french.encode("cp1252"), quoted.encode("cp932")):
+        commit(old, {"a.html": meta.format("iso-8859-1").encode() + text})
+    migrate_history(old, new)
+    found = [git(new, "show", f"HEAD~{n}:a.html") for n in (0, 1)]
+    assert found == [meta.format("UTF-8") + text for text in (quoted, french)]
+
+
 def test_an_unsure_blob_is_converted_and_listed(old, new):
     commit(old, {"a": b"\xe4\xe0\n"})
     (doubt,) = migrate_history(old, new, charsets=["CP1251", "KOI8-R", "CP1253", "CP1255"]).doubts
@@ -125,6 +135,12 @@ def test_a_short_binary_file_stays(old, new):
     commit(old, {"key": key})
     migrate_history(old, new)
     assert (new / "key").read_bytes() == key
+
+
+def test_a_long_script_with_an_archive_at_its_end_stays(old, new):
+    commit(old, {"setup.sh": INSTALLER})
+    migrate_history(old, new)
+    assert (new / "setup.sh").read_bytes() == INSTALLER
 
 
 def test_rules_and_declarations_are_true_in_every_commit(old, new):

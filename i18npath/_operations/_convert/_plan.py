@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from i18npath._evidence._assumptions import Recoded, holds_settings, misled_programs, stale_options
+from i18npath._evidence._assumptions import (
+    Recoded,
+    holds_escapes,
+    holds_settings,
+    misled_programs,
+    stale_escapes,
+    stale_options,
+)
 from i18npath._operations._convert._files import RuledTree, refuse_rules_above
 from i18npath._operations._convert._rules import Outcome, true_rules
 from i18npath._operations._convert._trials import ConvertedFile, Trial, Trials
@@ -147,6 +154,9 @@ def _unmended(tree: RuledTree, directory: Directory, done: dict[str, Trial]) -> 
         if each.is_recoded
     ]
     problems = list(misled_programs(recoded, (file.path for file in tree.files)))
+    for each in filter(holds_escapes, recoded):
+        data = head(directory.chunks(done[each.path].file.location), MAX_FILE_BYTES)
+        problems += stale_escapes(each, data)
     if left := {each.old for each in recoded}:
         for file in tree.files:
             if file.is_chosen and holds_settings(file.path) and file.path in done:

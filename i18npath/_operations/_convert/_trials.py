@@ -5,19 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import attrs
 
-from i18npath._evidence._detection import (
-    ContentKind,
-    Detection,
-    Sample,
-    content_hint,
-    detect_tree,
-    take_sample,
-)
+from i18npath._evidence._detection import ContentKind, Detection, Sample, content_hint, detect_tree
 from i18npath._operations._convert._files import RuledFile, ways_to_read
 from i18npath.charsets import UTF_8, Charset, LineEnd, lookup_charset
 from i18npath.paths import basename
 from i18npath.pipeline import OnProgress, Progress, head
-from i18npath.pipeline._recoding import Origin, Recoding, Restatement
+from i18npath.pipeline._recoding import Origin, Recoding, Restatement, sample_of_whole
 from i18npath.problems import InputError, Problem, _, error, located, os_problem, visible, warning
 from i18npath.worktree import Directory
 from i18npath.worktree._edits._contents import digest_of
@@ -78,6 +71,10 @@ class Trial:
             yield warning(
                 "mixed-charsets", message.format(charsets=", ".join(legacy)), hint, self.file.path
             )
+        if self._recoding.has_stray_cr and self.lineend is not LineEnd.CR:
+            message = _("a CR stands alone among other line ends, and becomes one too")
+            hint = _("if it is data, leave the file out with --exclude")
+            yield warning("mixed-line-ends", message, hint, self.file.path)
         for line, name, new in self._recoding.restatements:
             if new is None:
                 message = _("the file declares '{name}', which cannot be changed to {charset}")
@@ -108,7 +105,7 @@ class Trials:
         samples, trials, self._total = [], {}, 2 * sum(file.size for file in chosen)
         for file in chosen:
             with self._step(file):
-                sample = take_sample(self._directory.chunks(file.location), file.path)
+                sample = sample_of_whole(self._directory.chunks(file.location), file.path)
                 samples.append((file, sample.under(file.conversion)))
         detections = detect_tree([(file.path, sample) for file, sample in samples], charsets)
         for (file, sample), detection in zip(samples, detections, strict=True):

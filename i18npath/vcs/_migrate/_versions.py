@@ -13,7 +13,14 @@ from i18npath.attributes._restating import Value, restate_gitattributes, restate
 from i18npath.charsets import UTF_8, Charset, Environment, LineEnd, lookup_charset
 from i18npath.paths import basename
 from i18npath.pipeline import head
-from i18npath.pipeline._recoding import Origin, Recoding, has_plain_lines, is_called_binary, origins
+from i18npath.pipeline._recoding import (
+    Origin,
+    Recoding,
+    has_plain_lines,
+    is_called_binary,
+    origins,
+    sample_of_whole,
+)
 from i18npath.problems import InputError, OperationError
 from i18npath.vcs._migrate._words import Doubt
 
@@ -45,7 +52,7 @@ class Versions:
                 try:
                     chunks = read(version.id)
                     if not (sample and _is_in_same_charset(chunks, sample)):
-                        sample = _essence(take_sample(chunks, path), is_first=not known)
+                        sample = _essence(sample_of_whole(chunks, path), is_first=not known)
                 except OperationError:
                     self.doubts.append(Doubt("missing", version.id.decode(), path))
                     continue
