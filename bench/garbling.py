@@ -14,22 +14,24 @@ dropped    it is left out
 
 import argparse
 import collections
+import functools
 import random
 from pathlib import Path
 
-from corpus import repositories, texts
+from corpus import CHARSETS, fits, repositories, texts
 from ftfy.badness import is_bad
 
 from i18npath._evidence._faults import Subject, find_faults
 from i18npath._evidence._mojibake import find_mojibake
-from i18npath.contents import NO_CONVERSION
+from i18npath.contents import Conversion
 
-CHARSETS = ("cp1252", "cp1251", "gbk", "cp932")
+MISREAD_AS = ("cp1252", "cp1251", "gbk", "cp932")
 WAYS = {"exact": "", "U+FFFD": "\ufffd", "?": "?", "dropped": ""}
 
 
-def codes(path: str, text: str) -> set[str]:
-    return {each.code for each in find_faults(Subject(path, [text.encode()], NO_CONVERSION))}
+def codes(path: str, text: str, charset: str | None = None) -> set[str]:
+    subject = Subject(path, [text.encode(charset or "utf-8")], Conversion(charset))
+    return {each.code for each in find_faults(subject)}
 
 
 def garbled(lines: list[str], charset: str, way: str, rng: random.Random) -> tuple[str, str] | None:
@@ -54,7 +56,11 @@ def main() -> None:
             if found := codes(path, text):
                 print(source.directory, path, *sorted(found))
             clean.update(files=1, ours=bool(found), ftfy=any(map(is_bad, lines)))
-            for charset in CHARSETS:
+            for charset in filter(functools.partial(fits, text), CHARSETS[source.language]):
+                if more := codes(path, text, charset) - found:
+                    print(source.directory, path, charset, *sorted(more))
+                clean.update(legacy=1, legacy_flagged=bool(more))
+            for charset in MISREAD_AS:
                 for way in WAYS:
                     if (pair := garbled(lines, charset, way, rng)) is None:
                         continue
@@ -67,6 +73,7 @@ def main() -> None:
                         and bad[: meant.start] + meant.meant + bad[meant.end :] == line,
                     )
     print(f"clean files: {clean['files']}; flagged: {clean['ours']}; by ftfy: {clean['ftfy']}")
+    print(f"in a legacy charset with its rule: {clean['legacy']}; more: {clean['legacy_flagged']}")
     print("read as  bytes    files  caught  by ftfy  restored")
     for (charset, way), counts in sorted(caught.items()):
         shares = (f"{counts[key] / counts['files']:8.1%}" for key in ("ours", "ftfy", "restored"))

@@ -90,6 +90,7 @@ SOUND = [
     subject(b"# coding: latin-1\nx = 1\n"),
     subject(BOM + b"#pragma code_page(932)\n"),
     subject(hashlib.sha256(b"a key").digest()),
+    subject("[^a-zñáéíóúü]\n".encode("cp1254"), "CP1254"),
     subject(b"name=caf\xe9\n", charset="latin1"),
     subject(b"\x89PNG\r\n\x1a\n\0\0caf\xc3\x83\xc2\xa9"),
     subject("if c == '\ufffd' or c == '\ufeff':\n"),

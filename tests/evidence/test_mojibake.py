@@ -21,6 +21,7 @@ def garbled(text, written_in, read_as):
         ("Größe", "utf-8", "cp1251"),
         ("Größe", "utf-8", "mac_roman"),
         ("příliš dlouhý", "utf-8", "cp1250"),
+        ("użycia łącza", "utf-8", "iso8859-2"),
         ("Привет, мир", "utf-8", "koi8-r"),
         ("// 文件名称", "utf-8", "gbk"),
         ("Привет", "utf-8", "gbk"),
@@ -49,6 +50,19 @@ def test_what_a_misreading_lost_is_marked():
     assert find_mojibake(line).meant == "文件\ufffd"
 
 
+@pytest.mark.parametrize("stand_in", ["?", "・", ""])
+@pytest.mark.parametrize("meant", ["przeglądamy", "親ディレクトリのファイルをインポート"])
+def test_a_misreading_is_found_though_it_lost_many_bytes(meant, stand_in):
+    line = meant.encode().decode("cp932", "replace").replace("\ufffd", stand_in)
+    assert find_mojibake(line).read_as == "CP932"
+
+
+def test_hangul_is_found_though_cp932_lost_every_first_byte():
+    assert find_mojibake(
+        "# 그래프 그리기".encode().decode("cp932", "replace").replace("\ufffd", "?")
+    )
+
+
 def test_garbled_text_is_found_beside_sound_text():
     assert find_mojibake("Größe: cafÃ© crÃ¨me").meant == "é crè"
 
@@ -73,6 +87,8 @@ def test_garbled_text_is_found_beside_sound_text():
         "abcâîûÂÎÛ",
         "id为name",
         "ﾂｰﾙ",
+        "?あ?い ﾃｽﾄ?",
+        "htmlﾃﾞｰﾀ",
         "àáâãäåæçèé",
         "[éàèùâêîôûç]",
         "# ––––––––––––",

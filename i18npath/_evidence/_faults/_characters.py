@@ -60,7 +60,7 @@ class Characters:
 
     def _mojibake(self, text: str, line: int, column: int) -> range:
         found = find_mojibake(text)
-        if found is None or not found.meant.strip("\ufffd"):
+        if found is None or _REPLACED.fullmatch(text, found.start, found.end):
             return range(0)
         garbled = text[found.start : found.end]
         # The letters around it make a word of `Ã©`.

@@ -1,5 +1,6 @@
 """The charset to read a file in, and what is wrong if that is not its rule's."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ from i18npath._evidence._noise import SHORT, may_be_noise
 from i18npath.charsets import UTF_8, Charset, is_legacy, lookup_charset, supersets
 from i18npath.contents import ATTRIBUTES_FILE, suggest_charset
 from i18npath.problems import InputError, Problem, Severity, _, error, warning
+
+_IN_WORD = re.compile(rb"[\x80-\xff](?=[A-Za-z\x80-\xff])")
+_FEWEST_LETTERS = 8
 
 
 class Settled(NamedTuple):
@@ -54,8 +58,9 @@ def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> S
     )
     if not (found.sure and found.charset) or may_be_called(sample, rule.charset, found.charset):
         return Settled(rule.charset, others=found.others)
-    if _text_of(sample.lines, rule.charset) is None:
-        return Settled(rule.charset)  # Each line that fails will say so.
+    # If it fails to decode, each line will say so.
+    if _text_of(sample.lines, rule.charset) is None or not _has_words(sample, found.charset):
+        return Settled(rule.charset)
     message = _("the file is read as {own}, but its text is {found}")
     message = message.format(own=rule.charset.name, found=found.charset.name)
     hint = suggest_charset(found.charset.name, rule.from_git)
@@ -86,6 +91,13 @@ def _without_rule(
     elif named and _is_as_named(sample, named, found) and not found.sure:
         charset = named
     return Settled(charset, problem, is_guess=True, others=found.others)
+
+
+def _has_words(sample: Sample, charset: Charset) -> bool:
+    """A few signs, or a list of letters, read as well in one single-byte charset as in another."""
+    first = sample.lines.partition(b"\n")[0]
+    is_multibyte = len(_text_of(first, charset) or "") < len(first)
+    return is_multibyte or len(_IN_WORD.findall(sample.lines)) >= _FEWEST_LETTERS
 
 
 def _is_noise(subject: Subject, found: Detection) -> bool:

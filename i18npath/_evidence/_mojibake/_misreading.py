@@ -30,7 +30,9 @@ def codes_of(name: str) -> CharacterMap:
         if 0 < len(data) <= 2:
             return data.decode("latin-1")
         # Latin-1, and the holes of a code page, read a byte as a control character.
-        return char if "\x80" <= char < "\xa0" else "?"
+        is_control = "\x80" <= char < "\xa0"
+        is_hole = is_control and not char.encode("latin-1").decode(name, "ignore")
+        return char if is_hole or (is_control and name == "CP1252") else "?"
 
     codes = CharacterMap(code)
     # Windows reads a byte that CP932 lacks as a middle dot.

@@ -8,7 +8,17 @@ from collections.abc import Iterator, Mapping
 from i18npath._evidence._mojibake._cost import LOST, cost
 from i18npath._evidence._mojibake._misreading import Mojibake, codes_of, spanning
 
-_SINGLE_BYTE = ("CP1252", "CP1251", "CP1250", "Macintosh", "CP437", "CP850", "CP866", "KOI8-R")
+_SINGLE_BYTE = (
+    "CP1252",
+    "CP1251",
+    "CP1250",
+    "ISO-8859-2",
+    "Macintosh",
+    "CP437",
+    "CP850",
+    "CP866",
+    "KOI8-R",
+)
 # These lack many codes, so a misreading usually loses bytes. The rarer two count only if exact.
 _LOSSY, _EXACT = ("GBK", "CP932"), ("CP950", "CP949")
 _SHATTERED_BITS, _LOST_BYTE_BITS, _ASCII_BITS = 24, 7, 6
@@ -23,6 +33,10 @@ _STRETCH = re.compile(rf"(?:{_WHOLE})+(?:{_GAP}(?:{_WHOLE})+)*(?:{_CUT}(?:\?|(?!
 _LIKELY = re.compile(
     rf"(?=[\xc2-\xf4])(?:(?<![\x80-\xff])(?:{_WHOLE})+(?:{_CUT})?(?![\x80-\xff])|(?:{_WHOLE}){{3}})"
 )
+# The first byte of an accented letter, and Hangul without its first bytes.
+_KANA_IN_WORD = re.compile("[ﾃﾄﾅ](?<=[a-z].)(?![ｦ-ﾟ])[?・]?")
+_HEADLESS = re.compile(r"(?:\?[\x80-\xbf]{2}){2}")
+_KANA_AFTER_LOSS = re.compile(r"\?[^\0-\x7f]?[｡-ｿ][^\0->@-\x7f]{0,60}")
 _ASCII = bytes(range(128))
 _LOSS = re.compile(rf"\?{{0,3}}{LOST}[?{LOST}]*")
 _ALPHABETIC_RUN, _IDEOGRAPHIC = (
@@ -45,9 +59,20 @@ def as_utf_8(line: str, needs: Mapping[str, int]) -> list[Mojibake]:
             )
             shattered += [name] if 6 <= whole >= high - whole else []
     if not names:
-        return []
+        return _remnants(line)
     found = (_in_stretches(line, name, need) for name, need in needs.items() if name in names)
-    return list(filter(None, found)) or list(filter(None, (_shattered(line, n) for n in shattered)))
+    believed = list(filter(None, found))
+    return (
+        believed or list(filter(None, (_shattered(line, n) for n in shattered))) or _remnants(line)
+    )
+
+
+def _remnants(line: str) -> list[Mojibake]:
+    """CP932 may leave no character whole, but what it leaves has a shape that no text has."""
+    found = _KANA_IN_WORD.search(line)
+    if not found and line.count("?") > 1 and _HEADLESS.search(line.translate(codes_of("CP932"))):
+        found = _KANA_AFTER_LOSS.search(line)
+    return [Mojibake(*found.span(), LOST, "UTF-8", "CP932", 0)] if found else []
 
 
 def _high(data: bytes) -> int:

@@ -18,7 +18,7 @@ class _Needs(NamedTuple):
 
 _IN_LINES = _Needs(
     {"CP1252": 9, "CP1251": 12, "GBK": 12, "CP932": 12}
-    | dict.fromkeys(("CP1250", "Macintosh", "CP437", "CP850"), 18)
+    | dict.fromkeys(("CP1250", "ISO-8859-2", "Macintosh", "CP437", "CP850"), 18)
     | dict.fromkeys(("CP866", "KOI8-R", "CP950", "CP949"), 24),
     {"CP1252": 24},
 )
