@@ -82,7 +82,7 @@ def test_garbled_text_is_found_beside_sound_text():
         "小写",
         "站点",
         "'纬'",
-        "echo ｘｘｘｘｘ ＸＸＸＸＸＸＸ",
+        "echo " + "Ｘ" * 40,
         "站点 a 是目标站点",
         "abcâîûÂÎÛ",
         "id为name",

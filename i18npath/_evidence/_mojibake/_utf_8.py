@@ -138,6 +138,9 @@ def _shattered(line: str, name: str) -> Mojibake | None:
     data = line.translate(codes_of(name)).encode("latin-1")
     if data.count(b"?") > sum(map(line.count, f"?\u30fb{LOST}")):
         return None
+    # From its second byte on, a row of full-width letters is valid UTF-8.
+    if re.search("[０-ｚ]{3}", line):
+        return None
     text = data.decode("utf-8", "replace")
     lost = _high(data) - _high(text.replace(LOST, "").encode())
     saved = cost(line.replace(LOST, "?")) - cost(text.replace(LOST, "")) - _LOST_BYTE_BITS * lost

@@ -18,14 +18,14 @@ from i18npath.portability import (
     parse_profile,
     resolve_targets,
 )
-from i18npath.problems import OperationError, Problem, _, codes, error, strings, visible
+from i18npath.problems import OperationError, Problem, Severity, _, codes, error, strings, visible
 
 
 def exemptions(texts: Iterable[str]) -> tuple[str, ...]:
     """Vet the values of `--exempt`."""
     checked = strings(texts, "exempt")
     if problems := [problem for text in checked for problem in _exemption(text)[0].problems]:
-        raise OperationError(*problems)
+        raise OperationError(*(attrs.evolve(each, severity=Severity.ERROR) for each in problems))
     return checked
 
 
