@@ -164,3 +164,14 @@ def test_blame_reaches_past_the_adopting_commit(adopted, work):
     assert [line.split()[0] for line in exact.splitlines()] == [last] + [first] * 8
     os.rename(work.root, work.root.with_name("moved"))
     Work(work.root.with_name("moved")).git("blame", "a.txt")
+
+
+def test_old_file_that_a_merge_moves_is_read_in_the_charset_of_its_old_place(tmp_path):
+    rules = stanza("koi/*", "KOI8-R") + stanza("win/*", "CP1251")
+    work = Work.plain(tmp_path, {"koi/a": "a\n"})
+    work.branch("old", {"koi/b": "мир\n".encode("koi8-r")})
+    work.git("mv", "koi", "win")
+    work.commit({".mt-attrs": rules})
+    work.ours("install")
+    work.git("-c", "merge.directoryRenames=true", "merge", "--no-edit", "old")
+    assert (work.blob("win/b").decode(), work.read("win/b").decode("cp1251")) == ("мир\n",) * 2

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from i18npath._evidence._judge import is_internal, text_of, untangled, verdict_on, was_converted
 from i18npath.charsets import Environment
-from i18npath.vcs._applied import RULES_PATH, WorkingFiles
+from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._disk import chunks_of, regular_file
 from i18npath.vcs._git._commits import Change, split_changes
 from i18npath.vcs._git._merging import Merge
@@ -27,9 +27,11 @@ class _Mended(NamedTuple):
     id: bytes
 
 
-def finish_commits(repository: Repository, environment: Environment, since: bytes) -> set[bytes]:
-    """Convert what the commits after `since` took in unconverted, and name those files."""
-    commits = _own_commits(repository, since)
+def finish_commits(
+    repository: Repository, environment: Environment, noted: list[bytes]
+) -> set[bytes]:
+    """Convert what the commits after the first noted one took in, and name those files."""
+    commits = _own_commits(repository, noted[0])
     objects = [repository.git("cat-file", "commit", id) for id in commits]
     if any(b"\ngpgsig" in each.partition(b"\n\n")[0] for each in objects):
         return set()
@@ -38,6 +40,7 @@ def finish_commits(repository: Repository, environment: Environment, since: byte
     new_ids: dict[bytes, bytes] = {}
     with GitWorkTree(repository) as tree:
         merge = Merge(tree, WorkingFiles(tree, tree.wanted(environment)))
+        origins = _origins(repository, noted)
         for commit, text in zip(commits, objects, strict=True):
             command = ("diff-tree", "-r", "-z", "-m", "--no-commit-id", "--no-renames", commit)
             changes, removed = split_changes(listed(repository.git(*command)))
@@ -45,7 +48,8 @@ def finish_commits(repository: Repository, environment: Environment, since: byte
                 mended.pop(change.path, None)
             if any(change.path == RULES_PATH for change in changes):
                 changes += _newly_ruled(tree, commit, environment)
-            mended |= _mended(tree, merge, commit, environment, changes)
+            rules = tree.rules_of(commit, environment)
+            mended |= _mended(tree, merge, rules, changes, origins)
             paths.update(mended)
             if paths:
                 new_ids[commit] = _rewritten(repository, commit, text, mended, new_ids)
@@ -64,6 +68,17 @@ def _own_commits(repository: Repository, since: bytes) -> list[bytes]:
     return repository.git(*command, input=question, allow=[128]).split()
 
 
+def _origins(repository: Repository, noted: list[bytes]) -> dict[bytes, list[bytes]]:
+    """Find where each blob first was. A merge may move it to a path with another charset."""
+    found: dict[bytes, list[bytes]] = {}
+    for commit in dict.fromkeys(noted):
+        here: dict[bytes, list[bytes]] = {}
+        for _mode, id, path in tree_entries(commit.decode(), repository.root):
+            here.setdefault(id, []).append(path)
+        found = here | found
+    return found
+
+
 def _newly_ruled(tree: GitWorkTree, commit: bytes, environment: Environment) -> list[Change]:
     """The adopting commit may itself be replayed, on top of files that it never saw."""
     before = tree.rules_of(commit + b"^", environment)
@@ -72,9 +87,12 @@ def _newly_ruled(tree: GitWorkTree, commit: bytes, environment: Environment) -> 
 
 
 def _mended(
-    tree: GitWorkTree, merge: Merge, commit: bytes, environment: Environment, changes: list[Change]
+    tree: GitWorkTree,
+    merge: Merge,
+    rules: TreeRules,
+    changes: list[Change],
+    origins: Mapping[bytes, list[bytes]],
 ) -> dict[bytes, _Mended]:
-    rules = tree.rules_of(commit, environment)
     found: dict[bytes, _Mended] = {}
     parents: dict[bytes, list[bytes]] = {}  # A merge has a change against each of its parents.
     for change in changes:
@@ -85,7 +103,8 @@ def _mended(
             continue
         text = untangled(blob, rule, map(tree.blobs.chunks, parents[path]))
         if text is None and (was_converted(blob, rule) or verdict_on(blob, rule).conversion):
-            text = b"".join(merge.side(path, blob, []))
+            earlier = origins.get(id, [path])
+            text = b"".join(merge.side(path if path in earlier else earlier[0], blob, []))
         if text is not None:
             new = tree.repository.git("hash-object", "-w", "--no-filters", "--stdin", input=text)
             found |= {path: _Mended(mode, id, new.strip())} if new.strip() != id else {}

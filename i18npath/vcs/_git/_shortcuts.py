@@ -15,7 +15,8 @@ _SETTLED = "settled"
 # The blobs that the filter has made by their rules, as `git diff-index` ends their lines.
 _CHECKED = "checked"
 _MOST_CHECKED_BYTES = 1 << 20
-# The commit after which a merge, a pick or a rebase began to take in unconverted blobs.
+# The commit after which a merge, a pick or a rebase began to take in unconverted blobs, and then
+# the commits that they came from.
 _UNFINISHED = "unfinished"
 
 _OURS = f'"$(git rev-parse --git-path {OUR_DIRECTORY})"'
@@ -43,19 +44,18 @@ def unsettle(directory: Path) -> None:
         (directory / name).unlink(missing_ok=True)
 
 
-def note_unfinished(directory: Path, head: bytes) -> None:
+def note_unfinished(directory: Path, commits: list[bytes]) -> None:
     unsettle(directory)
-    if not (directory / _UNFINISHED).exists():
-        replace_file(directory / _UNFINISHED, [head])
+    replace_file(directory / _UNFINISHED, [b"\n".join([*take_unfinished(directory), *commits])])
 
 
-def take_unfinished(directory: Path) -> bytes | None:
+def take_unfinished(directory: Path) -> list[bytes]:
     try:
-        head = (directory / _UNFINISHED).read_bytes()
+        commits = (directory / _UNFINISHED).read_bytes().split()
     except FileNotFoundError:
-        return None
+        return []
     (directory / _UNFINISHED).unlink()
-    return head
+    return commits
 
 
 def note_checked(directory: Path, path: bytes, id: bytes) -> None:

@@ -47,7 +47,9 @@ def staged_problems(repository: Repository, environment: Environment) -> list[Pr
         problems = brought_in(tree.blobs, version, parents)
         if has_head and is_replaying(repository):  # To refuse would strand the command.
             if problems:
-                note_unfinished(repository.directory, repository.git("rev-parse", "HEAD").strip())
+                names = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD")
+                ids = (repository.git("rev-parse", "-q", "--verify", n, allow=[1]) for n in names)
+                note_unfinished(repository.directory, b"".join(ids).split())
             return []
         let_in = set(map(rules.name, as_utf8))
         unruled = {

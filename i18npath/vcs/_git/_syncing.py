@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from i18npath.charsets import Charset, Environment
-from i18npath.problems import OperationError, as_warning
+from i18npath.problems import InputError, OperationError, as_warning
 from i18npath.vcs._applied import RULES_PATH, Outcome, Sync, WorkingFiles, load_applied
 from i18npath.vcs._disk import regular_file
 from i18npath.vcs._git._hooks import may_rewrite
@@ -67,16 +67,21 @@ def after_command(
         write_attribute_lines(repository)
         return Outcome()
     # A rebase goes on to `post-rewrite`, and only an aborted command is followed by a checkout.
-    since = None if hook == "reference-transaction" else take_unfinished(repository.directory)
+    noted = [] if hook == "reference-transaction" else take_unfinished(repository.directory)
     after_commit = hook == "post-commit"
     also = moved(repository, "HEAD^", "HEAD") if after_commit else ()
-    outcome = sync_work_tree(repository, environment, also=also, after_commit=after_commit)
-    if since and hook != "post-checkout":
+    try:
+        outcome = sync_work_tree(repository, environment, also=also, after_commit=after_commit)
+    except InputError as refusal:  # The command is done, perhaps with a conflict in the rules.
+        return Outcome(problems=list(map(as_warning, refusal.problems)))
+    if noted and hook != "post-checkout":
         from i18npath.vcs._git._finishing import finish_commits
         from i18npath.vcs._git._stored import problems_since
 
-        outcome.rewritten += finish_commits(repository, environment, since) - {*outcome.rewritten}
-        outcome.problems += map(as_warning, problems_since(repository, since.decode(), environment))
+        outcome.rewritten += finish_commits(repository, environment, noted) - {*outcome.rewritten}
+        outcome.problems += map(
+            as_warning, problems_since(repository, noted[0].decode(), environment)
+        )
     return outcome
 
 
