@@ -1,8 +1,5 @@
 """File names, between their external and their internal form."""
 
-from typing import TYPE_CHECKING
-
-from i18npath._doors import lazily
 from i18npath.paths._bookkeeping import (
     BOOKKEEPING,
     OLD_MONOTONE,
@@ -14,6 +11,7 @@ from i18npath.paths._bookkeeping import (
     reserved_for_bookkeeping,
 )
 from i18npath.paths._form import Form, composed
+from i18npath.paths._lists import GIT_QUOTED, MAX_LIST_BYTES, git_unquoted, parse_path_list
 from i18npath.paths._local import AnyPath, absolute, exact_text, long_path, raw_bytes, raw_text
 from i18npath.paths._names import (
     NameConverter,
@@ -39,12 +37,5 @@ from i18npath.paths._restrictions import (
     path_problems,
     same_internal_name,
 )
-
-if TYPE_CHECKING:
-    from i18npath.paths._lists import GIT_QUOTED, MAX_LIST_BYTES, git_unquoted, parse_path_list
-else:
-    __getattr__ = lazily(
-        __name__, {"_lists": "GIT_QUOTED MAX_LIST_BYTES git_unquoted parse_path_list"}
-    )
 
 __all__ = ["Form", "InternalPath", "NameConverter", "composed", "internal_path"]
