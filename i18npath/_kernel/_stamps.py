@@ -4,6 +4,7 @@ import itertools
 import os
 import struct
 import sys
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _LAYOUT = struct.Struct("<qqqQI")
@@ -72,6 +73,6 @@ def place_of(index: int) -> slice:
     return slice(index * STAMP_SIZE, (index + 1) * STAMP_SIZE)
 
 
-def executables(names: list[str], stamps: bytes | bytearray) -> list[str]:
+def executables(names: Iterable[str], stamps: bytes | bytearray) -> list[str]:
     marks = stamps[_MODE_BYTE::STAMP_SIZE].translate(_OWNER_MAY_EXECUTE)
     return list(itertools.compress(names, marks)) if 0o100 in marks else []

@@ -5,6 +5,7 @@ import argparse
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_scan_options, open_named
 from i18npath.cli._parser import examples
+from i18npath.manifest import blocks
 from i18npath.problems import _
 
 
@@ -53,6 +54,9 @@ def run(args: argparse.Namespace, console: Console) -> int:
     if args.id:
         id = manifest.snapshot_id if args.format == "basic_io" else manifest.id
         console.write(f"{id}\n".encode())
+    elif args.format == "classic":
+        for block in blocks(manifest.files):
+            console.write(block)
     else:
         console.write(manifest.dump(args.format))
     return 0

@@ -91,8 +91,9 @@ def build_parser(only: str | None = None) -> Parser:
         help=_("print the version"),
     )
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
-    for name, summary in _commands().items():
-        if only in (None, name):
+    summaries = _commands()
+    for name, summary in summaries.items():
+        if name == only or only not in summaries:
             module = importlib.import_module(f"i18npath.cli._{name}")
             command = commands.add_parser(name, help=summary, description=summary)
             command.set_defaults(run=module.run, parser=command)
@@ -101,7 +102,7 @@ def build_parser(only: str | None = None) -> Parser:
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
-    parser = build_parser(arguments[0] if arguments and arguments[0] in _commands() else None)
+    parser = build_parser(arguments[0] if arguments else None)
     if not arguments:
         raise Finished(2, parser.format_help())
     args = parser.parse_args(arguments)

@@ -40,11 +40,10 @@ _LONG_AGO = 10**9
 
 
 class Unchanged(NamedTuple):
-    """The directories that need neither a survey nor any reading, and all their files."""
+    """The directories that need no survey and no reading, their files' ids, and those stamps."""
 
     directories: list[str]
-    paths: list[str]
-    ids: list[str]
+    files: dict[str, str]
     stamps: bytes
 
 
@@ -99,18 +98,26 @@ class StatCache:
     def narrow(self, settings: Settings) -> Unchanged | None:
         """If the survey's input is the same, hide the unchanged directories and give them."""
         old, key = self._old, _settings_key(settings)
-        if not (key and old.outline.digest and self.tree.has_outline(old.outline, key)):
+        if not (key and old.outline.digest):
+            return None
+        # Most of these will prove unchanged, and this thread would only wait for the listing.
+        files: dict[str, str] = {}
+        for record in old.records.values():
+            files.update(zip(_paths(record), record.ids.decode().split(), strict=False))
+        if not self.tree.has_outline(old.outline, key):
             return None
         shown = self.tree.narrow(
             location
             for location, record in old.records.items()
             if not record.internal or self.tree.stamps(location, record.raws) != record.stamps
         )
-        hidden = {
-            location: old.records[location] for location in old.records if location not in shown
-        }
+        hidden = dict(old.records)
+        for location in shown & hidden.keys():
+            for path in _paths(hidden.pop(location)):
+                del files[path]
         self._new = self._new._replace(outline=old.outline, records=hidden)
-        return _unchanged(list(hidden.values()))
+        directories = [each.internal.partition(b"\0")[0].decode() for each in hidden.values()]
+        return Unchanged(directories, files, b"".join([each.stamps for each in hidden.values()]))
 
     def remember_survey(self, settings: Settings) -> None:
         """Call this after a survey of the whole tree that found no problem."""
@@ -177,17 +184,10 @@ def _internal(folder: Folder) -> bytes:
     return b"" if folder.links else text.encode("utf-8", "surrogatepass")
 
 
-def _unchanged(records: list[Record]) -> Unchanged:
-    """Decode and split everything at once: this is most of an unchanged tree's work."""
-    directories, paths = [], []
-    for record in records:
-        directory, _nul, names = record.internal.partition(b"\0")
-        directories.append(directory.decode())
-        if names:  # The root is always surveyed, so each path has a slash.
-            paths.append((b"/" + names).replace(b"/", b"\0%b/" % directory))
-    ids = b" ".join([record.ids for record in records]).decode().split()
-    stamps = b"".join([record.stamps for record in records])
-    return Unchanged(directories, b"".join(paths).decode().split("\0")[1:], ids, stamps)
+def _paths(record: Record) -> list[str]:
+    directory, _nul, names = record.internal.decode().partition("\0")
+    prefix = f"{directory}/" if directory else ""
+    return [prefix + name for name in names.split("/")] if names else []
 
 
 def _files(raws: bytes, keys: bytes, stamps: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:

@@ -1,6 +1,5 @@
 """The stat cache on disk: a header, fields that each follow from a table of sizes, a checksum."""
 
-import itertools
 import os
 import struct
 import zlib
@@ -10,6 +9,7 @@ from i18npath._disk import write_atomically
 from i18npath.problems import OperationError, _, error
 
 MAGIC = b"i18npath cache\n"
+_BUFFER_SIZE = 1 << 16
 
 
 class Record(NamedTuple):
@@ -45,10 +45,7 @@ def save(path: bytes, header: bytes, cached: Cached) -> None:
     for location, record in cached.records.items():
         fields += (location, *record)
     pieces = [header, struct.pack(f"<I{len(fields)}I", len(fields), *map(len, fields)), *fields]
-    checksum = 0
-    for piece in pieces:
-        checksum = zlib.crc32(piece, checksum)
-    write_atomically(path, [*pieces, checksum.to_bytes(4)])
+    write_atomically(path, [*pieces, _checksum(pieces)])
 
 
 def load(path: bytes, header: bytes, *, is_ours: bool) -> Cached | None:
@@ -56,9 +53,9 @@ def load(path: bytes, header: bytes, *, is_ours: bool) -> Cached | None:
     if os.path.exists(path) and not os.path.isfile(path):
         raise _not_a_cache(path)
     try:
-        with open(path, "rb", 0) as file:
+        with open(path, "rb", _BUFFER_SIZE) as file:
             if (start := file.read(len(header))) == header:
-                return _parse(file.readall(), zlib.crc32(header))
+                return _parse(file, header)
             if not is_ours and _is_foreign(start, file):
                 raise _not_a_cache(path)
     except FileNotFoundError:
@@ -66,17 +63,25 @@ def load(path: bytes, header: bytes, *, is_ours: bool) -> Cached | None:
     return None
 
 
-def _parse(data: bytes, checksum: int) -> Cached | None:
-    if zlib.crc32(memoryview(data)[:-4], checksum).to_bytes(4) != data[-4:]:
+def _checksum(pieces: list[bytes]) -> bytes:
+    checksum = 0
+    for piece in pieces:
+        checksum = zlib.crc32(piece, checksum)
+    return checksum.to_bytes(4)
+
+
+def _parse(file: IO[bytes], header: bytes) -> Cached | None:
+    # A damaged size must not decide how much memory is taken.
+    length = os.fstat(file.fileno()).st_size
+    count = int.from_bytes(start := file.read(4), "little")
+    table = file.read(min(4 * count, length))
+    sizes = struct.unpack(f"<{count}I", table) if len(table) == 4 * count else ()
+    if len(sizes) < 4 or file.tell() + sum(sizes) + 4 != length:
         return None
-    try:
-        [count] = struct.unpack_from("<I", data)
-        ends = itertools.accumulate(
-            struct.unpack_from(f"<{count}I", data, 4), initial=4 + 4 * count
-        )
-        owner, listed, read, digest, *rest = [data[a:b] for a, b in itertools.pairwise(ends)]
-    except (struct.error, ValueError):
+    fields = list(map(file.read, sizes))
+    if _checksum([header, start, table, *fields]) != file.read():
         return None
+    owner, listed, read, digest, *rest = fields
     rows = zip(*[iter(rest)] * (1 + len(Record._fields)), strict=False)
     records = {row[0]: Record._make(row[1:]) for row in rows}
     return Cached(owner, Outline(listed, read, digest), records)

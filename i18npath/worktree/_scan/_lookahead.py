@@ -38,6 +38,7 @@ class Lookahead:
         batches = ((part, list(map(self._directory.path, part))) for part in parts)
         self._results = run_batches(list_stamped, batches, for_kernel(executor), _WINDOW)
         self._expected = set(locations)
+        self._listing(b"")  # Nothing is sent out until the first result is asked for.
 
     def children(self, location: bytes) -> Children:
         found = self._listing(location) or list_directory(self._directory.path(location))

@@ -1,6 +1,7 @@
 """Scan a directory: survey it, hash what the cache does not know, and add it all up."""
 
 import os
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from i18npath._kernel import executables
@@ -71,8 +72,8 @@ class Scanner:
         unchanged = cache.narrow(settings) if cache and is_by_name and keep is None else None
         if unchanged is not None:
             builder.entries.directories.update(unchanged.directories)
-            builder.entries.files.update(zip(unchanged.paths, unchanged.ids, strict=True))
-            self._mark_executables("", unchanged.paths, unchanged.stamps)
+            builder.entries.files = unchanged.files
+            self._mark_executables("", unchanged.files, unchanged.stamps)
         folders = map(self._take_links, self.survey.folders())
         filled = map(cache.fill if cache else unhashed, folders)
         hash_folders(self._directory, filled, workers, add, settings.hash, is_whole_phase=True)
@@ -86,7 +87,7 @@ class Scanner:
         return scan
 
     def _mark_executables(
-        self, directory: str, names: list[str], stamps: bytes | bytearray
+        self, directory: str, names: Iterable[str], stamps: bytes | bytearray
     ) -> None:
         if self._behaviour.executable:
             if marked := executables(names, stamps):
