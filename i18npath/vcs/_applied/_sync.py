@@ -123,7 +123,8 @@ class Sync:
             if regular_file(self.files.host.root, path) is None:
                 update.doubts = frozenset()
                 self.files.utf8_files.discard(path)
-                update.problems += [not_a_file(self.files.wanted.name(path))] * (path in stated)
+                if path in stated:
+                    update.problems.append(not_a_file(self.files.wanted.name(path)))
             elif path in stated:
                 update.restate(stated[path])
             else:
