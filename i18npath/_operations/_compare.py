@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import attrs
 
+from i18npath._operations._entry_sources import ArchiveSource
 from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
 from i18npath._operations._snapshots import find_manifest, names_source
-from i18npath._operations._sources import ArchiveSource, OpenSource, is_source, open_source
+from i18npath._operations._sources import OpenSource, is_source, open_source
 from i18npath.manifest import Manifest, ManifestDiff, diff
 from i18npath.pipeline._progress import OnProgress
 from i18npath.problems import OperationError, Report, _, error, send

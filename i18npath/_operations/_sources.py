@@ -6,45 +6,26 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Self
 
-import attrs
-
 from i18npath._ids import hash_of
-from i18npath._operations._inputs import prerequisite
 from i18npath._operations._local_tree import LocalTree
-from i18npath._operations._settings import Options, resolve
+from i18npath._operations._settings import Options
 from i18npath.manifest import Manifest
 from i18npath.paths import AnyPath, join, raw_text, reserved_for_bookkeeping
 from i18npath.pipeline import (
     MAX_LINK_TARGET,
-    Entry,
-    PathList,
     Scan,
     Settings,
-    SourceFile,
-    SourceScanner,
     Survey,
     beneath,
-    files_in,
     head,
     link_to_internal,
-    list_entries,
-    list_tree,
 )
 from i18npath.pipeline._progress import OnProgress
-from i18npath.problems import (
-    InputError,
-    OperationError,
-    Problem,
-    Report,
-    changed_while_read,
-    discard,
-    in_order,
-    send,
-)
+from i18npath.problems import InputError, Problem, Report, changed_while_read, discard, send
 from i18npath.worktree import require_name_charset
 
 if TYPE_CHECKING:
-    pass
+    from i18npath.pipeline import PathList, SourceFile
 
 REVISION = "git:"
 
@@ -71,11 +52,11 @@ class OpenSource(abc.ABC):
         """Convert and hash the tree. `base` supplies what a file system cannot hold."""
 
     @abc.abstractmethod
-    def paths(self, *, for_widget: bool = False) -> PathList[str | bytes]:
+    def paths(self, *, for_widget: bool = False) -> "PathList[str | bytes]":
         """List the paths that a scan would take, and read no content."""
 
     @abc.abstractmethod
-    def files(self, report: Report = discard) -> Iterator[SourceFile]:
+    def files(self, report: Report = discard) -> "Iterator[SourceFile]":
         """Yield the files in the order to read them in. Problems with rules go to `report`."""
 
     @abc.abstractmethod
@@ -97,7 +78,7 @@ class OpenSource(abc.ABC):
 class _Unchanged:
     """A file's internal form, which raises at its end unless it still has its id."""
 
-    def __init__(self, file: SourceFile, id: str) -> None:
+    def __init__(self, file: "SourceFile", id: str) -> None:
         self._file, self._id = file, id
 
     def __iter__(self) -> Iterator[bytes]:
@@ -112,11 +93,13 @@ class _Unchanged:
 def open_source(source: AnyPath | None = None, options: Options | None = None) -> OpenSource:
     """Open a directory, an archive or `git:REV`; by default, the work tree that we are in."""
     name, options = os.fsdecode(source or ""), options or Options()
-    if os.path.isfile(name):
-        return ArchiveSource(name, options)
+    if not (os.path.isfile(name) or _is_revision(name)):
+        return DirectorySource(LocalTree(name, options))
+    from i18npath._operations._entry_sources import ArchiveSource, RevisionSource
+
     if _is_revision(name):
         return RevisionSource(name.removeprefix(REVISION), options)
-    return DirectorySource(LocalTree(name, options))
+    return ArchiveSource(name, options)
 
 
 def is_source(name: str) -> bool:
@@ -143,10 +126,14 @@ class DirectorySource(OpenSource):
         with self.tree.worktree(progress) as worktree:
             return worktree.scan(base=base, cache=self.tree.options.cache)
 
-    def paths(self, *, for_widget: bool = False) -> PathList[str | bytes]:
+    def paths(self, *, for_widget: bool = False) -> "PathList[str | bytes]":
+        from i18npath.pipeline import PathList, list_tree
+
         return PathList(*list_tree(self.tree.directory, self.settings))
 
-    def files(self, report: Report = discard) -> Iterator[SourceFile]:
+    def files(self, report: Report = discard) -> "Iterator[SourceFile]":
+        from i18npath.pipeline import SourceFile, files_in
+
         directory = self.tree.directory
         survey = Survey(directory, self.settings)
         for folder in survey.folders():
@@ -163,89 +150,6 @@ class DirectorySource(OpenSource):
                     join(folder.path, name),
                     os.readlink(directory.path(beneath(folder.location, raw))),
                 )
-
-
-class EntrySource(OpenSource):
-    """Any list of entries. With `internal`, their contents are already in the internal form."""
-
-    def __init__(
-        self, name: str, settings: Settings, entries: Iterable[Entry], *, internal: bool = False
-    ) -> None:
-        super().__init__(name, settings)
-        self.entries = list(entries)
-        self._internal = internal
-
-    def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
-        return self._scanner(progress).scan()
-
-    def paths(self, *, for_widget: bool = False) -> PathList[str | bytes]:
-        return list_entries(self.entries, self.settings, for_widget=for_widget)
-
-    def files(self, report: Report = discard) -> Iterator[SourceFile]:
-        scanner = self._scanner()
-        yield from scanner.files()
-        self.survey = scanner.survey
-        send(self.survey.attributes.problems, report)
-
-    def _links(self) -> Iterator[tuple[str, bytes]]:
-        return ((path, head(chunks, MAX_LINK_TARGET)) for path, chunks in self._scanner().links())
-
-    def _scanner(self, progress: OnProgress | None = None) -> SourceScanner:
-        return SourceScanner(
-            self.entries, self.settings, internal=self._internal, progress=progress
-        )
-
-
-class RevisionSource(EntrySource):
-    def __init__(self, rev: str, options: Options) -> None:
-        from i18npath.vcs import GitRevision
-
-        settings, revision = resolve(options), GitRevision(rev)
-        super().__init__(REVISION + rev, settings, revision.entries(), internal=True)
-        self._opened.enter_context(revision)
-
-    def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
-        from i18npath.vcs import work_tree_differences
-
-        scan = super().scan(progress)
-        if self.settings.outside or self.settings.text_auto:
-            return scan
-        found = work_tree_differences(self.name.removeprefix(REVISION), self.settings.environment)
-        return attrs.evolve(scan, problems=in_order([*scan.problems, *found]))
-
-    def paths(self, *, for_widget: bool = False) -> PathList[str | bytes]:
-        paths, problems = super().paths()
-        listed = (os.fsencode(entry.name) for entry in self.entries)
-        return PathList(paths, problems + inner_repositories(listed))
-
-
-class ArchiveSource(EntrySource):
-    """An archive was made elsewhere, so the locale and the platform have no say in its names."""
-
-    def __init__(self, name: str, options: Options) -> None:
-        from i18npath.archives import open_archive, stripped
-
-        settings, charset = resolve(options), options.name_charset or options.charset
-        environment = attrs.evolve(
-            settings.environment,
-            name_charset=charset or "UTF-8",
-            names_from_locale=False,
-            windows=False,
-        )
-        with prerequisite(name):
-            archive = open_archive(name, charset, settings.hash)
-        self.members, self._failures = archive.members, archive.failures
-        count = options.strip_components
-        entries = stripped(self.members, count) if count else self.members
-        super().__init__(name, settings._replace(environment=environment), entries)
-        self._opened.callback(archive.close)
-
-    def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
-        scan = super().scan(progress)
-        # A content that cannot be unpacked says nothing about the tree.
-        if self._failures:
-            raise OperationError(self._failures[0])
-        return scan
 
 
 def inner_repositories(paths: Iterable[bytes]) -> list[Problem]:

@@ -131,12 +131,13 @@ def options_from(args: argparse.Namespace) -> Options:
 
 def open_named(args: argparse.Namespace) -> "OpenSource":
     """Open the SOURCE, or the revision of `--git`."""
-    from i18npath._operations._sources import RevisionSource, open_source
+    from i18npath._operations._sources import open_source
 
-    options = options_from(args)
-    return (
-        open_source(args.tree, options) if args.git is None else RevisionSource(args.git, options)
-    )
+    if args.git is None:
+        return open_source(args.tree, options_from(args))
+    from i18npath._operations._entry_sources import RevisionSource
+
+    return RevisionSource(args.git, options_from(args))
 
 
 def request_from(args: argparse.Namespace, console: "Console") -> "Request":

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         link_to_external,
         link_to_internal,
     )
-    from i18npath.pipeline._folders import Children, Folder, beneath
+    from i18npath.pipeline._folders import Children, Folder, Kind, beneath
     from i18npath.pipeline._listing import (
         PathList,
         legacy_doubts,
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from i18npath.pipeline._scan import ManifestBuilder, Scan
     from i18npath.pipeline._settings import Settings
     from i18npath.pipeline._sides import Found, Side
-    from i18npath.pipeline._source import Entry, Kind, Member, Source
+    from i18npath.pipeline._source import Entry, Member, Source
     from i18npath.pipeline._source_scan import SourceFile, SourceScanner, build_manifest, files_in
     from i18npath.pipeline._spelling import bookkeeping_problems, locations
     from i18npath.pipeline._store import (
@@ -60,7 +60,7 @@ else:
         {
             "_content": "CHUNK_SIZE MAX_LINK_TARGET Chunks Opener as_file content_id head "
             "link_to_external link_to_internal",
-            "_folders": "Children Folder beneath",
+            "_folders": "Children Folder Kind beneath",
             "_listing": "PathList legacy_doubts list_entries list_names list_tree",
             "_partial": "Chosen choose",
             "_plan": "Changes Write plan_changes",
@@ -68,7 +68,7 @@ else:
             "_scan": "ManifestBuilder Scan",
             "_settings": "Settings",
             "_sides": "Found Side",
-            "_source": "Entry Kind Member Source",
+            "_source": "Entry Member Source",
             "_source_scan": "SourceFile SourceScanner build_manifest files_in",
             "_spelling": "bookkeeping_problems locations",
             "_store": "BatchStore Content ManifestText Spread Store Verified batched "

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import IO, TYPE_CHECKING, cast
 
-from i18npath._evidence._judge import judged_internal
 from i18npath._ids import SHA1, Hash
 from i18npath.charsets import UTF_8
 from i18npath.contents import Conversion
@@ -75,6 +74,8 @@ def content_id(
     chunks: Iterable[bytes], conversion: Conversion, hash: Hash = SHA1
 ) -> tuple[str | None, list[Problem]]:
     """Hash the internal form. There is no id if the content has an error."""
+    from i18npath._evidence._judge import judged_internal  # Many scans never get here.
+
     digest = hash.start()
     problems: list[Problem] = []
     try:

@@ -12,9 +12,9 @@ from i18npath.paths import (
     warn_of_legacy_name,
 )
 from i18npath.pipeline._content import Chunks, head
-from i18npath.pipeline._folders import Children, Folder, beneath
+from i18npath.pipeline._folders import Children, Folder, Kind, beneath
 from i18npath.pipeline._settings import Settings
-from i18npath.pipeline._source import Entry, Kind, Member
+from i18npath.pipeline._source import Entry, Member
 from i18npath.pipeline._survey import Survey
 from i18npath.problems import InputError, Problem, _, error, has_errors, warning
 

@@ -1,8 +1,16 @@
 """A tree a directory at a time: as it lists itself, and as a survey has settled it."""
 
+import enum
 from typing import NamedTuple, Protocol
 
 from i18npath.contents import Conversion
+
+
+class Kind(enum.Enum):
+    FILE = "file"
+    DIRECTORY = "directory"
+    LINK = "link"
+    OTHER = "other"
 
 
 class Children(NamedTuple):

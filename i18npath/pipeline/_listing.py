@@ -17,9 +17,9 @@ from i18npath.paths import (
     warn_of_legacy_name,
 )
 from i18npath.pipeline._entry_tree import EntryTree, duplicate_entry
-from i18npath.pipeline._folders import Tree
+from i18npath.pipeline._folders import Kind, Tree
 from i18npath.pipeline._settings import Settings
-from i18npath.pipeline._source import Entry, Kind, Member
+from i18npath.pipeline._source import Entry, Member
 from i18npath.pipeline._survey import Survey
 from i18npath.problems import InputError, Problem
 

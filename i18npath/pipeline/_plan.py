@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from i18npath.contents import NO_CONVERSION
 from i18npath.paths import basename, bookkeeping_alias, join
+from i18npath.pipeline._folders import Kind
 from i18npath.pipeline._sides import Disk, Found, Side, Tracked, tracked_entries
-from i18npath.pipeline._source import Kind
 from i18npath.problems import Problem, _, error, warning
 
 

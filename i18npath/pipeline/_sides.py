@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 from i18npath.contents import Conversion, external_form
 from i18npath.manifest import Manifest
 from i18npath.paths import NameConverter
+from i18npath.pipeline._folders import Kind
 from i18npath.pipeline._partial import Chosen
-from i18npath.pipeline._source import Kind
 from i18npath.problems import Problem
 
 

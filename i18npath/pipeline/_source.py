@@ -1,20 +1,13 @@
 """A tree that is not a directory on disk: an archive's, a revision's, or a host's own."""
 
-import enum
 from collections.abc import Iterable
 from typing import NoReturn, Protocol
 
 import attrs
 
 from i18npath.pipeline._content import Opener
+from i18npath.pipeline._folders import Kind
 from i18npath.problems import Problem
-
-
-class Kind(enum.Enum):
-    FILE = "file"
-    DIRECTORY = "directory"
-    LINK = "link"
-    OTHER = "other"
 
 
 def _nothing_to_open() -> NoReturn:

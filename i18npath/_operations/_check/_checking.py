@@ -11,8 +11,9 @@ import attrs
 from i18npath._operations._check._baselines import stale_entries
 from i18npath._operations._check._names import Listed, check_names, from_git, from_list, from_source
 from i18npath._operations._check._policy import Policy, is_allowed
+from i18npath._operations._entry_sources import EntrySource
 from i18npath._operations._settings import Options, resolve
-from i18npath._operations._sources import REVISION, EntrySource, OpenSource, open_source
+from i18npath._operations._sources import REVISION, OpenSource, open_source
 from i18npath.attributes import near_misses
 from i18npath.paths import AnyPath, composed, join, raw_bytes
 from i18npath.pipeline import Entry, OnProgress

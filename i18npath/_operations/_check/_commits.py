@@ -10,7 +10,7 @@ import attrs
 from i18npath._operations._check._contents import EDITORCONFIG, ContentCheck, Job
 from i18npath._operations._check._names import check_names, from_git
 from i18npath._operations._check._policy import Policy
-from i18npath._operations._sources import EntrySource
+from i18npath._operations._entry_sources import EntrySource
 from i18npath.attributes import GITATTRIBUTES, MT_ATTRS
 from i18npath.paths import composed, decode_name
 from i18npath.pipeline import Entry, Settings, SourceFile

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from i18npath._evidence._judge import text_of
 from i18npath._operations._check._contents import Earlier
+from i18npath._operations._entry_sources import RevisionSource
 from i18npath._operations._local_tree import LocalTree, enclosing
-from i18npath._operations._sources import REVISION, DirectorySource, OpenSource, RevisionSource
+from i18npath._operations._sources import REVISION, DirectorySource, OpenSource
 from i18npath.paths import composed, raw_text
 from i18npath.pipeline import Chunks, SourceFile
 from i18npath.problems import OperationError
