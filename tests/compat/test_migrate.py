@@ -116,6 +116,9 @@ def test_other_versions_decide_a_short_one_and_the_rest_are_listed(old, new, mon
 def test_a_doubtful_version_takes_the_charset_of_the_others_unless_it_reads_badly(old, new):
     meta, french = "<meta charset={}>\n", "Le café est déjà prêt à être servi.\n"
     quoted = "Fixed even if the “New Password” and “Confirm New Password” did not match.\n"
+    # In IBM850 the quotes read as "üg" and "üh", which these files make familiar.
+    german = "Zur Verfügung: einfügen, ausführen, früh, Zügel, Gebühr {}\n"
+    commit(old, {f"de/{n}": german.format(n).encode("cp1252") for n in range(9)})
     for text in (SJIS, french.encode("cp1252"), quoted.encode("cp932")):
         commit(old, {"a.html": meta.format("iso-8859-1").encode() + text})
     migrate_history(old, new)

@@ -1,12 +1,23 @@
 """Every version of every file in a history: which charset it is in, and what it becomes."""
 
+import collections
 import contextlib
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection import ContentKind, Detection, Sample, detect, take_sample
+from i18npath._evidence._detection import (
+    ContentKind,
+    Detection,
+    Reading,
+    Sample,
+    charset_of_line,
+    detect,
+    reads_alike,
+    take_sample,
+)
+from i18npath._evidence._detection._readings import high_bytes
 from i18npath._evidence._noise import SHORT, may_be_noise
 from i18npath.attributes import GITATTRIBUTES, MAX_FILE_BYTES, MT_ATTRS, Attributes, MtRules
 from i18npath.attributes._restating import Value, restate_gitattributes, restate_mt_attrs
@@ -30,6 +41,8 @@ Store = Callable[[Iterable[bytes]], bytes]
 
 # With less than this in common, two versions are judged separately.
 _SHARED_BYTES = 120
+# A version with this many bytes beyond ASCII can speak for the others.
+_TELLING_BYTES = 40
 
 
 class Version(NamedTuple):
@@ -65,12 +78,16 @@ class Versions:
     ) -> Iterator[tuple[Version, bytes]]:
         """Store each version that can be read, and yield it with its new id."""
         pairs = list(zip(self.samples, detections, strict=True))
+        proven = {(path, each.charset) for (path, _sample), each in pairs if each.sure}
         long = {
             (path, each.charset)
             for (path, sample), each in pairs
             if len(sample.lines) > _SHARED_BYTES
         }
-        proven = {(path, each.charset) for (path, _sample), each in pairs if each.sure}
+        usual = collections.defaultdict[str, dict[Charset, None]](dict)
+        for (path, sample), each in pairs:
+            if each.sure and each.charset and high_bytes(sample.lines) >= _TELLING_BYTES:
+                usual[path][each.charset] = None
         for version, number in self._sample_of.items():
             (path, sample), found = self.samples[number], detections[number]
             chunks = self._read(version.id)
@@ -83,6 +100,7 @@ class Versions:
                 continue
             # A guess is sure enough if another version of the file is certainly in that charset.
             found = found._replace(sure=(path, found.charset) in proven)
+            found = _like_other_versions(found, sample, usual[path])
             write = functools.partial(_stored, path, store)
             yield version, self._text(version, chunks, sample, found, charsets, write)
 
@@ -129,6 +147,19 @@ class Versions:
         if not (sample.charset and sample.charset.name.startswith(("US-ASCII", "UTF-8"))):
             self.doubts.append(Doubt("kept", version.id.decode(), version.path))
         return True
+
+
+def _like_other_versions(found: Detection, sample: Sample, usual: Collection[Charset]) -> Detection:
+    """Take a charset that the file is usually in, unless the guess reads far better."""
+    if found.charset is None or found.charset in usual or found.others:
+        return found
+    lines = sample.lines.splitlines()
+    for charset in filter(has_plain_lines, usual):
+        if {charset_of_line(line, charset, [found.charset]) for line in lines} == {charset}:
+            if not reads_alike(sample, charset, found.charset):
+                return found._replace(readings=(Reading(charset, ""),), sure=False)
+            break
+    return found
 
 
 def _essence(sample: Sample, *, is_first: bool) -> Sample:
