@@ -7,14 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from i18npath._evidence._declarations import Declaration, declarations
-from i18npath._evidence._detection import (
-    ContentKind,
-    Detection,
-    Sample,
-    charset_of_line,
-    take_sample,
-)
+from i18npath._evidence._detection import ContentKind, Detection, Sample, take_sample
 from i18npath._evidence._judge import verdict_on
+from i18npath._evidence._mixed_lines import charsets_of_lines
 from i18npath.attributes import Attribute
 from i18npath.charsets import (
     UTF_8,
@@ -24,7 +19,6 @@ from i18npath.charsets import (
     decoder,
     encoder,
     is_legacy,
-    is_utf8,
     supersets,
 )
 from i18npath.contents import Conversion
@@ -106,7 +100,6 @@ class Recoding:
     ) -> None:
         self._path, self._origin, self._target = path, origin, target
         self._lineend, self._lenient = lineend, lenient
-        self._latest = origin.charset
         self.charsets = {origin.charset: None}
         self.restatements: list[Restatement] = []
         self.is_declared = self.has_stray_cr = False
@@ -133,21 +126,20 @@ class Recoding:
         yield held + decode(b"", True)
 
     def _read_lines(self, chunks: Iterable[bytes]) -> Iterator[str]:
-        numbers = itertools.count(1)
+        numbers, latest = itertools.count(1), self._origin.charset
         for index, block in enumerate(_whole_lines(chunks)):
             lines = (block if index else block.removeprefix(codecs.BOM_UTF8)).splitlines(True)
-            yield "".join(map(self._read_line, lines, numbers))
+            foreign = [line for line in lines if not line.isascii()]
+            found = charsets_of_lines(foreign, [self._origin.charset, *self._origin.others], latest)
+            latest, charsets = next(filter(None, reversed(found)), latest), iter(found)
+            yield "".join(
+                line.decode() if line.isascii() else self._read_line(line, number, next(charsets))
+                for line, number in zip(lines, numbers, strict=False)
+            )
 
-    def _read_line(self, line: bytes, number: int) -> str:
-        if line.isascii():
-            return line.decode()
-        # A short line reads well in many charsets, and is likeliest in that of the one before.
-        main = self._origin.charset if self._latest == UTF_8 else self._latest
-        known = [self._origin.charset, *self._origin.others]
-        goes_on = self._latest == UTF_8 and is_utf8(line)
-        if charset := UTF_8 if goes_on else charset_of_line(line, main, known):
+    def _read_line(self, line: bytes, number: int, charset: Charset | None) -> str:
+        if charset:
             self.charsets[charset] = None
-            self._latest = charset
             return charset.decode(line)
         if not self._lenient:
             message = _("this line is not valid {charset}")

@@ -171,6 +171,15 @@ def test_a_short_line_goes_with_its_neighbours_and_two_legacy_charsets_draw_a_wa
     assert "warning[mixed-charsets]" in done.err
 
 
+def test_short_lines_at_the_start_of_a_second_charset_belong_to_it(tmp_path):
+    first = CHINESE * 3
+    second = "a = '錯誤提示組件';\nb = 'Hint組件';\n"
+    second += "c = '無法讀取設定檔，請檢查檔案是否存在，然後重新啟動程式。';\n"
+    second += "d = '這個功能目前還不能使用，請聯絡系統管理員取得協助。';\n"
+    after, _ = converted(tmp_path, {"a.txt": first.encode("gbk") + second.encode("cp950")})
+    assert after["a.txt"].decode() == first + second
+
+
 def test_a_tree_that_init_adopted_keeps_its_ids(tmp_path):
     files = {f"{n}.c": SJIS * n for n in (1, 2, 3)} | {"a.txt": KOI8, "b.c": b"plain\r\n"}
     command("init", write_tree(tmp_path, files), "--apply")
