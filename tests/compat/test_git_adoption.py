@@ -175,3 +175,14 @@ def test_old_file_that_a_merge_moves_is_read_in_the_charset_of_its_old_place(tmp
     work.ours("install")
     work.git("-c", "merge.directoryRenames=true", "merge", "--no-edit", "old")
     assert (work.blob("win/b").decode(), work.read("win/b").decode("cp1251")) == ("мир\n",) * 2
+
+
+def test_fix_picked_back_to_a_utf16_file_is_merged_as_text_with_a_warning(tmp_path):
+    work = Work.plain(tmp_path, {"a.rc": "é\n\n\nend\n".encode("utf-16")})
+    work.branch("old", {"a.rc": "é\n\n\nold\n".encode("utf-16")})
+    work.commit({".mt-attrs": stanza("*.rc", "UTF-16"), "a.rc": "é\n\n\nend\n"})
+    work.commit({"a.rc": "è\n\n\nend\n"})
+    work.git("switch", "old")
+    work.ours("install")
+    assert work.git("cherry-pick", "main").stderr.count(b"[merged-as-utf8]: a.rc") == 1
+    assert work.read("a.rc").decode() == "è\n\n\nold\n"

@@ -145,6 +145,7 @@ KOI8 = [lookup_charset("KOI8-R")]
         ("мир", "мир да".encode("cp1251"), {}, Finding.FITS, "мир да"),
         ("мир", "мир да".encode(), {}, Finding.UTF8, None),
         ("мир", "мир é".encode(), {"given_as_utf8": True}, Finding.GIVEN_AS_UTF8, "мир é"),
+        ("мир é", "мир да".encode("utf-8-sig"), {}, Finding.OTHER_MARK, None),
         ("мир é", "мир да".encode(), {}, Finding.GIVEN_AS_UTF8, "мир да"),
         ("мир é", "мир да".encode("cp1251"), {}, Finding.FITS, "мир да"),
         ("мир", "мир".encode("koi8-r"), {}, Finding.STILL_IN_OTHER, "мир"),

@@ -13,7 +13,7 @@ from i18npath._evidence._judge._history import History, likeness
 from i18npath._evidence._judge._signs import Signs
 from i18npath._evidence._judge._stored import as_utf8, partial_conversions, was_converted, written
 from i18npath.charsets import UTF_8, Charset, lookup_charset, supersets
-from i18npath.contents import Conversion, charset_of, is_recoded
+from i18npath.contents import Conversion, charset_of, is_recoded, marked_charset
 
 
 class Finding(enum.Enum):
@@ -118,6 +118,10 @@ def _unchanged(case: _Case) -> _Found:
 
 def _given_as_utf8(case: _Case) -> _Found:
     if not (history := case.history) or not is_recoded(case.rule) or case.has_own_mark:
+        return None
+    # A mark that we did not write says that the file was saved in another charset.
+    heads = (next(iter(text.chunks), b"") for text in history.stored)
+    if case.signs.mark and case.signs.mark not in map(marked_charset, heads):
         return None
     utf8 = case.signs.utf8
     is_sure = utf8.rules_out(case.charset) or case.signs.is_plain_text

@@ -116,7 +116,7 @@ class _Converter:
     def _side_of_merge(self, path: bytes, stored: Iterable[bytes]) -> Iterable[bytes]:
         from i18npath.vcs._git._merging import Merge
 
-        self._merge = self._merge or Merge(self._tree, self._files)
+        self._merge = self._merge or Merge(self._tree, self._files, self._report)
         placed = self._placed.get(path)
         ours = (
             [Text(placed, self._tree.blobs.chunks(placed))] if placed else self._tree.stored(path)

@@ -19,20 +19,22 @@ from i18npath._evidence._judge import (
     written,
 )
 from i18npath.charsets import Charset, Utf8Probe
-from i18npath.contents import Conversion
-from i18npath.problems import InputError, _
+from i18npath.contents import Conversion, charset_of
+from i18npath.problems import InputError, Report, _, discard, warning
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._git._routing import rules_elsewhere
 from i18npath.vcs._git._work_tree import GitWorkTree
 
 
 class Merge:
-    def __init__(self, tree: GitWorkTree, files: WorkingFiles) -> None:
+    def __init__(self, tree: GitWorkTree, files: WorkingFiles, report: Report = discard) -> None:
+        self._report = report
         self._tree, self._files, self._environment = tree, files, files.wanted.environment
         # `git merge` names the commits that it brings in; a rebase checks its base out first.
         names = (name.removeprefix("GITHEAD_") for name in os.environ if "GITHEAD_" in name)
         self._heads = [name.encode() for name in names if name.isalnum()]
         self._chosen: dict[bytes, Conversion] = {}
+        self._warned: set[bytes] = set()
         self._moved: dict[bytes, Conversion | None] = {}
 
     def side(
@@ -75,19 +77,37 @@ class Merge:
     ) -> Iterable[bytes]:
         """A change is taken to a branch without rules, whose file must stay in its charset."""
         rule = self._files.applied.named(path) or self._elsewhere.named(path)
-        if not (rule and ours and is_internal(stored, rule)):
+        if not (rule and ours):
             return stored
         rule = self._adopting.named(path) or rule
         if is_internal(ours[0], rule):
+            return stored
+        name = self._files.applied.name(path)
+        if charset_of(rule).name.startswith(("UTF-16", "UTF-32")):
+            return self._as_text(path, stored, rule, name)
+        if not is_internal(stored, rule):
             return stored
         if not was_converted(ours[0], rule):
             rule = self._rule_of(path, ours[0], rule, [stored])
         chunks, reason = written(stored, rule, self._files.keep)
         if reason:
             hint = _("this branch has no .mt-attrs; first merge the commit that adds it")
-            name = self._files.applied.name(path)
             raise InputError(attrs.evolve(reason, hint=hint, paths=(name,)))
         return chunks
+
+    def _as_text(
+        self, path: bytes, stored: Iterable[bytes], rule: Conversion, name: str
+    ) -> Iterable[bytes]:
+        """Git cannot merge UTF-16, and would keep only our side."""
+        if path not in self._warned:
+            self._warned.add(path)
+            message = _("git cannot merge {charset}, so the file was merged as UTF-8")
+            hint = _("this branch has no .mt-attrs; save the file as {charset} again")
+            fields = {"charset": charset_of(rule).name}
+            self._report(
+                warning("merged-as-utf8", message.format(**fields), hint.format(**fields), name)
+            )
+        return normalized(stored, rule, self._files.keep)
 
     def _rule_of(
         self, path: bytes, raw: Iterable[bytes], rule: Conversion, versions: list[Iterable[bytes]]
