@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from i18npath._evidence._detection import charset_of_line
 from i18npath._evidence._detection._language import cost, pairs
-from i18npath._evidence._detection._readings import unlikely_kana
+from i18npath._evidence._detection._readings import STRAY, read, unlikely_kana
 from i18npath.charsets import UTF_8, Charset, is_utf8
 from i18npath.problems import InputError
 
@@ -27,13 +27,19 @@ def charsets_of_lines(
     for line in lines:
         main = known[0] if latest == UTF_8 else latest
         goes_on = latest == UTF_8 and is_utf8(line)
-        charset = UTF_8 if goes_on else charset_of_line(line, main, known)
+        charset = UTF_8 if goes_on else charset_of_line(line, main, _rivals(line, known))
         if charset and charset != latest and UTF_8 not in (charset, latest):
             start = _start(lines, found, latest, charset)
             found[start:] = [charset] * (len(found) - start)
         found.append(charset)
         latest = charset or latest
     return found
+
+
+def _rivals(line: bytes, known: Sequence[Charset]) -> list[Charset]:
+    """Big5's commonest characters are kana in GBK, where they would read well."""
+    texts = {each: text for each in known if (text := read(line, each)) and not STRAY.search(text)}
+    return [each for each, text in texts.items() if not unlikely_kana(text, each)] or [*texts]
 
 
 def _start(

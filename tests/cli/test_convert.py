@@ -176,6 +176,7 @@ def test_short_lines_at_the_start_of_a_second_charset_belong_to_it(tmp_path):
     second = "a = '錯誤提示組件';\nb = 'Hint組件';\n"
     second += "c = '無法讀取設定檔，請檢查檔案是否存在，然後重新啟動程式。';\n"
     second += "d = '這個功能目前還不能使用，請聯絡系統管理員取得協助。';\n"
+    second += "e = '文件目錄監視組件';\n"
     after, _ = converted(tmp_path, {"a.txt": first.encode("gbk") + second.encode("cp950")})
     assert after["a.txt"].decode() == first + second
 
