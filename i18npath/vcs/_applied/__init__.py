@@ -14,7 +14,13 @@ if TYPE_CHECKING:
     from i18npath.vcs._applied._faults import stored_problems
     from i18npath.vcs._applied._files import WorkingFiles, left_as_utf8
     from i18npath.vcs._applied._host import MOST_SAMPLED, Host
-    from i18npath.vcs._applied._record import RECORD_FILE, AppliedRules, Utf8Files, load_applied
+    from i18npath.vcs._applied._record import (
+        RECORD_FILE,
+        UTF8_DIRECTORY,
+        AppliedRules,
+        Utf8Files,
+        load_applied,
+    )
     from i18npath.vcs._applied._rewriting import Reach
     from i18npath.vcs._applied._rules import RULES_PATH, TreeRules, is_attribute_file
     from i18npath.vcs._applied._sync import Outcome, Sync
@@ -25,7 +31,7 @@ else:
             "_faults": "stored_problems",
             "_files": "WorkingFiles left_as_utf8",
             "_host": "MOST_SAMPLED Host",
-            "_record": "RECORD_FILE AppliedRules Utf8Files load_applied",
+            "_record": "RECORD_FILE UTF8_DIRECTORY AppliedRules Utf8Files load_applied",
             "_rules": "RULES_PATH TreeRules is_attribute_file",
             "_sync": "Outcome Sync",
             "_rewriting": "Reach",

@@ -19,6 +19,7 @@ from i18npath.vcs._disk import replace_file
 
 FORMAT_VERSION = 1
 RECORD_FILE = "state.json"
+UTF8_DIRECTORY = "utf8"
 
 
 @attrs.frozen
@@ -78,7 +79,7 @@ class Utf8Files:
     """
 
     def __init__(self, directory: Path) -> None:
-        self._directory = directory / "utf8"
+        self._directory = directory / UTF8_DIRECTORY
 
     def __contains__(self, path: bytes) -> bool:
         return os.path.exists(self._note(path))

@@ -7,6 +7,7 @@ the shell starts Python unless they show that it has nothing to do.
 import contextlib
 from pathlib import Path
 
+from i18npath.vcs._applied import UTF8_DIRECTORY
 from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._repository import OUR_DIRECTORY
 
@@ -22,6 +23,7 @@ _UNFINISHED = "unfinished"
 _OURS = f'"$(git rev-parse --git-path {OUR_DIRECTORY})"'
 IS_UNSETTLED = f"! cmp -s .mt-attrs {_OURS}/{_SETTLED} 2>/dev/null"
 HAS_BLOBS_TO_CHECK = f"""{{ {IS_UNSETTLED} ||
+    [ -n "$(ls {_OURS}/{UTF8_DIRECTORY} 2>/dev/null)" ] ||
     [ "$({{ git diff-index --cached HEAD -- || echo; }} 2>/dev/null |
         LC_ALL=C grep -cvFf {_OURS}/{_CHECKED} 2>/dev/null)" != 0 ]; }}"""
 HAS_NAMES_TO_CHECK = """{ ! git diff --cached --quiet --no-renames --diff-filter=A 2>/dev/null ||
