@@ -198,7 +198,7 @@ class Twins(Editing):
         for path, (_text, form) in self.forms.items():
             if had_rules.get(path[0]) != self.rules.get(path[0]):
                 self.suspects.add(path)
-            if path not in changed and form == self._rule_of(path):
+            if not (path in changed or self.has_new_rules) and form == self._rule_of(path):
                 self.suspects.discard(path)
 
     def _read(self, ours, twins, where, said):
