@@ -237,3 +237,15 @@ def test_an_excerpt_is_escaped_and_fits():
     assert "\x1b" not in shown
     assert "語" in shown
     assert width(shown) <= 40
+
+
+def test_coloured_drawings_are_not_taken_for_an_alphabet():
+    drawings = [
+        "\x1b[31m◢██◣\x1b[33m◥◤\x1b[m\n\x1b[1;32m▃▄▅▆\x1b[m▇█▇\x1b[m\n",
+        "●● ●\x1b[5m◢◣\x1b[m ╲╱\n◢◢◢ ●●\n",
+        "▃▄▅▇▇▇▅▄▃\n▕ ╭╮ ▏\n▂▃▄▃▂◢█◣\n",
+    ]
+    files = {f"art/{n}": each.encode("cp950") for n, each in enumerate(drawings)}
+    results = in_tree(files | {"a.c": texts.TRADITIONAL.encode("cp950")})
+    assert {each.charset.name for each in results.values()} == {"CP950"}
+    assert not any("\x1b" in each.readings[0].line for each in results.values())

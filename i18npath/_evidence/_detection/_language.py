@@ -41,17 +41,20 @@ _FOLLOW: dict[str, dict[str, float]] = {
     "kana": {**_EASTERN, "kana": 0.5, "han": 1.5, "hangul": 9.0},
     "hangul": {**_EASTERN, "hangul": 0.4, " ": 1.1, "han": 7.0, "kana": 9.0, "wide": 5.0},
     "rare": {**_EASTERN, "rare": 4.0},
-    "wide": {**_EASTERN, " ": 1.0, "a": 3.0, "A": 3.0},
+    "wide": {**_EASTERN, " ": 1.0, "a": 3.0, "A": 3.0, "symbol": 3.0},
     "half": {"half": 0.4, " ": 2.0, "kana": 3.5, "han": 3.5, "wide": 4.0, "a": 5.0, "A": 5.0},
     "punctuation": {" ": 0.7, "a": 2.5, "A": 2.5, "punctuation": 4.0, "small": 3.5, "han": 3.0,
                     "CAPITAL": 3.5, "caseless": 3.5, "latin": 5.0, "LATIN": 5.0, "kana": 4.0,
                     "hangul": 4.0, "wide": 4.0},
-    "symbol": {" ": 0.7, "a": 3.5, "A": 3.5, "symbol": 3.0, "han": 3.5, "kana": 4.0, "hangul": 4.0},
+    "symbol": {" ": 0.7, "a": 3.5, "A": 3.5, "symbol": 3.0, "han": 3.5, "kana": 4.0, "hangul": 4.0,
+               "wide": 3.0},
     "junk": {" ": 1.0, "a": 2.0, "A": 2.0},
 }  # fmt: skip
 _ODD = 9.0
 _CASED = ("latin", "LATIN", "small", "CAPITAL")
 _RULED = re.compile(r"([^\x00-\x7f\ufffd\udc80-\udcff])\1{3,}")
+# Shapes that only the East Asian charsets have, whose users draw and make lists with them.
+_SHAPE = re.compile("[╭-╳▁-▃▅-▇▉-▋▍-▏▔▕□-◿★☆]")
 # The bytes of the commonest ideographs and syllables, by the standards' own first levels.
 _COMMON = (
     ("gb2312", b"\xb0", b"\xd8"),
@@ -214,7 +217,7 @@ def _class_of(char: str) -> str:
         return "rare" if not is_common else "han" if name[0] == "C" else "hangul"
     if name.startswith(("HIRAGANA", "KATAKANA", "HALFWIDTH")):
         return "half" if name.startswith("HALF") else "kana"
-    if "\u3000" <= char <= "\u301f" or name.startswith("FULLWIDTH"):
+    if "\u3000" <= char <= "\u301f" or name.startswith("FULLWIDTH") or _SHAPE.match(char):
         return "wide"
     if category in ("Ll", "Lu") and name.startswith(("LATIN", "CYRILLIC", "GREEK")):
         small, capital = ("latin", "LATIN") if name[0] == "L" else ("small", "CAPITAL")

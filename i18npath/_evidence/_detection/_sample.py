@@ -39,6 +39,8 @@ _CONTROLS = bytes([*range(1, 7), *range(0x10, 0x1A), *range(0x1C, 0x20)])
 # Formats that are binary although their first pages may be all text.
 _SIGNATURES = (b"%PDF-", b"!<arch>\n")
 _ASCII = bytes(range(128))
+# A terminal's colour codes end in a letter, which would seem to be part of the next word.
+_COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 _STARTS_AS_UTF_8 = re.compile(rb"[\0-\x7f]*+[\xc2-\xf4][\x80-\xbf]")
 # No multi-byte charset has a byte below 0x30 inside a character.
 _PIECE = re.compile(rb"(?s).{1,%d}(?:[\x01-\x2f]|\Z)|(.{%d})[^\x01-\x2f]*" % ((_LONGEST_LINE,) * 2))
@@ -55,8 +57,8 @@ class Sample(NamedTuple):
     """All that detection needs of a file, in about 3 KB at most.
 
     `charset` is what the bytes prove, if anything. `lines` are non-ASCII lines that are not UTF-8,
-    and `unicode_lines` are some of the others, as UTF-8. `declared` is what a UTF-8 mark says, or
-    else a declaration in a file whose charset is in doubt.
+    and `unicode_lines` are some of the others, as UTF-8. `declared` is what a UTF-8 mark says if
+    the file `is_marked`, or else a declaration in a file whose charset is in doubt.
     """
 
     kind: ContentKind
@@ -64,10 +66,7 @@ class Sample(NamedTuple):
     lines: bytes = b""
     unicode_lines: bytes = b""
     declared: Charset | None = None
-
-    @property
-    def is_marked(self) -> bool:
-        return self.declared is not None and self.declared.name == "UTF-8-BOM"
+    is_marked: bool = False
 
     def under(self, rule: Conversion) -> "Sample":
         """Let a rule that names a charset count as a declaration. It outranks the file's own."""
@@ -108,10 +107,10 @@ def take_sample(chunks: Iterable[bytes], path: str = "") -> Sample:
         return escaped or Sample(ContentKind.ASCII, lookup_charset("US-ASCII"))
     marked = lookup_charset("UTF-8-BOM") if has_mark else None
     if not legacy.size:
-        return Sample(ContentKind.UNICODE, marked or UTF_8, b"", unicode.spread(), marked)
+        return Sample(ContentKind.UNICODE, marked or UTF_8, b"", unicode.spread(), marked, has_mark)
     named = (each.charset for each in declarations(head[:_HEAD], path))
     declared = marked or next(filter(None, named), None)
-    return Sample(ContentKind.LEGACY, None, legacy.spread(), unicode.spread(), declared)
+    return Sample(ContentKind.LEGACY, None, legacy.spread(), unicode.spread(), declared, has_mark)
 
 
 def sample_of_lines(lines: Iterable[bytes]) -> Sample:
@@ -137,7 +136,7 @@ class _Lines:
     def extend(self, lines: Iterable[bytes]) -> None:
         if self.is_full:
             return
-        new = list(map(bytes.strip, lines))
+        new = [_COLOUR.sub(b"", line).strip() for line in lines]
         if max(map(len, new), default=0) > _LONGEST_LINE:
             pieces = itertools.chain.from_iterable(map(_PIECE.finditer, new))
             new = [
