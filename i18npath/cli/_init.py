@@ -71,7 +71,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
 def _unsure(plan: InitPlan) -> Iterator[str]:
     alike: dict[tuple[CharsetReading, ...], list[str]] = {}
     for file in plan.files:
-        if not file.sure and file.readings:
+        if not file.sure and file.readings and "charset" not in file.unconverted:
             alike.setdefault(file.readings, []).append(file.path)
     if alike:
         yield _("Unsure; the rules take the first reading:")

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from i18npath._operations._init._patterns import Need, choose
 from i18npath.attributes import Attributes, Glob
 from i18npath.charsets import Environment
 from i18npath.cli import main
+from i18npath.contents import NO_CONVERSION
 from i18npath.worktree import Directory
 from tests.evidence.texts import CHINESE, FRENCH, JAPANESE, RUSSIAN
 from tests.guides import follow_guide
@@ -41,6 +43,7 @@ AWKWARD = {
     "src/odd.rc": FRENCH.encode("utf-16") * 200 + b"x",
     "src/image.c": b"\0\1\r\n\xff",
     "empty.txt": b"",
+    "only-a-mark.c": b"\xef\xbb\xbf",
 }
 FILES = {path: text.encode(codec) for path, (text, codec) in TEXTS.items()} | AWKWARD
 
@@ -96,6 +99,7 @@ def test_what_would_not_come_back_is_listed_with_its_reason(root, command):
     assert {
         path: list(each["unconverted"]) for path, each in files.items() if each["unconverted"]
     } == {
+        "only-a-mark.c": ["charset"],
         "src/mixed-ends.c": ["lineend"],
         "src/twin.c": ["charset"],
         "src/two.c": ["charset"],
@@ -174,6 +178,64 @@ def test_the_users_rules_stand_and_a_doubtful_one_draws_a_warning(tmp_path, code
     charsets = [now.conversion(f"{name}.c").charset for name in "abc"]
     assert [each and each.name for each in charsets] == ["KOI8-R", None, "CP1251"]
     assert plan_init(tmp_path).rules == ""
+
+
+def test_text_false_after_the_patterns_exempts_a_file(root):
+    plan_init(root).apply()
+    exempt = ["src/a.c", "src/plain.c", "src/new.c", "wide.rc", "bare.txt"]
+    with open(root / ".mt-attrs", "a") as rules:
+        rules.write(f'\nfile {" ".join(map(json.dumps, exempt))}\ntext "false"\n')
+    now = Attributes(read_tree(root).get, Environment())
+    assert {now.conversion(path) for path in exempt} == {NO_CONVERSION}
+    assert plan_init(root).rules == ""
+
+
+def test_text_false_before_the_patterns_stands_in_every_later_run(tmp_path, comes_back):
+    files = {f"{top}{n}.c": RUSSIAN.encode("cp1251") for top in ("", "a/") for n in "1234"}
+    files |= {f"d/{n}.c": RUSSIAN.encode("cp1251") for n in "12"}
+    plan_init(write_tree(tmp_path, files | {".mt-attrs": b'glob "d/*"\ntext "false"\n'})).apply()
+    assert Attributes(read_tree(tmp_path).get, Environment()).conversion("d/1.c") == NO_CONVERSION
+    comes_back(tmp_path)
+    plan_init(write_tree(tmp_path, {"d/e.c": JAPANESE.encode("cp932")})).apply()
+    assert Attributes(read_tree(tmp_path).get, Environment()).conversion("d/e.c") == NO_CONVERSION
+
+
+def test_no_pattern_leaves_a_later_file_to_the_locale(tmp_path):
+    files = {"a.c": JAPANESE.encode(), "b.c": RUSSIAN.encode("cp1251"), "c.c": b"\0"}
+    plan_init(write_tree(tmp_path, files | {"d.css": b"a\n"})).apply()
+    for path in ("new.c", "new.css"):
+        rules = Attributes(read_tree(tmp_path).get, Environment(charset="KOI8-R"))
+        assert rules.conversion(path).lineend
+        assert (charset := rules.conversion(path).charset) is None or charset.name != "KOI8-R"
+
+
+def test_utf16_that_the_user_leaves_unconverted_keeps_its_line_ends(tmp_path, comes_back):
+    files = {"a.c": FRENCH.encode("utf-16"), ".mt-attrs": b'glob "*.c"\ncharconv "false"\n'}
+    plan_init(write_tree(tmp_path, files)).apply()
+    comes_back(tmp_path)
+
+
+def test_a_rule_that_names_a_mark_is_not_taken_for_one(tmp_path):
+    plan_init(write_tree(tmp_path, {"a.c": FRENCH.encode("utf-8-sig")})).apply()
+    plan_init(write_tree(tmp_path, {"b.c": RUSSIAN.encode("cp1251")})).apply()
+    assert internal(tmp_path, "b.c") == RUSSIAN
+
+
+def test_random_keys_get_no_rule(tmp_path):
+    chance = random.Random(0)
+    keys = {f"{n}.key": chance.randbytes(16) for n in range(60)}
+    plan = plan_init(write_tree(tmp_path, keys), lineend="CRLF")
+    assert plan.rules == ""
+    assert not any(file.sure for file in plan.files if not file.is_binary)
+
+
+def test_a_directory_of_names_with_no_extension_gets_one_pattern(tmp_path, comes_back):
+    files = {f"help/page{n}": RUSSIAN.encode("cp1251") for n in range(9)}
+    plan = plan_init(write_tree(tmp_path, files | {"help/logo.gif": b"\0"}))
+    plan.apply()
+    assert 'glob "help/*"' in plan.rules
+    assert "page" not in plan.rules
+    comes_back(tmp_path)
 
 
 def test_what_gitattributes_says_of_line_ends_still_holds(tmp_path):

@@ -2,7 +2,7 @@
 
 `_plan` lists the stages. `_listing` finds the files and reads their names, `_files` proves each
 file's charset by converting it, `_needs` says what each asks of new rules, `_patterns` meets those
-needs with few rules, and `_syntax` writes them for one kind of rule file.
+needs with few rules, and `_syntax` and `_switches` write them for one kind of rule file.
 """
 
 from i18npath._operations._init._files import DetectedFile

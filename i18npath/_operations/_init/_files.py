@@ -1,5 +1,6 @@
 """Each file's charset and line ends, proved by converting the whole file as a commit would."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,10 +14,16 @@ from i18npath._evidence._detection import (
     line_blocks,
 )
 from i18npath._evidence._judge import judged_internal
+from i18npath._evidence._noise import SHORT, may_be_noise
 from i18npath.charsets import Charset, LineEnd, is_legacy, supersets
 from i18npath.contents import Conversion
 from i18npath.contents._line_ends import BITS, NUL, unify
+from i18npath.pipeline import head
 from i18npath.problems import InputError, Problem, _
+
+# The charsets whose line ends can be found only by decoding.
+WIDE = ("UTF-16", "UTF-32")
+_SHORTEST_KEY = 8
 
 
 @attrs.frozen
@@ -64,9 +71,12 @@ def line_ends_in(chunks: Iterable[bytes]) -> tuple[LineEnd, ...] | None:
 def prove(path: str, chunks: Iterable[bytes], found: Detection, *, for_git: bool) -> DetectedFile:
     if found.kind is ContentKind.BINARY:
         return DetectedFile(path, is_binary=True)
+    if found.kind is ContentKind.LEGACY and _is_noise(head(chunks, SHORT), found):
+        reasons = dict.fromkeys(("charset", "lineend"), _("it may be a key or other binary data"))
+        return DetectedFile(path, False, found.charset, (), False, found.readings, reasons)
     charset, reason, ends = _proved_charset(chunks, found, for_git=for_git)
     reasons = {"charset": reason} if reason else {}
-    is_wide = charset is not None and charset.name.startswith(("UTF-16", "UTF-32"))
+    is_wide = charset is not None and charset.name.startswith(WIDE)
     if is_wide and (reason or ends is None):
         reasons["lineend"] = _("its line ends cannot be found without its charset")
     elif ends is None and (ends := line_ends_in(chunks)) is None:
@@ -77,6 +87,12 @@ def prove(path: str, chunks: Iterable[bytes], found: Detection, *, for_git: bool
     elif for_git and ends == (LineEnd.CR,):
         reasons["lineend"] = _("git cannot convert line ends that are CR alone")
     return DetectedFile(path, False, charset, ends or (), found.sure, found.readings, reasons)
+
+
+def _is_noise(start: bytes, found: Detection) -> bool:
+    """Random bytes come back from a trial too, but another line end would destroy them."""
+    is_dense = 4 * sum(byte > 127 for byte in start) >= len(start) >= _SHORTEST_KEY
+    return is_dense and may_be_noise(start, found)
 
 
 def _proved_charset(
@@ -91,9 +107,9 @@ def _proved_charset(
         return charset, _("it has lines in {names}").format(names=names), None
     if for_git and git_name(charset) is None:
         return charset, _("git has no name for {charset}").format(charset=charset.name), None
-    if found.kind is ContentKind.ASCII or (
-        charset.name.startswith("UTF-8") and not found.is_damaged
-    ):
+    # A mark with no text after it does not come back.
+    is_utf8 = charset.name.startswith("UTF-8") and head(chunks, len(BOM_UTF8)) != BOM_UTF8
+    if found.kind is ContentKind.ASCII or (is_utf8 and not found.is_damaged):
         return charset, None, None
     # The sample may have missed the one character that needs a larger table.
     objections = []

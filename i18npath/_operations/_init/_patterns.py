@@ -2,12 +2,13 @@
 
 A pattern names an extension, so that it never reaches the binaries that a build adds later. That
 makes each extension a problem of its own, which is solved exactly, from the deepest directory up.
+Only a directory full of names with no extension gets a pattern for all its files.
 """
 
 import collections
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from i18npath.attributes import escape_glob
@@ -17,8 +18,8 @@ _AT_ROOT = 0.9
 _BELOW = 1.1
 # Only enough to break a tie.
 _SECOND_BEST = 1e-8
-# So many rules with one value inside a directory give way to one for the whole of it.
-_MERGED = 3
+# So many names with no extension in a directory give way to one pattern for its files.
+_BARE_NAMES = 8
 
 
 class Need(NamedTuple):
@@ -47,17 +48,44 @@ class Choice(NamedTuple):
 
 def choose(needs: Mapping[str, Need]) -> list[Choice]:
     """Return the rules in the order to write them."""
+    folders = dict(_bare_folders(needs))
     suffixes = collections.defaultdict(list)
     for path in needs:
-        name = path.rpartition("/")[2]
-        suffixes[name[max(name.rfind("."), 0) :]].append(path)
+        directory, _slash, name = path.rpartition("/")
+        if directory not in folders:
+            suffixes[name[max(name.rfind("."), 0) :]].append(path)
     choices: list[Choice] = []
     for suffix, paths in suffixes.items():
         if not all(needs[path].is_met for path in paths):
             is_name = all(path.rpartition("/")[2] == suffix for path in paths)
             pattern = ("" if is_name else "*") + escape_glob(suffix)
             choices += _Extension(pattern, {path: needs[path] for path in paths}).choices()
-    return sorted(_merged(choices, needs))
+    level = max((each.level for each in choices if not each.is_path), default=-1) + 1
+    for directory, value in folders.items():
+        choices.append(Choice(level, value, escape_glob(directory) + "/*", directory))
+    for path, need in needs.items():
+        if (directory := path.rpartition("/")[0]) in folders and _price(
+            need, folders[directory]
+        ) >= 1:
+            choices.append(Choice(math.inf, need.values[0], path, directory))
+    return sorted(choices)
+
+
+def _bare_folders(needs: Mapping[str, Need]) -> Iterator[tuple[str, str]]:
+    """Yield the directories where names would each need a rule, with the value for them all."""
+    folders: dict[str, dict[str, Need]] = collections.defaultdict(dict)
+    for path, need in needs.items():
+        directory, _slash, name = path.rpartition("/")
+        folders[directory][name] = need
+    for directory, files in folders.items():
+        bare = [need for name, need in files.items() if "." not in name and not need.is_met]
+        if directory and len(bare) >= max(_BARE_NAMES, len(files) / 2):
+            cost, value = min(
+                (sum(_price(need, value) for need in files.values()), value)
+                for value in {need.values[0] for need in bare}
+            )
+            if cost < len(bare) / 2:
+                yield directory, value
 
 
 def _above(path: str) -> Iterator[str]:
@@ -134,29 +162,3 @@ def _price(need: Need, value: str | None) -> float:
     if need.is_met if value is None else value in need.values:
         return _SECOND_BEST if value and value != need.values[0] else 0
     return math.inf if need.is_fixed else 1
-
-
-def _merged(choices: list[Choice], needs: Mapping[str, Need]) -> Iterable[Choice]:
-    """Give a directory one rule where it has several, and all its files can take their value."""
-    inside = collections.defaultdict(list)
-    for choice in choices:
-        for directory in itertools.takewhile(bool, _above(choice.directory + "/")):
-            inside[directory].append(choice)
-    whole = {
-        directory: found[0].value
-        for directory, found in inside.items()
-        if len(found) >= _MERGED and len({each.value for each in found}) == 1
-    }
-    for above, need in {(path.rpartition("/")[0], need) for path, need in needs.items()}:
-        for directory in _above(above + "/"):
-            if directory in whole and whole[directory] not in need.values:
-                del whole[directory]
-    level = max((each.level for each in choices if not each.is_path), default=0)
-    return [
-        *(each for each in choices if whole.keys().isdisjoint(_above(each.directory + "/"))),
-        *(
-            Choice(level + 1, value, escape_glob(directory) + "/**", directory)
-            for directory, value in whole.items()
-            if whole.keys().isdisjoint(_above(directory))
-        ),
-    ]

@@ -17,7 +17,7 @@ from i18npath._evidence._detection import (
 )
 from i18npath._operations._init._files import DetectedFile, prove, try_out
 from i18npath._operations._init._listing import LegacyNames, TreeFiles
-from i18npath._operations._init._needs import Standing, new_rules
+from i18npath._operations._init._needs import UNRULED, Standing, new_rules
 from i18npath._operations._init._syntax import FORMATS, NATIVE, Destination, aspects_of
 from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
@@ -40,8 +40,6 @@ from i18npath.problems import (
     warning,
 )
 from i18npath.worktree import Directory, own_errors, require_name_charset
-
-_UNRULED = Standing(Conversion())
 
 
 @attrs.frozen
@@ -102,7 +100,7 @@ def plan_init(
     census = _Census(tree, target, progress or (lambda _now: None))
     files = census.take(tuple(map(lookup_charset, charsets)))
     wanted = wanted or target.lineend
-    rules, after = target.extended(new_rules(files, wanted, for_git=target.is_git), wanted)
+    rules, after = target.extended(new_rules(files, wanted, for_git=target.is_git), wanted, files)
     found = sorted((file for file, _standing in files.values()), key=lambda file: file.path)
     ignored, problems = len(census.listing.ignored), in_order(census.problems)
     return InitPlan(
@@ -185,10 +183,11 @@ class _Census:
     def _standing(self, path: str) -> Standing:
         found = [each for each in self._rules.explain(path) if aspects_of(each)]
         if not found:
-            return _UNRULED
-        decided = (aspects_of(each) for each in found if self._target.is_users(each))
+            return UNRULED
+        if self._target.exempts(path):
+            return Standing(self._rules.conversion(path), is_exempt=True)
         is_by_git = any(each.source not in (None, MT_ATTRS) for each in found)
-        standing = Standing(self._rules.conversion(path), frozenset().union(*decided), is_by_git)
+        standing = Standing(self._rules.conversion(path), self._target.decided(found), is_by_git)
         if self._target.is_git:
             return standing
         is_said = any("lineend" in aspects_of(each) for each in self._gits.explain(path))
@@ -200,6 +199,8 @@ class _Census:
         path, chunks = self.listing.paths[location], self._directory.chunks(location)
         file = prove(path, chunks, found, for_git=self._target.is_git)
         ruled = now.conversion.charset
+        if now.is_exempt:
+            return attrs.evolve(file, unconverted={})
         if ruled is None and not now.decided:
             return file
         objections = try_out(chunks, now.conversion).problems if now.decided else ()

@@ -7,24 +7,27 @@ day, so a later run may add exceptions to them. Every other rule is the user's, 
 import contextlib
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from i18npath._operations._init._patterns import Choice
+from i18npath._operations._init._switches import switched_by_text
 from i18npath.attributes import (
     GITATTRIBUTES,
     MT_ATTRS,
     Attribute,
+    Attributes,
     Stanza,
     append_stanzas,
     escape_glob,
     format_stanzas,
 )
-from i18npath.charsets import MARKS, decode_text
+from i18npath.charsets import MARKS, Environment, decode_text
 from i18npath.problems import InputError, _, error
 
 FORMATS = ("mt-attrs", "gitattributes")
 OFF = "off"
 NATIVE = "NATIVE"
+_SWITCHED_ON = {("charconv", "true"), ("lineconv", "true")}
 
 # Later runs read these, so they are never translated.
 _OPENING = "Patterns from i18npath init"
@@ -46,23 +49,47 @@ class Destination:
         text, start = data.decode("latin-1"), None
         with contextlib.suppress(InputError):  # Parsing the rules reports it.
             text = decode_text(data)
-        for number, line in enumerate(text.split("\n"), 1):
+        lines = text.split("\n")
+        for number, line in enumerate(lines, 1):
             if (fence := _FENCE.fullmatch(line)) and not fence[2]:
                 start, self.lineend = number, fence[1]
             elif fence and start:
                 self._fenced.update(range(start, number))
                 start = None
+        users = (line for number, line in enumerate(lines, 1) if number not in self._fenced)
+        self._users = Attributes({name: "\n".join(users).encode()}.get, Environment())
 
     @staticmethod
     def name_for(format: str) -> str:
         return dict(zip(FORMATS, (MT_ATTRS, GITATTRIBUTES), strict=True))[format]
 
-    def is_users(self, attribute: Attribute) -> bool:
+    def decided(self, found: Sequence[Attribute]) -> frozenset[str]:
+        """Name the aspects that the user has decided among a file's attributes."""
+        ours = {each.key for each in found if not self._is_users(each)}
+        return frozenset(
+            aspect
+            for each in filter(self._is_users, found)
+            for aspect in aspects_of(each)
+            # To switch on again what a pattern spells out says nothing new.
+            if not ((each.key, each.value) == ("text", "true") and aspect in ours)
+        )
+
+    def exempts(self, path: str) -> bool:
+        """Say whether the user gave a file `text "false"`, even if a pattern now hides that."""
+        found = self._users.explain(path) if self._fenced and not self.is_git else ()
+        said = {(each.key, each.value.lower()) for each in found}
+        return ("text", "false") in said and said.isdisjoint(_SWITCHED_ON)
+
+    def _is_users(self, attribute: Attribute) -> bool:
         return attribute.source != self.name or attribute.line not in self._fenced
 
-    def extended(self, rules: Rules, lineend: str | None) -> tuple[str, bytes]:
-        """Return the text of the new rules, and the whole file with them at its end."""
+    def extended(
+        self, rules: Rules, lineend: str | None, paths: Collection[str]
+    ) -> tuple[str, bytes]:
+        """Return the text of the new rules for `paths`, and the whole file with them at its end."""
         stanzas = _stanzas(rules, self.is_git)
+        if stanzas and not self.is_git:
+            stanzas = switched_by_text(stanzas, self.data, paths)
         patterns = [each for each in stanzas if each.kind == "glob"]
         paths = [each for each in stanzas if each.kind == "file"]
         opening = _OPENING + (f" --lineend {lineend}." if lineend else ".")
@@ -96,13 +123,15 @@ def _stanzas(rules: Rules, is_git: bool) -> list[Stanza]:
     widest: list[Stanza] = []
     others: list[Stanza] = []
     for (aspect, level, value, is_path), group in itertools.groupby(
-        rules, lambda rule: (rule[0], rule[1].level, rule[1].value, rule[1].is_path)
+        sorted(rules, key=lambda rule: rule[1].is_path),
+        lambda rule: (rule[0], rule[1].level, rule[1].value, rule[1].is_path),
     ):
         settings = (_git_settings if is_git else _settings)(aspect, value)
         strings = [choice.string for _aspect, choice in group]
-        (others if level else widest).append(
-            Stanza("file" if is_path else "glob", strings, settings)
-        )
+        stanza = Stanza("file" if is_path else "glob", strings, settings)
+        if level and others and others[-1][:2] == stanza[:2]:
+            stanza = stanza._replace(settings={**others.pop().settings, **settings})
+        (others if level else widest).append(stanza)
     joined = _joined(widest)
     return (joined if is_git or len(joined) < len(widest) else widest) + others
 
