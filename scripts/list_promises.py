@@ -23,7 +23,7 @@ RESULTS = (
     *("IdentReply", "ManifestDiff", "Scan", "Snapshot"),
     *("CheckResult", "ConvertPlan", "ConvertedFile", "Explanation", "FixPlan", "InitPlan"),
     *("Migration", "OpenSource", "Progress", "Rename", "Status"),
-    *("Detection", "FileForm", "LegacyNames", "Omission", "Reading"),
+    *("CharsetReading", "DetectedFile", "Doubt", "LegacyNames", "Restatement"),
 )
 _PROTOCOLS = ("__bool__", "__contains__", "__enter__", "__iter__", "__len__")
 

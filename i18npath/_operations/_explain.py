@@ -46,9 +46,6 @@ class ChangeKind(enum.Enum):
     CONTENT = enum.auto()
 
 
-Change = ChangeKind  # Old name
-
-
 @attrs.frozen
 class Explanation:
     """What happens to one file. `location` is its name on disk, from `root`, in `name_charset`.

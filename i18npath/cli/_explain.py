@@ -9,7 +9,7 @@ from i18npath.cli._options import (
     add_conversion_options,
     add_exclusion_options,
     add_hash_option,
-    add_source_options,
+    add_rule_options,
     add_store_option,
     options_from,
 )
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_option(parser)
     add_conversion_options(parser)
     add_exclusion_options(parser)
-    add_source_options(parser)
+    add_rule_options(parser)
     add_hash_option(parser)
     parser.epilog = examples("i18npath explain docs/intro.txt")
 

@@ -60,14 +60,18 @@ def add_exclusion_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_source_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "--strip-components",
         type=_depth,
         default=0,
         metavar="N",
         help=_("drop the first N components of each path in an archive"),
     )
+    add_rule_options(parser)
+
+
+def add_rule_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("--attributes", metavar="FILE", help=_("rules as in .mt-attrs, which win over the tree's"))
     add(
         "--text",

@@ -1,3 +1,4 @@
+import contextlib
 import hashlib
 
 import pytest
@@ -53,6 +54,14 @@ def test_rules_from_outside_and_another_hash(tmp_path, capfd):
     options = ["--attributes", str(tmp_path / "rules"), "--hash", "sha256"]
     main(["explain", str(tmp_path / "tree/a.txt"), *options])
     assert f"content id: {hashlib.sha256('é'.encode()).hexdigest()}" in capfd.readouterr().out
+
+
+def test_the_help_offers_no_option_for_archives(capfd):
+    with contextlib.suppress(SystemExit):
+        main(["explain", "--help"])
+    shown = capfd.readouterr().out
+    assert "--attributes" in shown
+    assert "--strip-components" not in shown
 
 
 def test_a_file_outside_the_root_is_refused(tmp_path):

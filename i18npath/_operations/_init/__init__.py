@@ -10,7 +10,4 @@ from i18npath._operations._init._listing import LegacyNames
 from i18npath._operations._init._plan import InitPlan, plan_init
 from i18npath._operations._init._syntax import FORMATS, NATIVE
 
-FileForm = Omission = DetectedFile  # Old name
-
 __all__ = ["FORMATS", "NATIVE", "DetectedFile", "InitPlan", "LegacyNames", "plan_init"]
-__all__ += ["FileForm", "Omission"]  # Old name
