@@ -13,7 +13,6 @@ from i18npath._kernel._pool import pool, threads_of
 from i18npath._kernel._quick import (
     QUICK_LIMIT,
     Batch,
-    Hashes,
     Listing,
     for_kernel,
     hash_quickly,

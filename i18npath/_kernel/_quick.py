@@ -52,8 +52,8 @@ class Listing(NamedTuple):
         return Children._make([names.split(b"/") if names else [] for names in self[:4]])
 
 
-def list_directory(path: bytes, *, stamped: bool = False) -> Listing:
-    [found] = list_directories((path,), stamped)
+def list_directory(path: bytes) -> Listing:
+    [found] = list_directories((path,), False)
     if isinstance(found, int):
         raise OSError(found, os.strerror(found), path)
     return Listing._make(found)

@@ -39,8 +39,9 @@ def _hash_file(path: bytes, conversion: Conversion, hash: Hash, tick: Tick | Non
             status = unpack(before := stamp_open(descriptor))
             if not stat.S_ISREG(status.mode):
                 break
-            chunks = _FromStart(descriptor, path, tick)
-            id, problems = _hash_open_file(chunks, status.size, conversion, hash)
+            data = os.read(descriptor, status.size + 1) if status.size < CHUNK_SIZE else b""
+            chunks = [data] if len(data) == status.size else _FromStart(descriptor, path, tick)
+            id, problems = content_id(chunks, conversion, hash)
             if stamp_open(descriptor) == before:
                 return id or "", before, problems
         finally:
@@ -48,23 +49,15 @@ def _hash_file(path: bytes, conversion: Conversion, hash: Hash, tick: Tick | Non
     return "", before, [changed_while_read()]
 
 
-def _hash_open_file(
-    chunks: "_FromStart", size: int, conversion: Conversion, hash: Hash
-) -> tuple[str | None, list[Problem]]:
-    if size < CHUNK_SIZE and len(data := os.read(chunks.descriptor, size + 1)) == size:
-        return content_id([data], conversion, hash)
-    return content_id(chunks, conversion, hash)
-
-
 class _FromStart:
     def __init__(self, descriptor: int, path: bytes, tick: Tick | None) -> None:
-        self.descriptor = descriptor
+        self._descriptor = descriptor
         self._path = path
         self._tick = tick
 
     def __iter__(self) -> Iterator[bytes]:
-        offset = os.lseek(self.descriptor, 0, os.SEEK_SET)
-        while chunk := os.read(self.descriptor, CHUNK_SIZE):
+        offset = os.lseek(self._descriptor, 0, os.SEEK_SET)
+        while chunk := os.read(self._descriptor, CHUNK_SIZE):
             yield chunk
             offset += len(chunk)
             if self._tick is not None:

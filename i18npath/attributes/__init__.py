@@ -9,7 +9,7 @@ name, through `_matcher`, `_automaton` and `_glob`, and `_meaning` reduces them 
 from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
-from i18npath.attributes._attributes import Attributes, findings
+from i18npath.attributes._attributes import Attributes
 from i18npath.attributes._cascade import Cascade
 from i18npath.attributes._gitattributes import GITATTRIBUTES
 from i18npath.attributes._glob import escape_glob
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from i18npath.attributes._explanation import Attribute
     from i18npath.attributes._mt_writing import Stanza, append_stanzas, format_stanzas, rename_paths
     from i18npath.attributes._restating import (
-        Restate,
         Value,
         append_git_lines,
         restate_gitattributes,
@@ -36,7 +35,7 @@ else:
         {
             "_explanation": "Attribute",
             "_mt_writing": "Stanza append_stanzas format_stanzas rename_paths",
-            "_restating": "Restate Value append_git_lines restate_gitattributes restate_mt_attrs",
+            "_restating": "Value append_git_lines restate_gitattributes restate_mt_attrs",
         },
     )
 

@@ -194,11 +194,6 @@ class Attributes:
         self._problems.append(error("unstable-attributes", message, hint, source))
 
 
-def findings(attributes: Attributes) -> int:
-    """Return a number that grows whenever `problems` may have changed, without sorting them."""
-    return len(attributes._mt.problems) + len(attributes._problems) + len(attributes._filters)
-
-
 def written_rules(attributes: Attributes) -> tuple[list[Rule], list[Rule]]:
     """Return the rules in `.mt-attrs` syntax, and those of each `.gitattributes` read so far."""
     return attributes._mt.stanzas, attributes._git.rules

@@ -60,8 +60,7 @@ def format_generator_id(parts: Iterable[Product | Comment]) -> str:
     text = " ".join(map(_formatted, parts))
     if not text:
         raise malformed(0)
-    check_length(text, MAX_HEADER)
-    return text
+    return check_length(text, MAX_HEADER)
 
 
 def _formatted(part: Product | Comment) -> str:

@@ -79,9 +79,7 @@ def _encoded(host: str, start: int, idna: Idna, *, to_look_up: bool = False) -> 
         encoded.append((is_ready and _attempt(label, _other(idna))) or encode(label, offset))
         check_label_length(encoded[-1], offset)
         offset += len(label) + 1
-    name = ".".join(encoded)
-    check_length(name, MAX_HOST, start)
-    return name + root
+    return check_length(".".join(encoded), MAX_HOST, start) + root
 
 
 def _encoded_2008(label: str, start: int) -> str:
@@ -116,9 +114,7 @@ def _a_label(label: str, start: int) -> str:
         idna.check_label(label)
     except ValueError:  # Not only IDNAError: some releases let `unicodedata` raise.
         raise _not_in_2008(label, start) from None
-    encoded = PREFIX + label.encode("punycode").decode("ascii")
-    check_label_length(encoded, start)
-    return encoded
+    return check_label_length(PREFIX + label.encode("punycode").decode("ascii"), start)
 
 
 def _not_in_2008(label: str, start: int) -> InputError:
@@ -188,9 +184,7 @@ def encode_mail_at(address: str, start: int, idna: Idna, query: bool, report: Re
             message = _("nameprep changes the mailbox '{name}' to lower case")
             hint = _("a server may tell the two apart; an ASCII address can be used as it stands")
             report(warning("mailbox-folded", message.format(name=visible(text.rstrip("@"))), hint))
-    encoded = "".join(parts)
-    check_length(encoded, MAX_NAME, start)
-    return encoded
+    return check_length("".join(parts), MAX_NAME, start)
 
 
 def decode_mail_at(address: str, start: int, idna: Idna) -> str:

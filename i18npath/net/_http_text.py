@@ -10,6 +10,7 @@ import re
 from i18npath.net._position import check_length, check_text, misplaced_character, refusal
 from i18npath.net._words import WORD, as_words, word_text
 from i18npath.problems import InputError, _, describe, error
+from i18npath.stanzas import quote
 
 MAX_HEADER = 1 << 16
 """Characters in a header's value, on either side. Servers commonly stop at 8,192."""
@@ -38,7 +39,7 @@ class Repertoire(enum.StrEnum):
 def encode_text(text: str) -> str:
     """Return TEXT: Latin-1 where that would be read back the same, or else encoded words."""
     # A recipient strips the white space around a header's value.
-    return _bounded(_carried(text, as_it_is=text == text.strip(" \t")))
+    return check_length(_carried(text, as_it_is=text == text.strip(" \t")), MAX_HEADER)
 
 
 def decode_text(value: str | bytes) -> str:
@@ -64,7 +65,7 @@ def encode_quoted_string(text: str, repertoire: Repertoire = Repertoire.UNICODE)
     else:
         _check_plain(text)
         _check_repertoire(text, repertoire)
-    return _bounded('"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"')
+    return check_length(quote(text), MAX_HEADER)
 
 
 def decode_quoted_string(value: str | bytes, repertoire: Repertoire = Repertoire.UNICODE) -> str:
@@ -86,7 +87,7 @@ def encode_comment(text: str) -> str:
     inside = _carried(text).replace("\\", "\\\\")
     if _comment_end(f"({inside})", 0) != len(inside) + 2:
         inside = re.sub("[()]", r"\\\g<0>", inside)
-    return _bounded(f"({inside})")
+    return check_length(f"({inside})", MAX_HEADER)
 
 
 def decode_comment(value: str | bytes) -> str:
@@ -144,11 +145,6 @@ def _check_plain(text: str) -> None:
 def _check_repertoire(text: str, repertoire: Repertoire) -> None:
     if found := (_NOT_ASCII if repertoire is Repertoire.ASCII else _NOT_LATIN_1).search(text):
         raise misplaced_character(found[0], found.start())
-
-
-def _bounded(value: str) -> str:
-    check_length(value, MAX_HEADER)
-    return value
 
 
 def _without_words(text: str, start: int) -> str:

@@ -32,8 +32,7 @@ class NameSyntax:
 
     def encode(self, name: str, start: int = 0, *, query: bool = False) -> str:
         encoded = self._each(name, start, lambda label, at: self.encode_label(label, at, query))
-        check_length(encoded, MAX_NAME, start)
-        return encoded
+        return check_length(encoded, MAX_NAME, start)
 
     def decode(self, name: str, start: int = 0) -> str:
         return self._each(name, start, self.decode_label)
@@ -47,9 +46,7 @@ class NameSyntax:
         if prepared.startswith(PREFIX):
             raise invalid_punycode(start)
         check_label_length(prepared, start)
-        encoded = PREFIX + prepared.encode("punycode").decode("ascii")
-        check_label_length(encoded, start)
-        return encoded
+        return check_label_length(PREFIX + prepared.encode("punycode").decode("ascii"), start)
 
     def decode_label(self, label: str, start: int) -> str:
         if not is_encoded(label):
@@ -94,14 +91,12 @@ def is_encoded(label: str) -> bool:
     return label[: len(PREFIX)].lower() == PREFIX
 
 
-def check_label_length(label: str, start: int) -> None:
+def check_label_length(label: str, start: int) -> str:
     if len(label) > MAX_LABEL:
-        problem = error(
-            "label-too-long",
-            _("a label is longer than {limit} characters when encoded").format(limit=MAX_LABEL),
-            _("shorten it, or split it with a dot"),
-        )
-        raise refusal(problem, start)
+        message = _("a label is longer than {limit} characters when encoded")
+        hint = _("shorten it, or split it with a dot")
+        raise refusal(error("label-too-long", message.format(limit=MAX_LABEL), hint), start)
+    return label
 
 
 def check_not_empty(name: str, start: int = 0) -> None:
@@ -125,9 +120,7 @@ def disguised_delimiter(char: str, delimiter: str, offset: int) -> InputError:
 def encode_punycode(text: str) -> str:
     """Encode as it stands: without nameprep, and without the `xn--` prefix."""
     check_text(text, MAX_PUNYCODE)
-    encoded = text.encode("punycode").decode("ascii")
-    check_length(encoded, MAX_PUNYCODE)
-    return encoded
+    return check_length(text.encode("punycode").decode("ascii"), MAX_PUNYCODE)
 
 
 def decode_punycode(text: str) -> str:

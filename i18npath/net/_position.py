@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from typing import TypeVar
 
 import attrs
 
 from i18npath.charsets import Charset
 from i18npath.problems import InputError, Problem, _, describe, error
 
+Text = TypeVar("Text", bound=str | bytes)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -17,11 +19,12 @@ def refusal(problem: Problem, offset: int) -> InputError:
     return InputError(attrs.evolve(problem, message=message, offset=offset))
 
 
-def check_length(text: str | bytes, limit: int, start: int = 0) -> None:
+def check_length(text: Text, limit: int, start: int = 0) -> Text:
     if len(text) > limit:
         message = _("the text is longer than the limit of {limit} characters").format(limit=limit)
         hint = _("shorten it, or check that this is the text you meant")
         raise refusal(error("limit-exceeded", message, hint), start + limit)
+    return text
 
 
 def check_text(text: str, limit: int, start: int = 0) -> None:

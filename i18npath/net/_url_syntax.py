@@ -56,13 +56,10 @@ def split_url(url: str) -> Reference:
     assert found is not None  # Every part of the pattern is optional.
     scheme = found["scheme"]
     if scheme is not None and not _SCHEME.fullmatch(scheme):
-        problem = error(
-            "invalid-url",
-            _("the text before the first colon is not a scheme"),
-            _("begin with a scheme such as https:, or with ./ for a relative path"),
-        )
+        message = _("the text before the first colon is not a scheme")
+        hint = _("begin with a scheme such as https:, or with ./ for a relative path")
         valid = _SCHEME.match(scheme)
-        raise refusal(problem, valid.end() if valid else 0)
+        raise refusal(error("invalid-url", message, hint), valid.end() if valid else 0)
 
     def part(name: str) -> Part | None:
         return None if found[name] is None else Part(found[name], found.start(name))

@@ -46,9 +46,7 @@ def encode_url(
     too, which names another resource unless the server folds its own names.
     """
     encoder = _Encoder(_url_charset(charset), Idna(idna), nameprep_path, report)
-    encoded = encoder.convert(url)
-    check_length(encoded, MAX_URL)
-    return encoded
+    return check_length(encoder.convert(url), MAX_URL)
 
 
 def decode_url(url: str, *, charset: str | Charset = "UTF-8", idna: Idna = Idna.V2008) -> str:

@@ -34,20 +34,17 @@ def word_text(word: re.Match[str], offset: int) -> str:
         charset = lookup_charset(name.partition("*")[0])  # RFC 2231 adds a language after "*".
     except InputError as cause:
         raise refusal(cause.problems[0], offset) from None
-    octets = _from_base64(payload) if encoding in "Bb" else _from_q(payload)
-    if octets is None:
+    if (octets := _octets(encoding, payload)) is None:
         message = _("an encoded word is damaged")
         hint = _("check that the header was copied whole")
         raise refusal(error("invalid-encoded-word", message, hint), offset)
     return decoded_at(octets, charset, lambda _index: offset)
 
 
-def _from_base64(payload: str) -> bytes | None:
+def _octets(encoding: str, payload: str) -> bytes | None:
+    if encoding in "Qq":
+        return None if _BROKEN_Q.search(payload) else binascii.a2b_qp(payload, header=True)
     try:
         return binascii.a2b_base64(payload, strict_mode=True)
     except binascii.Error:
         return None
-
-
-def _from_q(payload: str) -> bytes | None:
-    return None if _BROKEN_Q.search(payload) else binascii.a2b_qp(payload, header=True)
