@@ -1,13 +1,19 @@
-"""Write the pages that are made from the code. A test fails while one of them is out of date."""
+"""Write the pages that are made from the code: `python -m scripts.make_docs`.
+
+A test fails while one of them is out of date.
+"""
 
 import itertools
+import os
 from pathlib import Path
 
 from i18npath.problems import Severity
 from i18npath.problems._codes import Code, codes
+from scripts.describe_api import api_reference
+from scripts.describe_commands import command_reference, man_page
 
 DOCS = Path(__file__).parent.parent / "docs"
-NOTICE = "<!-- Made by scripts/make_docs.py. Do not edit. -->\n\n"
+NOTICE = "Made by scripts/make_docs.py. Do not edit."
 
 
 def problem_codes() -> str:
@@ -29,9 +35,16 @@ def _severity(code: Code) -> str:
 
 
 def pages() -> dict[Path, str]:
-    return {DOCS / "problem-codes.md": NOTICE + problem_codes()}
+    comment = f"<!-- {NOTICE} -->\n\n"
+    return {
+        DOCS / "problem-codes.md": comment + problem_codes(),
+        DOCS / "commands.md": comment + command_reference(),
+        DOCS / "api.md": comment + api_reference(),
+        DOCS / "i18npath.1": f'.\\" {NOTICE}\n{man_page()}',
+    }
 
 
 if __name__ == "__main__":
+    os.environ["LANGUAGE"] = "C"
     for path, text in pages().items():
         path.write_text(text, encoding="utf-8", newline="\n")
