@@ -91,11 +91,11 @@ class Destination:
         if stanzas and not self.is_git:
             stanzas = switched_by_text(stanzas, self.data, paths)
         patterns = [each for each in stanzas if each.kind == "glob"]
-        paths = [each for each in stanzas if each.kind == "file"]
+        listed = [each for each in stanzas if each.kind == "file"]
         opening = _OPENING + (f" --lineend {lineend}." if lineend else ".")
         write = _git_lines if self.is_git else format_stanzas
         fenced = f"# {opening}\n{write(patterns)}# {_CLOSING}\n" if patterns else ""
-        text = "\n".join(filter(None, (fenced, write(paths))))
+        text = "\n".join(filter(None, (fenced, write(listed))))
         if not text:
             return "", self.data
         if not self.is_git:
