@@ -3,7 +3,6 @@
 # ruff: noqa: T201
 
 import argparse
-import collections
 import contextlib
 import os
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from tests.sequences.drivers import DRIVERS, Git
 from tests.sequences.resident import resident_python
-from tests.sequences.steps import Trials, described, too_many_refusals
+from tests.sequences.steps import COMMANDS, Trials, described, too_many_refusals
 
 
 def seeds(text):
@@ -27,6 +26,8 @@ def parse():
         "--seeds", type=seeds, default="0..2000", help="N, A..B (without B) or A..B..STEP"
     )
     parser.add_argument("--steps", help="take these, separated by `;`, after the seed's history")
+    parser.add_argument("--commands", type=int, default=COMMANDS, help="chosen for each sequence")
+    parser.add_argument("--whole", action="store_true", help="do not shorten failing sequences")
     parser.add_argument("--git", type=Path, help="the git to run, if not the one on PATH")
     parser.add_argument("--real-python", action="store_true", help="start Python anew each time")
     return parser.parse_args()
@@ -40,26 +41,29 @@ def main():
     if args.git:
         os.environ["PATH"] = f"{args.git.absolute().parent}{os.pathsep}{os.environ['PATH']}"
     steps = args.steps and [step.strip() for step in args.steps.split(";")]
-    failures = collections.defaultdict(list)
+    failures, shortened = {"losses": [], "differences": []}, set()
     with contextlib.ExitStack() as stack:
         memory = "/dev/shm" if os.path.isdir("/dev/shm") else None
-        trials = Trials(DRIVERS[args.host], Path(stack.enter_context(_directory(memory))))
+        trials = Trials(
+            DRIVERS[args.host], Path(stack.enter_context(_directory(memory))), args.commands
+        )
         if args.host == "git" and not args.real_python:
             Git.python = stack.enter_context(
                 resident_python(Path(stack.enter_context(_directory())))
             )
         for seed in args.seeds:
             taken, broken = trials.run(seed, steps)
-            if broken and (kind := broken.args[0]) not in failures:
-                found = (taken, broken) if steps else trials.shortened(seed, taken, broken)
-                print(described(args.host, seed, *found), flush=True)
             if broken:
-                failures[kind].append(seed)
-    for promise, failed in failures.items():
-        print(f"FAILED, {promise}: seeds", *failed)
+                if not (steps or args.whole or broken.args[0] in shortened):
+                    shortened.add(broken.args[0])
+                    taken, broken = trials.shortened(seed, taken, broken)
+                print(described(args.host, seed, taken, broken), flush=True)
+                failures["losses" if broken.is_loss else "differences"].append(seed)
+    for kind, failed in failures.items():
+        print(f"{kind}: {len(failed)}", *(f"(seed {seed})" for seed in failed))
     print(*(f"{name}: {count}" for name, count in sorted(trials.counts.items())), sep="\n")
     print(f"processor time: {sum(os.times()[:4]):.1f} s")
-    return bool(failures) or (not steps and too_many_refusals(trials.counts))
+    return any(failures.values()) or (not steps and too_many_refusals(trials.counts))
 
 
 def _directory(parent=None):

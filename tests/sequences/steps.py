@@ -72,7 +72,7 @@ def history(number):
     return steps + ([] if is_installed else ["install"])
 
 
-def choose(seed, twins):
+def choose(seed, twins, commands):
     """Yield steps that suit the state of `twins`, which must take each before the next."""
     rng, verbs = random.Random(seed), twins.ours.VERBS
     numbers, stashes = iter(range(100, 1000)), 0
@@ -80,7 +80,7 @@ def choose(seed, twins):
     def weighted(weights):
         return rng.choices(list(weights), list(weights.values()))[0]
 
-    for _ in range(COMMANDS):
+    for _ in range(commands):
         yield from _by_hand(rng, twins, weighted, numbers)
         weights = _WHEN_CHANGED if twins.changed else _WHEN_CLEAN | {"unstash": 12 * stashes}
         verb = weighted({verb: weight for verb, weight in weights.items() if verb in verbs})
@@ -129,8 +129,8 @@ def _finish(rng, twins):
 class Trials:
     """Runs sequences for one host under `root`. `counts` adds up what happened in them."""
 
-    def __init__(self, kind, root):
-        self._kind, self._root = kind, root
+    def __init__(self, kind, root, commands=COMMANDS):
+        self._kind, self._root, self._commands = kind, root, commands
         self._number = self._start = None
         self.counts = collections.Counter()
 
@@ -140,12 +140,13 @@ class Trials:
         taken, twins = [], None
         try:
             twins = self._history(seed // SEEDS_PER_HISTORY).copy(self._root / "trial")
-            for step in choose(seed, twins) if steps is None else steps:
+            for step in choose(seed, twins, self._commands) if steps is None else steps:
                 taken.append(step)
                 twins.step(step)
         except PartedError:
             pass
         except BrokenError as broken:
+            broken.is_loss = twins is None or not twins.is_intact()
             return taken, broken
         if steps is None:
             self.counts += twins.counts + collections.Counter(sequences=1)
@@ -155,7 +156,7 @@ class Trials:
         """Drop each step without which the same promise still breaks."""
         for at in reversed(range(len(steps))):
             taken, again = self.run(seed, steps[:at] + steps[at + 1 :])
-            if again and again.args[0] == broken.args[0]:
+            if again and (again.args[0], again.is_loss) == (broken.args[0], broken.is_loss):
                 steps, broken = taken, again
         return steps, broken
 
@@ -178,7 +179,8 @@ def described(host, seed, steps, broken):
     promise, details = broken.args
     start = "; ".join(history(seed // SEEDS_PER_HISTORY))
     replay = f"scripts/fuzz {host} --seeds {seed} --steps '{'; '.join(steps)}'"
-    return f"{promise}\nHistory: {start}\nReplay: {replay}\n{details}\n"
+    kind = "LOSS" if broken.is_loss else "DIFFERENCE"
+    return f"{kind}: {promise}\nHistory: {start}\nReplay: {replay}\n{details}\n"
 
 
 def too_many_refusals(counts):

@@ -38,3 +38,4 @@ def test_a_host_that_loses_an_edit_is_caught_in_the_fewest_steps(tmp_path):
     steps = ["touch", "edit a/one top same 100", "stash", "unstash"]
     shortest, broken = trials.shortened(100, *trials.run(100, steps))
     assert (shortest, broken.args[0]) == (steps[1:], "other text on disk")
+    assert broken.is_loss

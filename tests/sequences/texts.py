@@ -82,6 +82,19 @@ def opened(data, expected, charsets):
     return None
 
 
+def typed_lines(data, words, charsets):
+    """Return the lines of prose in a file, or None if no one charset makes all of it what was typed."""
+    word = "|".join(words)
+    prose = rf"// \d+{FOREIGN}?:(?: (?:{word})){{3}}"
+    known = re.compile(rf"{prose}|call\([\w, ]+\);|[<=>]{{7}}[ -~]*")
+    for charset in charsets:
+        text = without_foreign_labels(data).decode(MARKED.get(charset, charset), "replace")
+        lines = without_foreign_labels(text.encode()).decode().removeprefix("\ufeff").splitlines()
+        if all(map(known.fullmatch, lines)):
+            return {line for line in lines if line.startswith("//")}
+    return None
+
+
 def has_markers(text):
     return "<<<<<<<" in text
 

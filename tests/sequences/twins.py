@@ -18,6 +18,8 @@ _SYNCING = ("commit", "switch", "sync")
 class BrokenError(Exception):
     """The first argument names the promise that was broken, and the second gives the details."""
 
+    is_loss = True
+
 
 class PartedError(Exception):
     """The two repositories need no longer agree.
@@ -181,6 +183,26 @@ class Twins(Editing):
 
     # What must hold.
 
+    def is_intact(self):
+        """After a difference: is nothing of ours garbled, and is each line where the twin has it?"""
+        found = []
+        for driver in (self.ours, self.twin):
+            files, (head, *index), underway = View.of(driver)
+            places = [
+                [
+                    texts.typed_lines(each[path], self.words, self.charsets)
+                    for path in each.keys() - {RULES}
+                ]
+                for each in (files, head, *index)
+            ]
+            if any(None in place for place in places):
+                return False
+            disk, committed = (set().union(*place) for place in places[:2])
+            found.append((disk, committed, underway))
+        (disk, committed, underway), (twins_disk, twins_committed, _underway) = found
+        # A merge that has stopped at a conflict has yet to make its commit.
+        return twins_disk <= disk and twins_committed <= committed | (disk if underway else set())
+
     def _compare(self, had_rules, said=""):
         seen, expected = self.seen, self.expected
         self.rules = texts.parse_rules(expected.files.get(RULES, b"").decode())
@@ -224,14 +246,16 @@ class Twins(Editing):
         for path in self.forms.keys() - self.changed if RULES not in self.changed else ():
             (text, form), data = self.forms[path], self.seen.files[path]
             stored, rule = self.seen.stored[0][path], self._rule_of(path)
-            if rule is None or not _is_internal(stored):
+            if rule is None:
+                continue
+            if not _is_internal(stored):
                 is_right = data == stored or form == rule
             elif form.charset == "UTF-8" and data == before.get(path):
                 is_right = True  # It waits for a commit.
             else:
                 is_right = form == rule if texts.saved(text, rule) else form.charset == "UTF-8"
             _require(is_right, "not in the form of its rule", f"{path}: {form}, not {rule}\n{said}")
-            self.counts["files left as UTF-8"] += form.charset == "UTF-8" and bool(rule)
+            self.counts["files left as UTF-8"] += form.charset == "UTF-8"
 
 
 def _require(condition, promise, details):
