@@ -1,6 +1,6 @@
 """Take some paths from one manifest, and the rest from another."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from i18npath._ids import HASHES
 from i18npath.manifest import Entries, Manifest, all_attributes, diff, from_entries
@@ -21,10 +21,17 @@ class Chosen:
         """Say whether a path is chosen, or is on the way to one that is."""
         return path in self._above or path in self
 
-    def part_of(self, manifest: Manifest) -> Manifest:
+    def bystanders(self, manifest: Manifest) -> set[str]:
+        """Find the entries that stand on the way, but hold nothing that is chosen."""
+        entries = _entries_of(manifest)
+        needed = {above for path in entries if path in self for above in _ancestors(path)}
+        return {p for p in self._above.intersection(entries) - needed if p and p not in self}
+
+    def part_of(self, manifest: Manifest, without: Container[str] = ()) -> Manifest:
         """Keep the entries that are chosen, or stand on the way."""
         entries = Entries()
-        _copy(manifest, filter(self.reaches, _entries_of(manifest)), entries)
+        kept = (p for p in _entries_of(manifest) if self.reaches(p) and p not in without)
+        _copy(manifest, kept, entries)
         entries.hash, entries.has_metadata = HASHES[manifest.hash], manifest.has_metadata
         return from_entries(entries)
 

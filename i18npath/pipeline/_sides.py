@@ -1,6 +1,6 @@
 """A manifest laid over the disk, and what the earlier ones say of each entry there."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from i18npath.contents import Conversion, external_form
@@ -39,9 +39,11 @@ class Side(NamedTuple):
         has_same_id = self.manifest.files.get(path) == other.manifest.files.get(path)
         return has_same_id and self.way(path) == other.way(path)
 
-    def confined(self, chosen: Chosen) -> "Side":
-        found = {path: entry for path, entry in self.found.items() if chosen.reaches(path)}
-        return self._replace(manifest=chosen.part_of(self.manifest), found=found)
+    def confined(self, chosen: Chosen, without: Container[str]) -> "Side":
+        found = {
+            p: each for p, each in self.found.items() if chosen.reaches(p) and p not in without
+        }
+        return self._replace(manifest=chosen.part_of(self.manifest, without), found=found)
 
     def way(self, path: str) -> object:
         """Return a value that is equal for files which are written in the same way."""

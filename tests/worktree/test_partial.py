@@ -148,3 +148,20 @@ def test_a_partial_checkout_does_not_pass_for_the_end_of_a_whole_one(memory, wor
         refusal(check_out, memory, work, new)
     problems = refusal(Worktree(work).plan_checkout, new, memory, paths=["a"])
     assert codes(problems) == ["unfinished-checkout"]
+
+
+@pytest.mark.parametrize("force", [False, True])
+def test_a_file_on_the_way_stays_if_no_listed_path_needs_its_place(memory, work, tmp_path, force):
+    commit_tree(memory, work, {"d/listed": "1", "d/other": "1"}, remember=True)
+    incoming = commit_tree(memory, tmp_path / "incoming", {"d/other": "1"})
+    shutil.rmtree(work / "d")
+    write_tree(work, {"d": "mine"})
+    Worktree(work, UNIX).plan_checkout(incoming, memory, paths=["d/listed"], force=force).apply()
+    assert read_tree(work) == {"d": b"mine"}
+
+
+def test_a_listed_path_beneath_a_file_does_not_revert_that_file(memory, work):
+    base = commit_tree(memory, work, {"a": "1"})
+    write_tree(work, {"a": "mine"})
+    Worktree(work, UNIX, only=["a/b"]).plan_checkout(base, memory, base=base, force=True).apply()
+    assert read_tree(work) == {"a": b"mine"}

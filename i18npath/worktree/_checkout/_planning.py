@@ -82,7 +82,8 @@ def plan_checkout(
     ]
     if chosen is not None:
         problems += left_behind(chosen, old[0], new)
-        new, old = new.confined(chosen), [side.confined(chosen) for side in old]
+        bystanders = chosen.bystanders(manifest)
+        new, *old = (side.confined(chosen, bystanders) for side in (new, *old))
     # Even a file that need not be written must be stored: as the base, it could be deleted next.
     files = new.manifest.files
     missing = store.lacking(files.values())
