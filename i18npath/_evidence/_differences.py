@@ -18,7 +18,7 @@ _UTF8_MARK = "\ufeff".encode()
 
 
 class Difference(NamedTuple):
-    """`charset` is that of the one side which is not plain UTF-8, if there is just one."""
+    """`charset` is the one that a rule has to name for the two sides to agree, if one will do."""
 
     reasons: tuple[str, ...]
     charset: Charset | None = None
@@ -37,6 +37,8 @@ class _Saved(NamedTuple):
 
 
 def explain_difference(old: bytes, new: bytes) -> Difference:
+    if old.replace(b"\r\n", b"\n") == new.replace(b"\r\n", b"\n") and b"\0" not in old:
+        return Difference((LINE_ENDS,))
     before, after = _as_it_shows(old), _as_it_shows(new)
     for one, other in _readings(before, after):
         if _with_lf(one.text) != _with_lf(other.text):

@@ -64,6 +64,12 @@ def test_the_advice_comes_last_and_works(tmp_path):
     assert "--strip-components 1" in command("diff", "a.tar", "clone", status=1).err
 
 
+@pytest.mark.parametrize("charset", ["utf-8-sig", "iso2022_jp"])
+def test_line_ends_alone_need_no_rule_for_the_charset(charset):
+    found = why({"a": TEXT.encode(charset)}, {"a": CRLF.encode(charset)})
+    assert found["equal_with"]["arguments"] == ["--text", "auto"]
+
+
 @pytest.mark.parametrize("extra", [{"b": "2"}, {"a": "other\n"}])
 def test_no_advice_hides_a_real_difference(extra):
     assert why({"a": "1\n"}, {"a": "1\r\n"} | extra)["equal_with"] is None
