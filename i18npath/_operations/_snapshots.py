@@ -1,4 +1,4 @@
-"""`commit` and `checkout`, and how a manifest is found by its file or its id."""
+"""`commit`, what `checkout` shares with it, and how a manifest is found by its file or id."""
 
 import collections
 import contextlib
@@ -6,15 +6,14 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-import attrs
-
 from i18npath._operations._inputs import prerequisite, read_file
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._settings import Options, internal_paths
 from i18npath._operations._sources import DirectorySource, OpenSource, is_source, open_source
 from i18npath._operations._store import git_clean_notice
 from i18npath.manifest import MAX_MANIFEST_SIZE, Manifest
-from i18npath.paths import absolute
+from i18npath.paths import absolute, raw_text
+from i18npath.pipeline import Scan
 from i18npath.pipeline._progress import OnProgress
 from i18npath.problems import (
     InputError,
@@ -26,6 +25,7 @@ from i18npath.problems import (
     has_errors,
     located,
     send,
+    visible,
     warning,
 )
 
@@ -88,6 +88,7 @@ def commit(name: str | None, request: Request) -> Committed:
     """Store a source. Only a directory remembers that as its base."""
     with open_source(name, request.options) as source:
         if isinstance(source, DirectorySource):
+            heed([] if name else _meant_from_here(source.tree, request), request)
             return _commit_directory(source.tree, request)
         here = LocalTree(None, request.options)
         if request.paths or request.base:
@@ -98,36 +99,20 @@ def commit(name: str | None, request: Request) -> Committed:
             raise OperationError(
                 error("no-store", message, _("name one with --store"), source.name)
             )
+        scan = source.scan(request.progress)
         with here.create_store(request.progress) as store:
-            return Committed(_commit_source(source, store, request))
+            return Committed(commit_source(source, scan, store, request))
 
 
-def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
-    """Write a snapshot, a manifest or a source into a directory."""
-    tree, problems = LocalTree(root, request.options), list[Problem]()
-    with contextlib.ExitStack() as stack:
-        if names_source(name, tree):
-            # --name-charset and exclusions describe the source, --charset and --lineend the copy.
-            reading = attrs.evolve(request.options, charset=None, lineend=None)
-            source = stack.enter_context(open_source(name, reading))
-            writing = attrs.evolve(request.options, name_charset=None, exclude=None, gitignore=None)
-            tree = LocalTree(root, writing)
-            # It goes by way of the store, so that the next checkout destroys no only copy.
-            store = stack.enter_context(tree.provisional_store(request.progress))
-            manifest = store.manifest(_commit_source(source, store, request))
-        else:
-            manifest = find_manifest(name, tree, problems.append)
-            if not (manifest.files or manifest.has_metadata or force):
-                message = _("the manifest is empty, as a failed command's output would be")
-                hint = _("pass --force if you mean to delete every tracked file")
-                raise InputError(error("empty-manifest", message, hint, name))
-            store = stack.enter_context(tree.open_store(request.progress))
-        base = find_manifest(request.base, tree, problems.append) if request.base else None
-        worktree = stack.enter_context(tree.worktree(request.progress, remember=True))
-        paths = _only(request, tree)
-        plan = worktree.plan_checkout(manifest, store, base=base, force=force, paths=paths)
-        _heed([*problems, *plan.problems], request)
-        plan.apply(request.report)
+def _meant_from_here(tree: LocalTree, request: Request) -> list[Problem]:
+    """Git's users give a path from where they are, which from the root may be another one."""
+    if tree.root == ".":
+        return []
+    message = _("--only takes a path from the tree's root, but this names one from here")
+    hint = _("give the path from the root, and name the root as SOURCE: {root}")
+    hint = hint.format(root=visible(os.path.relpath(tree.root)))
+    paths = filter(os.path.lexists, request.paths or ())
+    return [error("ambiguous-path", message, hint, raw_text(path)) for path in paths]
 
 
 def _commit_directory(tree: LocalTree, request: Request) -> Committed:
@@ -139,7 +124,7 @@ def _commit_directory(tree: LocalTree, request: Request) -> Committed:
         hint = _("to commit the whole tree, name its root or no directory")
         problems.append(warning("nested-work-tree", message, hint, tree.root))
     base = find_manifest(request.base, tree, problems.append) if request.base else None
-    _heed(problems, request)
+    heed(problems, request)
     tree.refuse_store_inside()
     notice = git_clean_notice(tree)
     with (
@@ -152,15 +137,14 @@ def _commit_directory(tree: LocalTree, request: Request) -> Committed:
             base=base,
             cache=tree.options.cache,
             strict=request.strict,
-            paths=_only(request, tree),
+            paths=listed_paths(request, tree),
         )
     return Committed(id, notice)
 
 
-def _commit_source(source: OpenSource, store: "SQLiteStore", request: Request) -> str:
+def commit_source(source: OpenSource, scan: Scan, store: "SQLiteStore", request: Request) -> str:
     from i18npath.worktree import commit_contents, rules_left_out
 
-    scan = source.scan(request.progress)
     manifest = scan.manifest
     collections.deque(source.files(), 0)
     return commit_contents(
@@ -174,11 +158,11 @@ def _commit_source(source: OpenSource, store: "SQLiteStore", request: Request) -
     )
 
 
-def _only(request: Request, tree: LocalTree) -> frozenset[str] | None:
+def listed_paths(request: Request, tree: LocalTree) -> frozenset[str] | None:
     return internal_paths(request.paths, tree.settings.names) if request.paths else None
 
 
-def _heed(problems: list[Problem], request: Request) -> None:
+def heed(problems: list[Problem], request: Request) -> None:
     if has_errors(problems) or (request.strict and problems):
         raise InputError(*problems)
     send(problems, request.report)

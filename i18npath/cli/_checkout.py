@@ -2,7 +2,7 @@
 
 import argparse
 
-from i18npath._operations._snapshots import checkout
+from i18npath._operations._checkout import checkout
 from i18npath.cli._console import Console
 from i18npath.cli._options import (
     add_conversion_options,
@@ -29,7 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_store_option(parser)
     add("--base", metavar="ID", help=_("what the directory holds now; by default, as it remembers"))
     add("--force", action="store_true", help=_("discard local changes and whatever is in the way"))
-    add_only_option(parser, _("write this path, and leave the rest as it is; may be repeated"))
+    add_only_option(
+        parser, _("write this path, given from the root, and leave the rest; may be repeated")
+    )
     add_conversion_options(parser)
     add_exclusion_options(parser)
     add_source_options(parser)

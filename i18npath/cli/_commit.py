@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--base", metavar="ID", help=_("the snapshot that supplies what this file system lacks")
     )
     add_only_option(
-        parser, _("commit this path, and keep the rest as in the base; may be repeated")
+        parser, _("commit this path, given from the root, and keep the rest; may be repeated")
     )
     add_scan_options(parser)
     parser.epilog = examples(
