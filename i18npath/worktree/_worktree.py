@@ -178,7 +178,10 @@ def _in_form(path: str, settings: Settings) -> str:
 
 
 def _paths(paths: Iterable[str] | None, name: str, settings: Settings) -> frozenset[str] | None:
-    return None if paths is None else frozenset(_in_form(p, settings) for p in strings(paths, name))
+    """A directory may end with a slash, as it does in a status."""
+    if paths is None:
+        return None
+    return frozenset(_in_form(p.removesuffix("/") or p, settings) for p in strings(paths, name))
 
 
 def _with_sizes(on_progress: OnProgress | None, progress: Callable[[int], object]) -> OnProgress:

@@ -165,3 +165,11 @@ def test_a_listed_path_beneath_a_file_does_not_revert_that_file(memory, work):
     write_tree(work, {"a": "mine"})
     Worktree(work, UNIX, only=["a/b"]).plan_checkout(base, memory, base=base, force=True).apply()
     assert read_tree(work) == {"a": b"mine"}
+
+
+def test_what_a_status_lists_can_be_committed_as_it_is_spelled(memory, work):
+    commit_tree(memory, work, {"a": "1"}, remember=True)
+    (work / "empty").mkdir()
+    added = Worktree(work, UNIX).status().changes.added
+    assert added == ("empty/",)
+    assert "empty" in committed(memory, work, added).directories
