@@ -1,5 +1,7 @@
-/* The C twin of `_line_ends.unify_in_python`, which states what it does. */
+/* The C twins of `_line_ends.unify_in_python` and `_triples.find_triples_in_python`, which state
+   what they do. */
 
+#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
 #include "_bytes.h"
@@ -50,7 +52,42 @@ static PyObject *unify(PyObject *Py_UNUSED(module), PyObject *input)
     return Py_BuildValue("Ni", result, seen);
 }
 
-static PyMethodDef methods[] = {{"unify", unify, METH_O, NULL}, {NULL, NULL, 0, NULL}};
+static inline uint8_t starts_triples(const uint8_t *at)
+{
+    uint8_t leads = (at[0] ^ 0xe0) | (at[3] ^ 0xe0);
+    uint8_t tails = (at[1] ^ 0x80) | (at[2] ^ 0x80) | (at[4] ^ 0x80) | (at[5] ^ 0x80);
+    return (uint8_t)((leads & 0xf0) | (tails & 0xc0)) == 0;
+}
+
+/* A whole block is tested without a branch, so that compilers vectorize that. */
+static PyObject *find_triples(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    enum { BLOCK = 128, LENGTH = 6 };
+    const uint8_t *data;
+    Py_ssize_t size, at, end;
+    if (!PyArg_ParseTuple(arguments, "y#nn", &data, &size, &at, &end))
+        return NULL;
+    if (at < 0 || at > size || end < 0 || end > size)
+        return PyErr_Format(PyExc_ValueError, "the range is not within the data");
+    for (; end - at >= BLOCK + LENGTH; at += BLOCK) {
+        const uint8_t *block = data + at;
+        uint8_t found = 0;
+        for (size_t step = 0; step < BLOCK; step++)
+            found |= starts_triples(block + step);
+        if (found)
+            break;
+    }
+    for (; end - at >= LENGTH; at++)
+        if (starts_triples(data + at))
+            return PyLong_FromSsize_t(at);
+    return PyLong_FromLong(-1);
+}
+
+static PyMethodDef methods[] = {
+    {"unify", unify, METH_O, NULL},
+    {"find_triples", find_triples, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL},
+};
 static PyModuleDef_Slot slots[] = {
 #ifdef Py_GIL_DISABLED
     {Py_mod_gil, Py_MOD_GIL_NOT_USED},

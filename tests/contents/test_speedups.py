@@ -1,4 +1,4 @@
-"""The C function and the Python one that stands in for it give the same answers."""
+"""The C functions and the Python ones that stand in for them give the same answers."""
 
 import itertools
 
@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath.contents._line_ends import unify_in_python
+from i18npath.contents._triples import find_triples_in_python
 
 speedups = pytest.importorskip("i18npath.contents._speedups", reason="built without a C compiler")
 
@@ -27,3 +28,14 @@ def test_every_short_input():
 def test_runs_across_blocks_and_beyond_a_counters_range(runs):
     data = b"".join(piece * count for piece, count in runs)
     assert speedups.unify(data) == unify_in_python(data)
+
+
+def test_both_searches_find_two_triples_at_any_place_and_nothing_less():
+    pair = "日本".encode()
+    flawed = [pair[:at] + byte + pair[at + 1 :] for at in range(6) for byte in (b"a", b"\xf0")]
+    for before in range(300):
+        data = b"\x82" * before + pair + b"\xe0" * 140
+        for find in (speedups.find_triples, find_triples_in_python):
+            assert find(data, 0, len(data)) == find(data, before, before + 6) == before
+            assert find(data, 0, before + 5) == find(data, before + 1, len(data)) == -1
+            assert find(data.replace(pair, b"\n".join(flawed)), 0, len(data)) == -1

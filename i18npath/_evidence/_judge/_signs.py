@@ -6,23 +6,22 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 from i18npath.charsets import Charset, Utf8Probe, codec_of, is_legacy, reads_as_one
-from i18npath.contents import marked_charset
+from i18npath.contents import find_triples, marked_charset
 
 _LONGEST_LINE = 4096
 _SHORTEST_PLAIN = 16
 _NOT_PLAIN = re.compile(rb"[\0-\x08\x0b\x0e-\x1a\x1c-\x1f]")
 _NOT_CONTROLS = bytes([*range(0x80), *range(0xA0, 0x100)])
-# Each byte as its part in UTF-8: a letter, a continuation, or the lead of é, a pair or a triple.
+# Each byte as its part in UTF-8: a letter, a continuation, or the lead of é or of another pair.
 _PARTS = (
     bytes(b"."[0] if not chr(byte).isalpha() else b"l"[0] for byte in range(0x80))
     + b"c" * 64
     + b"..2e"
     + b"2" * 28
-    + b"3" * 16
-    + b"." * 16
+    + b"." * 32
 )
 # A file has many lines, so one of them needs more UTF-8 than a whole file does to rule out chance.
-_TWO_TRIPLES, _FOUR_PAIRS, _ACCENT_IN_WORD = b"3cc3cc", b"2c2c2c2c", b"llec"
+_FOUR_PAIRS, _ACCENT_IN_WORD = b"2c2c2c2c", b"llec"
 
 
 class Signs:
@@ -46,7 +45,8 @@ class Signs:
 
     def watch(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """Pass the chunks on. The signs are complete when the last has been taken."""
-        name, needles = self.charset.name, _needles(self.charset)
+        name = self.charset.name
+        has_lines = is_legacy(self.charset) and codec_of(self.charset).extends_ascii
         for chunk in chunks:
             self._head += chunk[: 4 - len(self._head)]
             self._last, self._size = chunk[-1:] or self._last, self._size + len(chunk)
@@ -55,7 +55,7 @@ class Signs:
             self._is_plain = self._is_plain and not _NOT_PLAIN.search(chunk)
             if name.startswith("ISO-8859-") and chunk.translate(None, _NOT_CONTROLS):
                 self.has_controls = True
-            if needles and self.utf8_line is None:
+            if has_lines and self.utf8_line is None:
                 self._take_lines(chunk)
             yield chunk
         self.utf8.add(b"", final=True)
@@ -95,19 +95,20 @@ def reads_ascii_lines(charset: Charset) -> bool:
 
 
 @functools.cache
-def _needles(charset: Charset) -> tuple[bytes, ...]:
-    if not (is_legacy(charset) and codec_of(charset).extends_ascii):
-        return ()
-    # A CJK file that gains a line of UTF-8 gains it in its own script, which takes triples.
-    is_cjk = reads_as_one(charset, b"\xc4\xbf") or reads_as_one(charset, b"\x88\x9f")
-    return (_TWO_TRIPLES,) if is_cjk else (_TWO_TRIPLES, _FOUR_PAIRS, _ACCENT_IN_WORD)
+def _is_cjk(charset: Charset) -> bool:
+    """A CJK file that gains a line of UTF-8 gains it in its own script, which takes triples."""
+    return reads_as_one(charset, b"\xc4\xbf") or reads_as_one(charset, b"\x88\x9f")
 
 
 def _first_utf8_line(data: bytes, end: int, charset: Charset) -> tuple[int, bytes] | None:
-    parts, found = data.translate(_PARTS), []
-    for needle in _needles(charset):
+    searches = [functools.partial(find_triples, data)]
+    if not _is_cjk(charset):
+        parts = data.translate(_PARTS)
+        searches += [functools.partial(parts.find, each) for each in (_FOUR_PAIRS, _ACCENT_IN_WORD)]
+    found = []
+    for find in searches:
         stop = 0
-        while (at := parts.find(needle, stop, end)) >= 0:
+        while (at := find(stop, end)) >= 0:
             start, stop = data.rfind(b"\n", 0, at) + 1, data.index(b"\n", at)
             if stop - start <= _LONGEST_LINE and Utf8Probe(data[start:stop]).rules_out(charset):
                 found.append((start, data[start:stop].rstrip(b"\r")))
