@@ -40,6 +40,7 @@ def git(line):
         pytest.param(line, marks=needs(line.split()[0], *others))
         for line, *others in [
             ("tar --format=gnu --sparse -c",),
+            ("tar --format=gnu --incremental -c",),
             ("tar --format=gnu --label=volume -cj", "bzip2"),
             ("tar --format=pax --sparse -cJ", "xz"),
             ("tar --format=oldgnu --zstd -c", "zstd"),

@@ -7,6 +7,7 @@ the files that are converted.
 import contextlib
 import functools
 import io
+import re
 import stat
 import tarfile
 import tempfile
@@ -24,6 +25,7 @@ from i18npath.problems import InputError, Problem, _, error, visible
 
 _IN_MEMORY = 8 << 20
 _GNU_VOLUME, _GNU_DIRECTORY = b"V", b"D"
+_OCTAL_TIME = re.compile(rb"([0-7]{11})\0")
 
 
 class _Content(NamedTuple):
@@ -86,6 +88,7 @@ class TarReader:
                 if info.size < 0 or self._tar.offset <= info.offset:
                     raise tarfile.ReadError
                 self._tar.members.clear()  # type: ignore[attr-defined]
+                info.name = _own_name(info, stream.latest)
                 yield info
         except InputError:
             raise
@@ -150,6 +153,14 @@ class TarReader:
                 raise
             self._spooled = at
         return _open_part(self._spool, 0, size)
+
+
+def _own_name(info: tarfile.TarInfo, header: bytes) -> str:
+    """`tar --incremental` writes a time where ustar has a prefix, and `tarfile` joins that on."""
+    name = info.name.rstrip("/") if info.type == _GNU_DIRECTORY else info.name
+    if header[257:265] == tarfile.GNU_MAGIC and (time := _OCTAL_TIME.match(header, 345)):
+        return name.removeprefix(f"{time[1].decode()}/")
+    return name
 
 
 def _open_part(file: IO[bytes], start: int, size: int) -> IO[bytes]:
