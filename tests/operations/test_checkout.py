@@ -57,3 +57,7 @@ def test_a_path_from_a_subdirectory_commits_no_other_file(monkeypatch, path):
     assert "error[ambiguous-path]" in command("commit", "--only", path, status=1).err
     command("commit", "--only", "doc/a")
     assert command("verify", status=1).out == "changed  a\n"
+
+
+def test_a_file_is_no_place_to_unpack_into():
+    assert "error[no-directory]" in command("checkout", archive({"a": b""}), "a.tar", status=2).err

@@ -22,6 +22,8 @@ _ATTEMPTS = 100
 
 
 def make_home(directory: Directory) -> None:
+    if os.path.isfile(directory.root):
+        directory.require()
     home = directory.path(HOME)
     if is_link(home) or os.path.isfile(home):
         message = _("this name is reserved for the work tree's own directory")
