@@ -22,6 +22,6 @@ from i18npath.contents._hints import (
     suggest_charset,
 )
 from i18npath.contents._line_ends import LineRule, count_line_ends, looks_binary, stored_line_ends
-from i18npath.contents._triples import find_triples
+from i18npath.contents._searches import find_triples
 
 __all__ = ["Conversion", "LineRule"]

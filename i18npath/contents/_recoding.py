@@ -16,7 +16,14 @@ from i18npath.charsets import (
     unchecked_encoder,
 )
 from i18npath.contents import _hints
+from i18npath.contents._searches import walks_to_end
 from i18npath.problems import InputError, Problem, Report, _, error, warning
+
+# Only a code in NEC's rows or IBM's first can be a second spelling, so these get width 0.
+_CP932_WIDTHS = bytes(
+    0 if byte in b"\x87\xed\xee\xfa" else 2 if 0x81 <= byte <= 0x9F or 0xE0 <= byte <= 0xFC else 1
+    for byte in range(256)
+)
 
 
 def read_charset(
@@ -113,6 +120,10 @@ class _Restoration:
         self._bytes = Lockstep(b"")
 
     def check(self, chunk: bytes, text: str, final: bool) -> Problem | None:
+        starts_whole = not self._bytes.expected
+        if self._charset.name == "CP932" and starts_whole and walks_to_end(chunk, _CP932_WIDTHS):
+            self._bytes.position += len(chunk)
+            return None
         try:
             written = self._encode(text, final)
         except UnicodeError:

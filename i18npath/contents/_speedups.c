@@ -1,5 +1,5 @@
-/* The C twins of `_line_ends.unify_in_python` and `_triples.find_triples_in_python`, which state
-   what they do. */
+/* The C twins of `_line_ends.unify_in_python` and of the functions in `_searches.py`, which
+   state what they do. */
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -83,9 +83,23 @@ static PyObject *find_triples(PyObject *Py_UNUSED(module), PyObject *arguments)
     return PyLong_FromLong(-1);
 }
 
+static PyObject *walks_to_end(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const uint8_t *data, *widths;
+    Py_ssize_t size, count, at = 0;
+    if (!PyArg_ParseTuple(arguments, "y#y#", &data, &size, &widths, &count))
+        return NULL;
+    if (count != 256)
+        return PyErr_Format(PyExc_ValueError, "there must be a width for every byte");
+    while (at < size && widths[data[at]])
+        at += widths[data[at]];
+    return PyBool_FromLong(at == size);
+}
+
 static PyMethodDef methods[] = {
     {"unify", unify, METH_O, NULL},
     {"find_triples", find_triples, METH_VARARGS, NULL},
+    {"walks_to_end", walks_to_end, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 static PyModuleDef_Slot slots[] = {

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from i18npath.charsets import lookup_charset
+from i18npath.contents import Conversion, _recoding
 from i18npath.contents._line_ends import unify_in_python
-from i18npath.contents._triples import find_triples_in_python
+from i18npath.contents._searches import find_triples_in_python
 
 speedups = pytest.importorskip("i18npath.contents._speedups", reason="built without a C compiler")
 
@@ -39,3 +41,19 @@ def test_both_searches_find_two_triples_at_any_place_and_nothing_less():
             assert find(data, 0, len(data)) == find(data, before, before + 6) == before
             assert find(data, 0, before + 5) == find(data, before + 1, len(data)) == -1
             assert find(data.replace(pair, b"\n".join(flawed)), 0, len(data)) == -1
+
+
+def test_every_code_of_cp932_that_skips_the_second_encoding_would_survive_it():
+    codes = [*map(bytes, zip(range(256))), *(n.to_bytes(2) for n in range(0x8100, 0xFD00))]
+    skipped = [code for code in codes if speedups.walks_to_end(code, _recoding._CP932_WIDTHS)]
+    data = b"".join(code for code in skipped if "\ufffd" not in code.decode("cp932", "replace"))
+    assert {b"\x82\xed", b"\x83\x87", b"\xfb\xfc"} <= set(skipped)
+    assert lookup_charset("CP932").encode(data.decode("cp932")) == data
+
+
+def test_a_second_spelling_has_its_offset_wherever_the_text_is_cut():
+    data = b"a\x82\xed\x83\x87\n\x87\x90b"
+    for cut in range(len(data)):
+        problems = []
+        list(Conversion("CP932").to_internal([data[:cut], data[cut:]], problems.append))
+        assert [problem.offset for problem in problems] == [6]
