@@ -24,6 +24,7 @@ from i18npath.pipeline._survey import Survey
 from i18npath.problems import InputError, Problem
 
 Spelled = TypeVar("Spelled", bound=str | bytes)
+_SEARCHED_AT_ONCE = 400
 
 
 class PathList(NamedTuple, Generic[Spelled]):
@@ -70,14 +71,22 @@ def _spelled(entry: Entry) -> str | bytes:
 def list_names(paths: Sequence[str | bytes], settings: Settings) -> PathList[str | bytes]:
     """Take a flat list, in which a directory may lack its slash, as a source without contents."""
     raws = [raw_bytes(path) if isinstance(path, str) else path for path in paths]
-    joined = b"/%b/" % b"/".join(raws)
-    has_bookkeeping = any(b"/%b/" % n.encode() in joined for n in (*BOOKKEEPING, OLD_MONOTONE))
-    if not (has_bookkeeping or settings.exclude or settings.only is not None):
+    if not (settings.exclude or settings.only is not None or _has_bookkeeping(raws)):
         return PathList(paths, [])
     parents = {raw.rpartition(b"/")[0] for raw in raws}
     kinds = [Kind.DIRECTORY if r in parents or r.endswith(b"/") else Kind.FILE for r in raws]
     entries = [Entry(path, kind=kind) for path, kind in zip(paths, kinds, strict=True)]
     return list_entries(entries, settings._replace(gitignore=False))
+
+
+def _has_bookkeeping(raws: list[bytes]) -> bool:
+    names = [name.encode() for name in (*BOOKKEEPING, OLD_MONOTONE)]
+    for start in range(0, len(raws), _SEARCHED_AT_ONCE):
+        joined = b"/%b/" % b"/".join(raws[start : start + _SEARCHED_AT_ONCE])
+        # A search for the bare name skips ahead much faster than one that ends in a slash.
+        if any(name in joined and b"/%b/" % name in joined for name in names):
+            return True
+    return False
 
 
 def legacy_doubts(paths: Sequence[str | bytes], names: NameConverter) -> list[Problem]:

@@ -21,7 +21,7 @@ from i18npath.portability._check._deceptive import Lookalikes, hidden_characters
 from i18npath.portability._check._names import Screen, length_problems, name_problems
 from i18npath.portability._check._tree import Directory, build_tree
 from i18npath.portability._check._windows import WindowsDoubts
-from i18npath.portability._profiles._folding import loose_key
+from i18npath.portability._profiles._folding import loose_key, loose_keys
 from i18npath.portability._profiles._profile import Profile, Unit
 from i18npath.portability._profiles._targets import Targets, resolve_targets
 from i18npath.problems import InputError, Problem, _, in_order, visible, warning
@@ -56,7 +56,9 @@ def check_paths(
 
 
 def _below(above: _Lengths, name: str) -> _Lengths:
-    utf8, utf16 = Unit.UTF8.measure(name), Unit.UTF16.measure(name)
+    utf8 = utf16 = len(name)
+    if not name.isascii():
+        utf8, utf16 = Unit.UTF8.measure(name), Unit.UTF16.measure(name)
     return above[0] + utf8 + 1, above[1] + utf16 + 1, above[2] + len(name) + 1
 
 
@@ -106,11 +108,11 @@ class Checker:
         names = [*directory.files, *directory.directories]
         if not names:
             return
-        keys = list(map(loose_key, names))
+        keys = loose_keys(names)
         reported: dict[str, list[frozenset[str]]] = {}
         if len(set(keys)) < len(keys):
             names = list(dict.fromkeys(names))
-            keys = list(map(loose_key, names))
+            keys = loose_keys(names)
             yield from self._collisions(directory, names, reported)
 
         foreign = list(itertools.filterfalse(str.isascii, names))
@@ -129,7 +131,8 @@ class Checker:
                     name, directory.path, lengths, self._root_length, self._profiles
                 )
         yield from self._windows.of_names(names, directory.path)
-        yield from self._garbled(directory, foreign)
+        if foreign:
+            yield from self._garbled(directory, foreign)
         if foreign and shapes:
             for group in shapes.groups(names, foreign, are_plain=are_plain):
                 if not any(known.issuperset(group) for known in reported.get(group[0], ())):

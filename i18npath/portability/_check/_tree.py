@@ -51,12 +51,17 @@ def build_tree(
             if problem := _refusal(path):
                 problems.append(problem)
                 continue
-            directory = known[head] = (
-                reduce(Directory.child, head.split("/"), root) if head else root
-            )
+            directory = known[head] = _descend(known, head)
         if name or not slash:
             directory.files.append(name)
     return root
+
+
+def _descend(known: dict[str, Directory], path: str) -> Directory:
+    above, _slash, name = path.rpartition("/")
+    if path and above in known:
+        return known[above].child(name)
+    return reduce(Directory.child, path.split("/"), known[""]) if path else known[""]
 
 
 def _refusal(path: str) -> Problem | None:
