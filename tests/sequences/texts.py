@@ -83,7 +83,7 @@ def opened(data, expected, charsets):
 
 
 def typed_lines(data, words, charsets):
-    """Return the lines of prose in a file, or None if no one charset makes all of it what was typed."""
+    """Return the lines of prose in a file, or None if no one charset reads it all as typed."""
     word = "|".join(words)
     prose = rf"// \d+{FOREIGN}?:(?: (?:{word})){{3}}"
     known = re.compile(rf"{prose}|call\([\w, ]+\);|[<=>]{{7}}[ -~]*")

@@ -184,7 +184,7 @@ class Twins(Editing):
     # What must hold.
 
     def is_intact(self):
-        """After a difference: is nothing of ours garbled, and is each line where the twin has it?"""
+        """Say whether nothing of ours is garbled, and each line is where the twin has it."""
         found = []
         for driver in (self.ours, self.twin):
             files, (head, *index), underway = View.of(driver)
