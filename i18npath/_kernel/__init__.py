@@ -21,7 +21,6 @@ from i18npath._kernel._quick import (
     list_directory,
     list_stamped,
 )
-from i18npath._kernel._reading import Outcome, hash_fully
 from i18npath._kernel._stamps import (
     NEVER_SETTLED,
     NO_STAMP,
@@ -37,6 +36,10 @@ from i18npath._kernel._stamps import (
 from i18npath._kernel._twin import is_link
 
 if TYPE_CHECKING:
+    from i18npath._kernel._reading import Outcome, hash_fully
     from i18npath._kernel._writing import NewFile, write_quickly, writes_quickly
 else:
-    __getattr__ = lazily(__name__, {"_writing": "NewFile write_quickly writes_quickly"})
+    __getattr__ = lazily(
+        __name__,
+        {"_reading": "Outcome hash_fully", "_writing": "NewFile write_quickly writes_quickly"},
+    )

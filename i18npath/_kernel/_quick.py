@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from i18npath._ids import Hash
 from i18npath._kernel._pool import threads_of
 from i18npath._kernel._twin import AS_IS, CLASS_SETS, CONTROL, DECLINE, HIGH, UNIFY, Converted
-from i18npath.contents import Conversion, quick_internal
+from i18npath.contents import NO_CONVERSION, Conversion, quick_internal
 from i18npath.contents._line_ends import CR, CRLF, LF, NUL
 from i18npath.pipeline import CHUNK_SIZE, Children
 
@@ -137,6 +137,8 @@ def _described(describe: Callable[[Conversion], bytes], rule: Conversion, _from_
 
 def _table(conversion: Conversion) -> bytes:
     """Learn the rule from `contents`, where it lives, by trying an example of each set."""
+    if conversion == NO_CONVERSION:
+        return bytes([AS_IS]) * CLASS_SETS
     table = bytes(_action(conversion, classes) for classes in range(CONTROL))
     # How many control characters there are may matter, and a class cannot tell.
     return table + bytes(

@@ -12,11 +12,10 @@ from i18npath.attributes._gitattributes import (
     git_attributes,
     parse_gitattributes,
 )
-from i18npath.attributes._matcher import Matches
 from i18npath.attributes._meaning import KEYS, git_conversion, git_line_rule
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._mt_rules import MtRules, RuleFile
-from i18npath.attributes._rules import InForce, Rule, check_size
+from i18npath.attributes._rules import InForce, Matches, Rule, check_size
 from i18npath.charsets import Environment
 from i18npath.contents import ATTRIBUTES_FILE, Conversion
 from i18npath.paths import join

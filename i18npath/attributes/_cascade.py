@@ -2,11 +2,13 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from i18npath.attributes._matcher import Matcher, Matches, Position
-from i18npath.attributes._rules import Pattern
+from i18npath.attributes._rules import Matches, Pattern
 from i18npath.paths import composed
+
+if TYPE_CHECKING:
+    from i18npath.attributes._matcher import Matcher, Position
 
 R = TypeVar("R", bound=Pattern)
 T = TypeVar("T")
@@ -16,8 +18,8 @@ _KEPT_APART = 4
 class _Layer(NamedTuple):
     """The rules of one file, or of several that lie one below the other."""
 
-    matcher: Matcher
-    position: Position
+    matcher: "Matcher"
+    position: "Position"
     files: int
 
 
@@ -90,6 +92,8 @@ class Cascade(Generic[R]):
 
         Of three layers of one size the older two are joined, once for all the directories below.
         """
+        from i18npath.attributes._matcher import Matcher
+
         matcher = Matcher(enumerate(rules, len(self.rules)), by_byte=self._by_byte)
         self.rules += rules
         # Tools copy one file into every directory. The nearest copy hides all those above.

@@ -6,10 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from i18npath.attributes._automaton import Automaton
 from i18npath.attributes._glob import bytewise, is_literal, tokens
-from i18npath.attributes._rules import Pattern
-
-Matches = tuple[int, ...]
-"""The numbers of the patterns that match one name, in no order."""
+from i18npath.attributes._rules import Matches, Pattern
 
 
 class _Literals:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from i18npath.attributes._cascade import Cascade, Resolved
-from i18npath.attributes._matcher import Matches
 from i18npath.attributes._meaning import setting_problems, specified_conversion
 from i18npath.attributes._mt_attrs import MT_ATTRS, parse_mt_attrs, pattern_problem
-from i18npath.attributes._rules import InForce, Rule, Setting, collected
+from i18npath.attributes._rules import InForce, Matches, Rule, Setting, collected
 from i18npath.charsets import Environment
 from i18npath.contents import NO_CONVERSION, Conversion
 from i18npath.paths import composed

@@ -19,6 +19,9 @@ Setting = tuple[str, str | bool | None, int | None]
 InForce = dict[str, tuple[str | bool, str | None, int | None]]
 """The attributes of one path: for each key its value, file and line."""
 
+Matches = tuple[int, ...]
+"""The numbers of the patterns that match one name, in no order."""
+
 
 class Pattern(Protocol):
     @property

@@ -21,7 +21,6 @@ from i18npath.paths import (
     warn_of_legacy_name,
 )
 from i18npath.pipeline._folders import Children, Folder, Tree, beneath
-from i18npath.pipeline._selection import Selection
 from i18npath.pipeline._settings import Settings
 from i18npath.problems import InputError, Problem, _, code_points, os_problem, warning
 
@@ -50,7 +49,11 @@ class Survey:
         self.settings = settings
         self._notable = RULE_FILES | settings.bookkeeping
         self._names = names or settings.names
-        self._selection = None if settings.only is None else Selection(settings.only)
+        self._selection = None
+        if settings.only is not None:
+            from i18npath.pipeline._selection import Selection
+
+            self._selection = Selection(settings.only)
         self._filters = bool(settings.exclude or settings.gitignore or self._selection)
         self._rule_files: dict[str, bytes] = {}
         self._problems: list[Problem] = []

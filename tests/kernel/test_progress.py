@@ -9,7 +9,7 @@ import pytest
 from i18npath import InputError, OperationError
 from i18npath._kernel import _reading, pool
 from i18npath.pipeline import CHUNK_SIZE, Settings
-from i18npath.worktree._scan import _hashing
+from i18npath.worktree._scan import _declined
 from i18npath.worktree._worktree import resolved_worktree
 from tests.trees import UNIX, write_tree
 
@@ -30,7 +30,7 @@ def root(tmp_path_factory):
 
 @pytest.fixture(params=EXECUTORS)
 def scan(request, root, monkeypatch):
-    monkeypatch.setattr(_hashing, "_HUGE", SIZE)
+    monkeypatch.setattr(_declined, "_HUGE", SIZE)
     with EXECUTORS[request.param]() as executor:
         options = {"root": root, "settings": Settings(UNIX), "executor": executor}
         yield lambda listener: resolved_worktree(**options, on_progress=listener).scan()

@@ -163,7 +163,7 @@ def test_undecodable_names_are_judged_together_for_the_hint(tmp_path):
 
 def interfering(monkeypatch, action, times):
     """Run `action` just after a file has been read, the first so many times."""
-    real, left = _reading._hash_open_file, iter(range(times))
+    real, left = _reading.content_id, iter(range(times))
 
     def hash_then_act(*arguments):
         result = real(*arguments)
@@ -172,7 +172,7 @@ def interfering(monkeypatch, action, times):
         return result
 
     monkeypatch.setattr("i18npath._kernel._quick.QUICK_LIMIT", 0)
-    monkeypatch.setattr(_reading, "_hash_open_file", hash_then_act)
+    monkeypatch.setattr(_reading, "content_id", hash_then_act)
 
 
 def append(path):
