@@ -41,7 +41,12 @@ class Driver:
                     found[path[len(str(self.root)) + 1 :]] = file.read()
         return found
 
-    def stored(self):
+    def waiting(self):
+        """Return the files of the commits that a stopped rebase has yet to replay."""
+        tip = self.root / ".git/rebase-merge/orig-head"
+        return self.stored(tip.read_bytes().strip())[0] if tip.exists() else {}
+
+    def stored(self, tip=None):
         """Return the files of the current commit, and those of the index that are merged."""
         directory = f"{self.root}/.git"
 
@@ -56,7 +61,7 @@ class Driver:
                     listed(id, prefix + name + b"/") if S_ISDIR(mode) else [(prefix + name, id)]
                 )
 
-        tip = DiskRefsContainer(directory).follow(b"HEAD")[1]
+        tip = tip or DiskRefsContainer(directory).follow(b"HEAD")[1]
         head = listed(read(tip).tree, b"") if tip else []
         entries = Index(f"{directory}/index").items()
         index = [(path, each.sha) for path, each in entries if isinstance(each, IndexEntry)]

@@ -193,12 +193,12 @@ class Twins(Editing):
                     texts.typed_lines(each[path], self.words, self.charsets)
                     for path in each.keys() - {RULES}
                 ]
-                for each in (files, head, *index)
+                for each in (files, head, driver.waiting(), *index)
             ]
             if any(None in place for place in places):
                 return False
-            disk, committed = (set().union(*place) for place in places[:2])
-            found.append((disk, committed, underway))
+            disk, committed, waiting = (set().union(*place) for place in places[:3])
+            found.append((disk | waiting, committed, underway))
         (disk, committed, underway), (twins_disk, twins_committed, _underway) = found
         # A merge that has stopped at a conflict has yet to make its commit.
         return twins_disk <= disk and twins_committed <= committed | (disk if underway else set())
