@@ -163,6 +163,15 @@ class TestRanges:
         commit({"sub/c.txt": f"new\n{old}"}, "c.txt")
         assert findings("--git", f"{base}..HEAD") == [("mojibake", "a.txt", 1, 3)]
 
+    def test_a_baseline_accepts_a_new_file_but_no_new_place_in_an_old_one(self):
+        base = commit({"a.txt": "cafÃ©\n"})
+        commit({"a.txt": "cafÃ©\ncrÃ¨me\n", "new/b.txt": "cafÃ©\n"})
+        command("check", "--contents", "--write-baseline", "../known.json")
+        known = ("--baseline", "../known.json")
+        assert findings("--git", f"{base}..", *known) == [("mojibake", "a.txt", 2, 3)]
+        assert findings("--git", f"{base}..", *known, "--exempt", "a.txt") == []
+        assert findings("--git", f"{'0' * 40}..", *known) == []
+
     def test_a_new_name_is_compared_with_those_that_did_not_change(self):
         base = commit({"Doc/deep/a": "", "Ab": "", "ab": ""})
         commit({"doc/deep/b": "", "AB": ""})

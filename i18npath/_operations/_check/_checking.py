@@ -50,8 +50,8 @@ def check(
         if is_range(span := name.removeprefix(REVISION)):
             from i18npath._operations._check._commits import check_commits
 
-            paths, problems = check_commits(span, resolve(options), policy, options.jobs)
-            return _result(problems, paths, policy, is_whole=False)
+            paths, problems, added = check_commits(span, resolve(options), policy, options.jobs)
+            return _result(problems, paths, policy, is_whole=False, always_new=added)
     with open_source(name, options) as opened:
         listed = from_source(opened, policy.target)
         problems = _names(listed, policy)
@@ -164,7 +164,12 @@ def _with_directories(path: str) -> Iterable[str]:
 
 
 def _result(
-    found: Iterable[Problem], paths: Sequence[str | bytes], policy: Policy, *, is_whole: bool
+    found: Iterable[Problem],
+    paths: Sequence[str | bytes],
+    policy: Policy,
+    *,
+    is_whole: bool,
+    always_new: Collection[Problem] = (),
 ) -> CheckResult:
     """Only a check of the whole tree shows that a baseline's entry no longer applies."""
     placed = {_from_above(problem, policy.within): problem for problem in found}
@@ -173,7 +178,8 @@ def _result(
     if policy.baseline is not None:
         if is_whole and not policy.within:
             stale = stale_entries(policy.baseline, kept, functools.partial(_was_sought, policy))
-        kept = list(policy.baseline.new_problems(kept))
+        new = set(policy.baseline.new_problems(kept))
+        kept = [each for each in kept if each in new or placed[each] in always_new]
     return CheckResult(in_order([*map(placed.__getitem__, kept), *stale]), paths)
 
 

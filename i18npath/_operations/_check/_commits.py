@@ -62,9 +62,10 @@ def _above(path: bytes) -> Iterator[bytes]:
 
 def check_commits(
     span: str, settings: Settings, policy: Policy, jobs: int | None
-) -> tuple[list[bytes], list[Problem]]:
-    """Return the paths that the commits change, and the findings."""
+) -> tuple[list[bytes], list[Problem], set[Problem]]:
+    """Return the changed paths, the findings, and those of them that no baseline may accept."""
     tree, changed, problems = _Tree(None), set[bytes](), list[Problem]()
+    start: list[str] | None = None
 
     def names(paths: list[bytes]) -> Sequence[Problem]:
         listed, length = from_git(paths, settings), policy.root_length
@@ -72,6 +73,7 @@ def check_commits(
 
     with contextlib.closing(Blobs(".")) as blobs:
         for commit in commits_in(span):
+            start = commit.parents if start is None else start
             # A name can only clash with the siblings of itself, or of a directory above it.
             near = {at for each in commit.changes if not each.before for at in _above(each.path)}
             if len(commit.parents) > 1:
@@ -87,23 +89,31 @@ def check_commits(
                 found = Baseline.of(names(paths)).new_problems(found)
             if policy.contents and commit.changes:
                 job = Job(_Replaced(commit, settings, blobs), policy.charsets, True, jobs)
-                found = [*found, *_contents(commit, tree, settings, blobs, job)]
+                edited = {change.path for change in commit.changes}
+                found = [*found, *_contents(edited, tree, settings, blobs, job)]
             changed.update(change.path for change in commit.changes)
             problems += (_in_commit(problem, commit) for problem in found)
-    return sorted(changed), problems
+        added = set[Problem]()
+        if problems and start and policy.baseline and policy.contents:
+            # A baseline's entry stands for the places that the file had before the range.
+            at_fault = {composed(path) for problem in problems for path in problem.paths}
+            edited = {path for path in changed if _text(path, settings) in at_fault}
+            job = Job(lambda _file, _content: (), policy.charsets, jobs=jobs)
+            old = Baseline.of(_contents(edited, _Tree(start[0]), settings, blobs, job))
+            added = set(problems).difference(old.new_problems(problems))
+    return sorted(changed), problems, added
 
 
 def _contents(
-    commit: Commit, tree: _Tree, settings: Settings, blobs: Blobs, job: Job
+    changed: set[bytes], tree: _Tree, settings: Settings, blobs: Blobs, job: Job
 ) -> list[Problem]:
-    changed = {change.path for change in commit.changes}
     above = {directory for path in changed for directory in _above(path)}
     entries = []
     for path in changed.union(at + name for at in above for name in _SETTINGS_FILES):
-        mode, id = tree.directories[next(_above(path))].get(path, (b"", b""))
+        mode, id = tree.directories.get(next(_above(path)), {}).get(path, (b"", b""))
         if mode in FILE_MODES:
             entries.append(Entry(path, functools.partial(blobs.open, id)))
-    source = EntrySource(commit.id, settings, entries, internal=True)
+    source = EntrySource(tree.id or "", settings, entries, internal=True)
     files, wanted = list(source.files()), {_text(path, settings) for path in changed}
     check = ContentCheck(source, files, job)
     return check.problems([file for file in files if composed(file.path) in wanted])
