@@ -63,6 +63,11 @@ def test_hangul_is_found_though_cp932_lost_every_first_byte():
     )
 
 
+@pytest.mark.parametrize("meant", ["# 마지막 계층", "— none — or all", "June 14–16"])
+def test_cp932_is_found_though_it_dropped_a_byte_of_each_character(meant):
+    assert find_mojibake(meant.encode().decode("cp932", "ignore")).read_as == "CP932"
+
+
 def test_garbled_text_is_found_beside_sound_text():
     assert find_mojibake("Größe: cafÃ© crÃ¨me").meant == "é crè"
 
@@ -87,6 +92,10 @@ def test_garbled_text_is_found_beside_sound_text():
         "abcâîûÂÎÛ",
         "id为name",
         "ﾂｰﾙ",
+        "ｷｬｯｼｭ削除",
+        "ｺｰﾋｰｶｯﾌﾟ用",
+        "身を窶す",
+        "'窶': 1",
         "?あ?い ﾃｽﾄ?",
         "htmlﾃﾞｰﾀ",
         "àáâãäåæçèé",

@@ -37,6 +37,12 @@ _LIKELY = re.compile(
 _KANA_IN_WORD = re.compile("[ﾃﾄﾅ](?<=[a-z].)(?![ｦ-ﾟ])[?・]?")
 _HEADLESS = re.compile(r"(?:\?[\x80-\xbf]{2}){2}")
 _KANA_AFTER_LOSS = re.compile(r"\?[^\0-\x7f]?[｡-ｿ][^\0->@-\x7f]{0,60}")
+# Hangul with those bytes dropped: a word that starts with a small kana, or kana beside 80 or A0.
+_BROKEN_KANA = re.compile(
+    "[ｧ-ｯ](?<![ｦ-ﾟ\u3041-\u30ff].)[｡-ｿ]{1,2}[\u4e00-\u9fff]|[｡-ｿ][\x80\uf8f0]|\uf8f0[｡-ｿ]"
+)
+# A dash less its last byte. As a word, this ideograph needs kana or another ideograph beside it.
+_CUT_DASH = re.compile("窶(?<![^\0-\x7f].)(?![^\0-\x7f])(?:(?<= .)(?= )|(?<=[0-9].)(?=[0-9]))")
 _ASCII = bytes(range(128))
 _LOSS = re.compile(rf"\?{{0,3}}{LOST}[?{LOST}]*")
 _ALPHABETIC_RUN, _IDEOGRAPHIC = (
@@ -69,7 +75,7 @@ def as_utf_8(line: str, needs: Mapping[str, int]) -> list[Mojibake]:
 
 def _remnants(line: str) -> list[Mojibake]:
     """CP932 may leave no character whole, but what it leaves has a shape that no text has."""
-    found = _KANA_IN_WORD.search(line)
+    found = _KANA_IN_WORD.search(line) or _BROKEN_KANA.search(line) or _CUT_DASH.search(line)
     if not found and line.count("?") > 1 and _HEADLESS.search(line.translate(codes_of("CP932"))):
         found = _KANA_AFTER_LOSS.search(line)
     return [Mojibake(*found.span(), LOST, "UTF-8", "CP932", 0)] if found else []
