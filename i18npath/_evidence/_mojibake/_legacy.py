@@ -13,7 +13,7 @@ _WRITTEN_IN = ("CP1251", "CP866", "GBK", "CP932", "EUC-JP", "CP950", "CP949")
 _ORDINARY_BITS = 14
 # Western text has its accented letters singly or in pairs, and these scripts come in runs.
 _WESTERN = "[\x80-\u02dc\u2013-\u2122\u2500-\u259f]"
-_MAYBE_CROWDED = re.compile(
+MAYBE_CROWDED = re.compile(
     f"{_WESTERN}(?:[^\0-\x7f]{{2}}|[@-~]{_WESTERN}|[^\0-\x7f][@-~]{_WESTERN})"
 )
 _CROWDED = re.compile("[\xa1-\xff]{4}|(?:[\x81-\x9f][@-~\x80-\xfc]){2}")
@@ -21,7 +21,7 @@ _CROWDED = re.compile("[\xa1-\xff]{4}|(?:[\x81-\x9f][@-~\x80-\xfc]){2}")
 
 def as_legacy(line: str, needs: Mapping[str, int]) -> list[Mojibake]:
     believed = []
-    for read_as, need in needs.items() if _MAYBE_CROWDED.search(line) else ():
+    for read_as, need in needs.items() if MAYBE_CROWDED.search(line) else ():
         data = line.translate(codes_of(read_as))
         if not _CROWDED.search(data) or data.count("?") > line.count("?") or _is_list(line):
             continue

@@ -51,7 +51,8 @@ _ALPHABETIC_RUN, _IDEOGRAPHIC = (
 )
 
 
-def as_utf_8(line: str, needs: Mapping[str, int]) -> list[Mojibake]:
+def suspects(line: str) -> tuple[set[str], list[str]]:
+    """Name the charsets in which a stretch of the line is UTF-8, and those in which much is."""
     names = {name for run in _ALPHABETIC_RUN.findall(line) for name in _single_byte_suspects(run)}
     shattered = []
     for name in (*_LOSSY, *_EXACT) if _IDEOGRAPHIC.search(line) else ():
@@ -64,6 +65,11 @@ def as_utf_8(line: str, needs: Mapping[str, int]) -> list[Mojibake]:
                 [name] if 2 * whole >= high or _LIKELY.search(data.decode("latin-1")) else ()
             )
             shattered += [name] if 6 <= whole >= high - whole else []
+    return names, shattered
+
+
+def as_utf_8(line: str, needs: Mapping[str, int]) -> list[Mojibake]:
+    names, shattered = suspects(line)
     if not names:
         return _remnants(line)
     found = (_in_stretches(line, name, need) for name, need in needs.items() if name in names)

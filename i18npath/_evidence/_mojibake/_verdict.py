@@ -1,12 +1,15 @@
 """The misreadings that happen in practice, and how much evidence each needs."""
 
+import functools
 import unicodedata
 from typing import NamedTuple
 
 from i18npath._evidence._mojibake._cost import LOST
-from i18npath._evidence._mojibake._legacy import as_legacy
+from i18npath._evidence._mojibake._legacy import MAYBE_CROWDED, as_legacy
 from i18npath._evidence._mojibake._misreading import Mojibake
-from i18npath._evidence._mojibake._utf_8 import as_utf_8
+from i18npath._evidence._mojibake._utf_8 import as_utf_8, suspects
+
+_ASCII = bytes(range(128)).decode()
 
 
 class _Needs(NamedTuple):
@@ -36,11 +39,17 @@ def find_mojibake(line: str) -> Mojibake | None:
 def meant_name(name: str) -> str | None:
     """Repair one component of a path, if all of it is garbled and nothing of it was lost."""
     name = unicodedata.normalize("NFC", name)
-    found = _likeliest(name, _IN_NAMES)
+    found = _likeliest(name, _IN_NAMES) if _is_suspect(name.strip(_ASCII)) else None
     if found is None or not (name[: found.start] + name[found.end :]).isascii():
         return None
     meant = unicodedata.normalize("NFC", name[: found.start] + found.meant + name[found.end :])
     return meant if meant.isprintable() and LOST not in meant and "\\" not in found.meant else None
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _is_suspect(word: str) -> bool:
+    """The ASCII around a word raises no suspicion, and names that differ only there are common."""
+    return bool(suspects(word)[0] or MAYBE_CROWDED.search(word))
 
 
 def _likeliest(line: str, needs: _Needs) -> Mojibake | None:
