@@ -15,7 +15,7 @@ from i18npath._operations._snapshots import (
     listed_paths,
     names_source,
 )
-from i18npath._operations._sources import OpenSource, open_source
+from i18npath._operations._sources import ReadableSource, open_readable
 from i18npath.problems import InputError, Problem, _, error, warning
 
 
@@ -24,7 +24,7 @@ def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
     tree, problems = LocalTree(root, request.options), list[Problem]()
     with contextlib.ExitStack() as stack:
         if names_source(name, tree):
-            source = stack.enter_context(open_source(name, _reading_for(tree)))
+            source = stack.enter_context(open_readable(name, _reading_for(tree)))
             scan = source.scan(request.progress)
             if not (scan.manifest.files or force) and tree.state is not None:
                 message = _("the source has no files, as if the command that made it had failed")
@@ -71,7 +71,7 @@ def _empty(message: str, name: str) -> InputError:
     return InputError(error("empty-manifest", message, hint, name))
 
 
-def _not_unpacked(source: OpenSource) -> Iterator[Problem]:
+def _not_unpacked(source: ReadableSource) -> Iterator[Problem]:
     """People delete an archive that they have unpacked, and its history would go with it."""
     from i18npath._operations._entry_sources import ArchiveSource
 

@@ -11,7 +11,7 @@ from i18npath._operations._entry_sources import ArchiveSource
 from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
 from i18npath._operations._snapshots import find_manifest, names_source
-from i18npath._operations._sources import OpenSource, is_source, open_source
+from i18npath._operations._sources import ReadableSource, is_source, open_readable
 from i18npath.manifest import Manifest, ManifestDiff, diff
 from i18npath.pipeline._progress import OnProgress
 from i18npath.problems import OperationError, Report, _, error, send
@@ -21,7 +21,7 @@ class Compared(NamedTuple):
     """One side. A manifest that was saved has no source, but `tree`'s store may have its files."""
 
     manifest: Manifest
-    source: OpenSource | None
+    source: ReadableSource | None
     tree: LocalTree | None = None
 
 
@@ -80,7 +80,7 @@ def compare(
             if isinstance(side, Compared):
                 found.append(side)
                 continue
-            source = stack.enter_context(open_source(side, attrs.evolve(options, hash=hash)))
+            source = stack.enter_context(open_readable(side, attrs.evolve(options, hash=hash)))
             hash = source.settings.hash.name  # Two work trees may remember different ones.
             scan = source.scan(progress, base=base)
             send(scan.problems, report)

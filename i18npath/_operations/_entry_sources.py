@@ -7,7 +7,7 @@ import attrs
 
 from i18npath._operations._inputs import prerequisite
 from i18npath._operations._settings import Options, resolve
-from i18npath._operations._sources import REVISION, OpenSource, inner_repositories
+from i18npath._operations._sources import REVISION, ReadableSource, inner_repositories
 from i18npath.manifest import Manifest
 from i18npath.pipeline import (
     MAX_LINK_TARGET,
@@ -24,7 +24,7 @@ from i18npath.pipeline import (
 from i18npath.problems import OperationError, Report, discard, in_order, send
 
 
-class EntrySource(OpenSource):
+class EntrySource(ReadableSource):
     """Any list of entries. With `internal`, their contents are already in the internal form."""
 
     def __init__(

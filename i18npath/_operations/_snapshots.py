@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from i18npath._operations._inputs import prerequisite, read_file
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._settings import Options, internal_paths
-from i18npath._operations._sources import DirectorySource, OpenSource, is_source, open_source
+from i18npath._operations._sources import DirectorySource, ReadableSource, is_source, open_readable
 from i18npath._operations._store import git_clean_notice
 from i18npath.manifest import MAX_MANIFEST_SIZE, Manifest
 from i18npath.paths import absolute, raw_text
@@ -86,7 +86,7 @@ def find_manifest(name: str, tree: LocalTree, report: Report) -> Manifest:
 
 def commit(name: str | None, request: Request) -> Committed:
     """Store a source. Only a directory remembers that as its base."""
-    with open_source(name, request.options) as source:
+    with open_readable(name, request.options) as source:
         if isinstance(source, DirectorySource):
             heed([] if name else _meant_from_here(source.tree, request), request)
             return _commit_directory(source.tree, request)
@@ -142,7 +142,9 @@ def _commit_directory(tree: LocalTree, request: Request) -> Committed:
     return Committed(id, notice)
 
 
-def commit_source(source: OpenSource, scan: Scan, store: "SQLiteStore", request: Request) -> str:
+def commit_source(
+    source: ReadableSource, scan: Scan, store: "SQLiteStore", request: Request
+) -> str:
     from i18npath.worktree import commit_contents, rules_left_out
 
     manifest = scan.manifest

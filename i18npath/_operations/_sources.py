@@ -33,12 +33,8 @@ REVISION = "git:"
 class OpenSource(abc.ABC):
     """A tree of any kind, with the settings under which it is read. Use it in a `with`."""
 
-    survey: Survey
-    """Knows the tree's rules, once `files` has been read to its end."""
-
-    def __init__(self, name: str, settings: Settings) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.settings = settings
         self._opened = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -50,6 +46,17 @@ class OpenSource(abc.ABC):
     @abc.abstractmethod
     def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
         """Convert and hash the tree. `base` supplies what a file system cannot hold."""
+
+
+class ReadableSource(OpenSource):
+    """What our own commands need of a source besides its scan. None of it is public."""
+
+    survey: Survey
+    """Knows the tree's rules, once `files` has been read to its end."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        super().__init__(name)
+        self.settings = settings
 
     @abc.abstractmethod
     def paths(self, *, for_widget: bool = False) -> "PathList[str | bytes]":
@@ -92,6 +99,10 @@ class _Unchanged:
 
 def open_source(source: AnyPath | None = None, options: Options | None = None) -> OpenSource:
     """Open a directory, an archive or `git:REV`; by default, the work tree that we are in."""
+    return open_readable(source, options)
+
+
+def open_readable(source: AnyPath | None, options: Options | None) -> ReadableSource:
     name, options = os.fsdecode(source or ""), options or Options()
     if not (os.path.isfile(name) or _is_revision(name)):
         return DirectorySource(LocalTree(name, options))
@@ -115,7 +126,7 @@ def _is_revision(name: str) -> bool:
     return name.startswith(REVISION) and not os.path.lexists(name)
 
 
-class DirectorySource(OpenSource):
+class DirectorySource(ReadableSource):
     def __init__(self, tree: LocalTree) -> None:
         super().__init__(tree.root, tree.settings)
         tree.directory.require()

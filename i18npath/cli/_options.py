@@ -18,7 +18,7 @@ from i18npath.problems import InputError, OperationError, _
 
 if TYPE_CHECKING:
     from i18npath._operations._snapshots import Request
-    from i18npath._operations._sources import OpenSource
+    from i18npath._operations._sources import ReadableSource
     from i18npath.cli._console import Console
 
 
@@ -133,12 +133,12 @@ def options_from(args: argparse.Namespace) -> Options:
     return Options(**given)
 
 
-def open_named(args: argparse.Namespace) -> "OpenSource":
+def open_named(args: argparse.Namespace) -> "ReadableSource":
     """Open the SOURCE, or the revision of `--git`."""
-    from i18npath._operations._sources import open_source
+    from i18npath._operations._sources import open_readable
 
     if args.git is None:
-        return open_source(args.tree, options_from(args))
+        return open_readable(args.tree, options_from(args))
     from i18npath._operations._entry_sources import RevisionSource
 
     return RevisionSource(args.git, options_from(args))

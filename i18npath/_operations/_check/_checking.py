@@ -13,7 +13,7 @@ from i18npath._operations._check._names import Listed, check_names, from_git, fr
 from i18npath._operations._check._policy import Policy, is_allowed
 from i18npath._operations._entry_sources import EntrySource
 from i18npath._operations._settings import Options, resolve
-from i18npath._operations._sources import REVISION, OpenSource, open_source
+from i18npath._operations._sources import REVISION, ReadableSource, open_readable
 from i18npath.attributes import near_misses
 from i18npath.paths import AnyPath, composed, join, raw_bytes
 from i18npath.pipeline import Entry, OnProgress
@@ -52,7 +52,7 @@ def check(
 
             paths, problems, added = check_commits(span, resolve(options), policy, options.jobs)
             return _result(problems, paths, policy, is_whole=False, always_new=added)
-    with open_source(name, options) as opened:
+    with open_readable(name, options) as opened:
         listed = from_source(opened, policy.target)
         problems = _names(listed, policy)
         if policy.contents:
@@ -131,7 +131,7 @@ def _staged_files(
 
 
 def _files(
-    source: OpenSource,
+    source: ReadableSource,
     policy: Policy,
     options: Options,
     progress: OnProgress | None = None,

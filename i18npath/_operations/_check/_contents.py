@@ -8,7 +8,7 @@ from i18npath._evidence import _faults
 from i18npath._evidence._faults import Style, Subject, is_plain
 from i18npath._kernel import for_kernel, pool
 from i18npath._kernel._verbatim import read_quickly
-from i18npath._operations._sources import DirectorySource, OpenSource
+from i18npath._operations._sources import DirectorySource, ReadableSource
 from i18npath.charsets import Charset, LineEnd
 from i18npath.contents import ATTRIBUTES_FILE, Conversion
 from i18npath.pipeline import CHUNK_SIZE, OnProgress, Progress, SourceFile
@@ -56,7 +56,7 @@ class _Case(NamedTuple):
 class ContentCheck:
     """`files` are all that the source has yielded, since any may be an `.editorconfig`."""
 
-    def __init__(self, source: OpenSource, files: Sequence[SourceFile], job: Job) -> None:
+    def __init__(self, source: ReadableSource, files: Sequence[SourceFile], job: Job) -> None:
         self._source, self._job, self._done = source, job, 0
         self._problems: list[Problem] = []
         self._style: Callable[[str], Style] = lambda _path: _NO_STYLE

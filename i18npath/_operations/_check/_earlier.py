@@ -8,7 +8,7 @@ from i18npath._evidence._judge import text_of
 from i18npath._operations._check._contents import Earlier
 from i18npath._operations._entry_sources import RevisionSource
 from i18npath._operations._local_tree import LocalTree, enclosing
-from i18npath._operations._sources import REVISION, DirectorySource, OpenSource
+from i18npath._operations._sources import REVISION, DirectorySource, ReadableSource
 from i18npath.paths import composed, raw_text
 from i18npath.pipeline import Chunks, SourceFile
 from i18npath.problems import OperationError
@@ -16,7 +16,7 @@ from i18npath.problems import OperationError
 _HASHES = {40: "sha1", 64: "sha256"}
 
 
-def earlier_versions(source: OpenSource) -> contextlib.AbstractContextManager[Earlier]:
+def earlier_versions(source: ReadableSource) -> contextlib.AbstractContextManager[Earlier]:
     if isinstance(source, RevisionSource):
         return in_git(source.name.removeprefix(REVISION) + "^")
     if isinstance(source, DirectorySource):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from i18npath._operations._inputs import prerequisite, with_slashes
-from i18npath._operations._sources import OpenSource, inner_repositories
+from i18npath._operations._sources import ReadableSource, inner_repositories
 from i18npath.charsets import Charset, is_legacy, is_utf8
 from i18npath.pipeline import PathList, Settings, legacy_doubts, list_names
 from i18npath.portability import Advice, Checker, Profile
@@ -21,7 +21,7 @@ class Listed(NamedTuple):
     is_bare: bool = False
 
 
-def from_source(source: OpenSource, profiles: Sequence[Profile]) -> Listed:
+def from_source(source: ReadableSource, profiles: Sequence[Profile]) -> Listed:
     for_widget = any(profile.name == "widget" for profile in profiles)
     with prerequisite(source.name):
         return Listed(source.paths(for_widget=for_widget), source.settings)
