@@ -163,6 +163,13 @@ class TestRanges:
         commit({"sub/c.txt": f"new\n{old}"}, "c.txt")
         assert findings("--git", f"{base}..HEAD") == [("mojibake", "a.txt", 1, 3)]
 
+    def test_a_file_that_is_renamed_and_edited_brings_in_only_its_new_faults(self):
+        old = f"{JAPANESE}cafÃ©\n"
+        base = commit({"a.txt": old})
+        commit({"b.txt": f"{old}crÃ¨me\n", "unlike.txt": "cafÃ©\n"}, "a.txt")
+        expected = [("mojibake", "b.txt", 4, 3), ("mojibake", "unlike.txt", 1, 4)]
+        assert findings("--git", f"{base}..") == expected
+
     def test_a_baseline_accepts_a_new_file_but_no_new_place_in_an_old_one(self):
         base = commit({"a.txt": "cafÃ©\n"})
         commit({"a.txt": "cafÃ©\ncrÃ¨me\n", "new/b.txt": "cafÃ©\n"})

@@ -17,10 +17,11 @@ from i18npath.pipeline import Entry, Settings, SourceFile
 from i18npath.portability import Baseline
 from i18npath.problems import InputError, OperationError, Problem, _
 from i18npath.vcs import Blobs, Commit, commits_in
-from i18npath.vcs._git._running import FILE_MODES
+from i18npath.vcs._git._running import FILE_MODES, listed, run_git
 from i18npath.vcs._git_revision import SUBMODULE, tree_entries
 
 _SETTINGS_FILES = [name.encode() for name in (MT_ATTRS, GITATTRIBUTES, EDITORCONFIG)]
+_RENAMES = ("diff-tree", "-r", "-M", "--diff-filter=R", "--raw", "--no-abbrev", "-z")
 
 
 class _Tree:
@@ -68,8 +69,8 @@ def check_commits(
     start: list[str] | None = None
 
     def names(paths: list[bytes]) -> Sequence[Problem]:
-        listed, length = from_git(paths, settings), policy.root_length
-        return check_names(listed, policy.target, root_length=length, ignore=policy.ignore)
+        found, length = from_git(paths, settings), policy.root_length
+        return check_names(found, policy.target, root_length=length, ignore=policy.ignore)
 
     with contextlib.closing(Blobs(".")) as blobs:
         for commit in commits_in(span):
@@ -123,7 +124,7 @@ class _Replaced:
     """A file that is new under its path may have been moved, with its old faults."""
 
     def __init__(self, commit: Commit, settings: Settings, blobs: Blobs) -> None:
-        self._blobs = blobs
+        self._commit, self._settings, self._blobs = commit, settings, blobs
         moved: dict[bytes, tuple[bytes, ...]] = {}
         for gone in commit.removed:
             moved |= dict.fromkeys((*gone.before, posixpath.basename(gone.path)), gone.before)
@@ -135,8 +136,18 @@ class _Replaced:
         }
 
     def __call__(self, file: SourceFile, _content: Iterable[bytes]) -> Sequence[Iterable[bytes]]:
-        versions = map(self._blobs.chunks, dict.fromkeys(self._ids[composed(file.path)]))
-        return list(filter(_is_readable, versions))
+        ids = self._ids[path := composed(file.path)] or self._renamed.get(path, ())
+        return list(filter(_is_readable, map(self._blobs.chunks, dict.fromkeys(ids))))
+
+    @functools.cached_property
+    def _renamed(self) -> dict[str, tuple[bytes, ...]]:
+        """Only likeness shows a file that was both renamed and edited, and git measures that."""
+        commit = self._commit
+        if not commit.removed:
+            return {}
+        fields = listed(run_git(*_RENAMES, commit.parents[0], commit.id))
+        pairs = zip(fields[::3], fields[2::3], strict=True)
+        return {_text(path, self._settings): (record.split()[2],) for record, path in pairs}
 
 
 def _is_readable(version: Iterable[bytes]) -> bool:
