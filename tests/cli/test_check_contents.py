@@ -2,6 +2,7 @@ import codecs
 import json
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -105,6 +106,15 @@ def test_a_large_file_is_read_to_its_end_and_a_large_binary_is_passed_over():
     plain = b"a line of plain text\n" * 100_000
     write_tree(".", {"a.txt": plain + "cafÃ©".encode(), "b.bin": b"\0" + plain + b"\xe9"})
     assert findings() == [("mojibake", "a.txt", 100_001, 4)]
+
+
+@needs("git")
+def test_a_large_blob_can_be_left_half_read_while_workers_run():
+    """Forked workers hold git's pipes too, so git does not end when ours are closed."""
+    text = "é\n" + "a line of plain text\n" * 30_000
+    commit({f"{number}.txt": text for number in range(12)} | {"z.bin": bytes(4 << 20)})
+    arguments = ("check", "--git", "HEAD", "--contents", "--jobs", "2")
+    assert run(sys.executable, "-m", "i18npath", *arguments, timeout=120).stdout == b""
 
 
 def test_a_file_is_exempted_by_path_and_code():

@@ -92,5 +92,6 @@ def _unreadable(id: bytes) -> OperationError:
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
-    with process:  # Closing its pipes ends it, even in the middle of a blob.
-        pass
+    with process:
+        # Closing its pipes would not do: workers that were forked meanwhile hold them too.
+        process.kill()
