@@ -65,7 +65,7 @@ def hook_check_options(name: str) -> list[str] | None:
 def run_git_hook(name: str, argument: str) -> Synced:
     repository = vcs.Repository()
     environment = repository.environment()
-    if name == vcs.CONTENT_HOOK:
+    if name in vcs.CONTENT_HOOKS:
         return Synced(0, _shortened(vcs.staged_problems(repository, environment)))
     if not repository.has_work_tree:
         return Synced()

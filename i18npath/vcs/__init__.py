@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from i18npath.vcs._git._commits import Change, Commit, commits_in, is_range
     from i18npath.vcs._git._differences import work_tree_differences
     from i18npath.vcs._git._filter import serve
-    from i18npath.vcs._git._hooks import CONTENT_HOOK, NAME_HOOKS
+    from i18npath.vcs._git._hooks import CONTENT_HOOKS, NAME_HOOKS
     from i18npath.vcs._git._install import install, uninstall
     from i18npath.vcs._git._repository import Repository
     from i18npath.vcs._git._running import listed, run_git
@@ -32,7 +32,7 @@ else:
             "_git._commits": "Change Commit commits_in is_range",
             "_git._differences": "work_tree_differences",
             "_git._filter": "serve",
-            "_git._hooks": "CONTENT_HOOK NAME_HOOKS",
+            "_git._hooks": "CONTENT_HOOKS NAME_HOOKS",
             "_git._install": "install uninstall",
             "_git._repository": "Repository",
             "_git._running": "listed run_git",

@@ -89,6 +89,7 @@ def work(adopted, tmp_path):
         ["rebase main old"],
         ["switch old", "merge main"],
         ["rebase old"],
+        ["rebase --apply main old"],
     ],
     ids=", ".join,
 )
@@ -101,13 +102,63 @@ def test_branch_from_before_adoption_joins_in(work, commands):
     assert work.status() == ""
 
 
-def test_each_rebased_commit_is_converted_and_keeps_its_author_and_message(work):
+def test_each_rebased_commit_is_converted_and_keeps_its_author_message_and_notes(work):
     described = ("log", "-2", "--format=%an %ad %s")
     before = work.git(*described, "older").stdout
-    work.git("rebase", "main", "older")
+    work.git("notes", "add", "-m", "reviewed", "older")
+    work.git("-c", "notes.rewriteRef=refs/notes/commits", "rebase", "main", "older")
+    assert work.git("notes", "show").stdout == b"reviewed\n"
     assert work.git(*described).stdout == before
     assert [work.blob("new.txt", rev).decode() for rev in ("HEAD^", "HEAD")] == ["新\n", "新\n続\n"]
     assert (work.git("branch", "--show-current").stdout, work.status()) == (b"older\n", "")
+
+
+def test_patches_in_the_old_charset_do_not_leave_a_file_in_two(tmp_path):
+    lines = ["привет\n", *"1\n2\n3\n4\n", "мир\n", "окно\n"]
+    first, second, last = ("".join(lines[:end]) for end in (-2, -1, None))
+    work = Work.plain(tmp_path, {"a.txt": first.encode("cp1251")})
+    work.branch("old", {"a.txt": second.encode("cp1251")})
+    work.branch("older", {"a.txt": last.encode("cp1251")}, "old")
+    work.write({".mt-attrs": stanza("*.txt", "CP1251")})
+    work.ours("install")
+    work.commit({})
+    work.git("am", input=work.git("format-patch", "--stdout", "main..older").stdout)
+    assert [work.blob("a.txt", rev).decode() for rev in ("HEAD^", "HEAD")] == [second, last]
+    assert (work.read("a.txt"), work.status()) == (last.encode("cp1251"), "")
+
+
+def test_aborted_merge_does_not_have_other_people_s_commits_written_again(work, tmp_path):
+    work.git("merge", "--no-commit", "old")
+    assert work.git("commit", "-m", "", check=False).returncode
+    work.git("merge", "--abort")
+    work.git("clone", ".", tmp_path / "theirs")
+    theirs = Work(tmp_path / "theirs")
+    theirs.commit({"raw.txt": sjis("生\r\n")})
+    work.git("pull", theirs.root)
+    assert work.git("rev-parse", "HEAD").stdout == theirs.git("rev-parse", "HEAD").stdout
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ["add -A", "rebase --autostash old"],
+        ["add -A", "merge --autostash old"],
+        ["stash -u", "merge old", "stash pop"],
+    ],
+    ids=", ".join,
+)
+def test_stashed_adoption_comes_back_onto_newer_legacy_text(tmp_path, commands):
+    work = Work.plain(tmp_path, {"a.txt": "привет\n1\n2\n".encode("cp1251")})
+    text = "привет\n1\n2\nмир\n"
+    work.branch("old", {"a.txt": text.encode("cp1251")})
+    work.write({".mt-attrs": stanza("*.txt", "CP1251")})
+    work.ours("install")
+    for command in commands:
+        work.git(*command.split())
+    assert work.read("a.txt") == text.encode("cp1251")
+    work.ours("sync")
+    work.commit({})
+    assert (work.blob("a.txt"), work.status()) == (text.encode(), "")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a shell script")

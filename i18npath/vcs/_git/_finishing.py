@@ -1,10 +1,12 @@
-"""Finishing a merge, a pick or a rebase that took in files from before the rules.
+"""Finishing a merge, a pick, a rebase or `git am` that took in files from before the rules.
 
 Git filters only the files that both sides changed, and fixes a commit's tree before any hook runs.
 So the commit hook leaves a note, and when the command ends its new commits are written again with
-those blobs converted. A commit that is signed, or that another ref has, is never touched.
+those blobs converted. A commit that is signed, that another ref has, or that the command did not
+make, is never touched.
 """
 
+import itertools
 import os
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -17,6 +19,7 @@ from i18npath.vcs._git._commits import Change, split_changes
 from i18npath.vcs._git._merging import Merge
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._running import FILE_MODES, listed, run_git
+from i18npath.vcs._git._shortcuts import Unfinished
 from i18npath.vcs._git._work_tree import GitWorkTree
 from i18npath.vcs._git_revision import tree_entries
 
@@ -28,10 +31,10 @@ class _Mended(NamedTuple):
 
 
 def finish_commits(
-    repository: Repository, environment: Environment, noted: list[bytes]
+    repository: Repository, environment: Environment, noted: Unfinished
 ) -> set[bytes]:
-    """Convert what the commits after the first noted one took in, and name those files."""
-    commits = _own_commits(repository, noted[0])
+    """Convert what the noted commits took in, and name those files."""
+    commits = _own_commits(repository, noted)
     objects = [repository.git("cat-file", "commit", id) for id in commits]
     if any(b"\ngpgsig" in each.partition(b"\n\n")[0] for each in objects):
         return set()
@@ -40,12 +43,17 @@ def finish_commits(
     new_ids: dict[bytes, bytes] = {}
     with GitWorkTree(repository) as tree:
         merge = Merge(tree, WorkingFiles(tree, tree.wanted(environment)))
-        origins = _origins(repository, noted)
+        origins = _origins(repository, noted.sources)
         for commit, text in zip(commits, objects, strict=True):
             command = ("diff-tree", "-r", "-z", "-m", "--no-commit-id", "--no-renames", commit)
             changes, removed = split_changes(listed(repository.git(*command)))
+            before = {each.raw: each.id for each in mended.values()}
             for change in (*changes, *removed):
                 mended.pop(change.path, None)
+            changes = [
+                change._replace(before=tuple(before.get(id, id) for id in change.before))
+                for change in changes
+            ]
             if any(change.path == RULES_PATH for change in changes):
                 changes += _newly_ruled(tree, commit, environment)
             rules = tree.rules_of(commit, environment)
@@ -57,15 +65,20 @@ def finish_commits(
             reason = "i18npath: convert files from before the rules"
             repository.git("update-ref", "-m", reason, "HEAD", new_ids[commits[-1]], commits[-1])
             _follow_in_work_tree(tree, mended)
+            pairs = b"".join(b"%b %b\n" % pair for pair in new_ids.items())
+            repository.git("notes", "copy", "--for-rewrite=rebase", input=pairs, allow=[1])
     return paths
 
 
-def _own_commits(repository: Repository, since: bytes) -> list[bytes]:
+def _own_commits(repository: Repository, noted: Unfinished) -> list[bytes]:
+    """Go back from HEAD for as long as the commits are the noted ones, and list them in order."""
     refs = repository.git("for-each-ref", "--format=%(HEAD)%(objectname)").splitlines()
-    known = [since, *(ref[1:] for ref in refs if not ref.startswith(b"*"))]
+    known = [noted.sources[0], *(ref[1:] for ref in refs if not ref.startswith(b"*"))]
     question = b"HEAD\n" + b"".join(b"^" + id + b"\n" for id in known)
-    command = ("rev-list", "--reverse", "--first-parent", "--stdin")
-    return repository.git(*command, input=question, allow=[128]).split()
+    command = ("rev-list", "--first-parent", "--format=%T", "--stdin")
+    said = repository.git(*command, input=question, allow=[128]).split()
+    pairs = zip(said[1::3], said[2::3], strict=True)  # Each is `commit ID TREE`.
+    return [id for id, _tree in itertools.takewhile(lambda p: p[1] in noted.trees, pairs)][::-1]
 
 
 def _origins(repository: Repository, noted: list[bytes]) -> dict[bytes, list[bytes]]:

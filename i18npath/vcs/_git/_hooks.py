@@ -11,10 +11,13 @@ from i18npath.vcs._git._block import as_block, without_block
 from i18npath.vcs._git._repository import Repository
 
 NAME_HOOKS = ("pre-commit", "pre-merge-commit")
-# `--no-verify` does not skip this one, and merges, picks and rebases run it too.
-CONTENT_HOOK = "prepare-commit-msg"
-SYNC_HOOKS = ("post-checkout", "post-commit", "post-merge", "post-rewrite", "reference-transaction")
-HOOKS = (*NAME_HOOKS, CONTENT_HOOK, *SYNC_HOOKS)
+# `--no-verify` does not skip the first, and merges, picks and rebases run it too. `git am` does not.
+CONTENT_HOOKS = ("prepare-commit-msg", "pre-applypatch")
+SYNC_HOOKS = (
+    *("post-applypatch", "post-checkout", "post-commit", "post-merge", "post-rewrite"),
+    "reference-transaction",
+)
+HOOKS = (*NAME_HOOKS, *CONTENT_HOOKS, *SYNC_HOOKS)
 
 _KEPT = ".before-i18npath"
 _SHEBANG = b"#!/bin/sh\n"
@@ -22,7 +25,7 @@ _CHAIN = b'exec "$0%b" "$@"\n' % _KEPT.encode()
 _SHELL = rb"#![ \t]*(?:\S*/env[ \t]+)?(?:\S*/)?(?:ba|da|k|z)?sh(?:[ \t][^\r\n]*)?\n"
 _CONDITIONS = {
     **dict.fromkeys(NAME_HOOKS, _shortcuts.HAS_NAMES_TO_CHECK),
-    CONTENT_HOOK: _shortcuts.HAS_BLOBS_TO_CHECK,
+    **dict.fromkeys(CONTENT_HOOKS, _shortcuts.HAS_BLOBS_TO_CHECK),
     **dict.fromkeys(SYNC_HOOKS, _shortcuts.IS_UNSETTLED),
     "reference-transaction": _shortcuts.REBASE_ENDS_OR_RULES_ARRIVE,
 }
@@ -64,6 +67,10 @@ def may_rewrite(repository: Repository, hook: str, argument: str) -> bool:
     git_dir = repository.git_dir
     if hook == "post-rewrite":
         return argument == "rebase"
+    if hook == "post-applypatch":
+        patches = git_dir / "rebase-apply"
+        is_last = (patches / "next").read_bytes() == (patches / "last").read_bytes()
+        return is_last and not (patches / "rebasing").exists()
     if hook == "reference-transaction":
         head_name = git_dir / "rebase-merge/head-name"
         branch = head_name.read_bytes().strip() if head_name.exists() else b""

@@ -33,14 +33,24 @@ def write_attribute_lines(repository: Repository, *, remove: bool = False) -> No
 
 
 def rules_elsewhere(repository: Repository, environment: Environment) -> TreeRules:
-    """Find the rules that a branch without any will meet: those of the newest branch with some."""
+    """Find the rules that a branch without any will meet: the newest branch's, or a stash's."""
     options = (f"--count={_MOST_REFS}", "--sort=-committerdate", "--format=%(objectname)")
     tips = repository.git("for-each-ref", *options, "refs/heads", "refs/remotes").split()
+    tips += _stashes(repository)
     question = b"".join(tip + b":" + RULES_PATH + b"\n" for tip in tips)
     answers = repository.git("cat-file", "--batch-check", input=question, allow=[128]).splitlines()
     found = (tip for tip, answer in zip(tips, answers, strict=False) if b" blob " in answer)
     with GitWorkTree(repository) as tree:
         return tree.rules_of(next(found, b"HEAD"), environment)
+
+
+def _stashes(repository: Repository) -> list[bytes]:
+    """An adoption may be stashed before it is committed. A third parent has the untracked files."""
+    command = ("rev-list", "--walk-reflogs", f"--max-count={_MOST_REFS}", "refs/stash", "--")
+    notes = repository.git_dir.glob("rebase-*/autostash")
+    found = [b"MERGE_AUTOSTASH", *(note.read_bytes().strip() for note in notes)]
+    found += repository.git(*command, allow=[128]).split()
+    return [stash + parent for stash in found for parent in (b"", b"^3")]
 
 
 def refuse_other_conversions(

@@ -6,6 +6,7 @@ the shell starts Python unless they show that it has nothing to do.
 
 import contextlib
 from pathlib import Path
+from typing import NamedTuple
 
 from i18npath.vcs._applied import UTF8_DIRECTORY
 from i18npath.vcs._disk import replace_file
@@ -16,8 +17,8 @@ _SETTLED = "settled"
 # The blobs that the filter has made by their rules, as `git diff-index` ends their lines.
 _CHECKED = "checked"
 _MOST_CHECKED_BYTES = 1 << 20
-# The commit after which a merge, a pick or a rebase began to take in unconverted blobs, and then
-# the commits that they came from.
+# A line for each commit of a merge, a pick or a rebase, from the first that takes in unconverted
+# blobs: its tree, and if it takes in any, the commits that it is made from.
 _UNFINISHED = "unfinished"
 
 _OURS = f'"$(git rev-parse --git-path {OUR_DIRECTORY})"'
@@ -37,7 +38,7 @@ REBASE_ENDS_OR_RULES_ARRIVE = """[ "${1-}" = committed ] && {
 
 
 def settle(directory: Path, rules: bytes) -> None:
-    if not (directory / _UNFINISHED).exists():
+    if not is_unfinished(directory):
         replace_file(directory / _SETTLED, [rules])
 
 
@@ -46,18 +47,33 @@ def unsettle(directory: Path) -> None:
         (directory / name).unlink(missing_ok=True)
 
 
-def note_unfinished(directory: Path, commits: list[bytes]) -> None:
+class Unfinished(NamedTuple):
+    """`trees` tell a command's own commits from any that came after it was aborted.
+
+    `sources` begin with the commit that the first of them was made on.
+    """
+
+    trees: set[bytes]
+    sources: list[bytes]
+
+
+def is_unfinished(directory: Path) -> bool:
+    return (directory / _UNFINISHED).exists()
+
+
+def note_unfinished(directory: Path, tree: bytes, sources: list[bytes]) -> None:
     unsettle(directory)
-    replace_file(directory / _UNFINISHED, [b"\n".join([*take_unfinished(directory), *commits])])
+    with open(directory / _UNFINISHED, "ab") as file:
+        file.write(b" ".join([tree, *sources]) + b"\n")
 
 
-def take_unfinished(directory: Path) -> list[bytes]:
-    try:
-        commits = (directory / _UNFINISHED).read_bytes().split()
-    except FileNotFoundError:
-        return []
+def take_unfinished(directory: Path) -> Unfinished | None:
+    if not is_unfinished(directory):
+        return None
+    lines = [line.split(b" ") for line in (directory / _UNFINISHED).read_bytes().splitlines()]
     (directory / _UNFINISHED).unlink()
-    return commits
+    sources = [id for line in lines for id in line[1:]]
+    return Unfinished({line[0] for line in lines}, sources) if sources else None
 
 
 def note_checked(directory: Path, path: bytes, id: bytes) -> None:

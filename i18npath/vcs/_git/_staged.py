@@ -16,7 +16,7 @@ from i18npath.vcs._git._commits import Change, split_changes
 from i18npath.vcs._git._hooks import is_replaying
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._running import listed
-from i18npath.vcs._git._shortcuts import note_unfinished, unsettle
+from i18npath.vcs._git._shortcuts import is_unfinished, note_unfinished, unsettle
 from i18npath.vcs._git._stored import Files, brought_in, changed_only, files_of
 from i18npath.vcs._git._work_tree import GitWorkTree
 from i18npath.vcs._remedies import GIT, unsure
@@ -46,10 +46,11 @@ def staged_problems(repository: Repository, environment: Environment) -> list[Pr
             parents = [(old, files_of("HEAD", repository))] if has_head else []
         problems = brought_in(tree.blobs, version, parents)
         if has_head and is_replaying(repository):  # To refuse would strand the command.
-            if problems:
-                names = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD")
+            if problems or is_unfinished(repository.directory):
+                names = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD") if problems else ()
                 ids = (repository.git("rev-parse", "-q", "--verify", n, allow=[1]) for n in names)
-                note_unfinished(repository.directory, b"".join(ids).split())
+                staged = repository.git("write-tree", allow=[128]).strip()
+                note_unfinished(repository.directory, staged, b"".join(ids).split())
             return []
         let_in = set(map(rules.name, as_utf8))
         unruled = {

@@ -67,7 +67,7 @@ def after_command(
         write_attribute_lines(repository)
         return Outcome()
     # A rebase goes on to `post-rewrite`, and only an aborted command is followed by a checkout.
-    noted = [] if hook == "reference-transaction" else take_unfinished(repository.directory)
+    noted = None if hook == "reference-transaction" else take_unfinished(repository.directory)
     after_commit = hook == "post-commit"
     also = moved(repository, "HEAD^", "HEAD") if after_commit else ()
     try:
@@ -79,9 +79,8 @@ def after_command(
         from i18npath.vcs._git._stored import problems_since
 
         outcome.rewritten += finish_commits(repository, environment, noted) - {*outcome.rewritten}
-        outcome.problems += map(
-            as_warning, problems_since(repository, noted[0].decode(), environment)
-        )
+        left = problems_since(repository, noted.sources[0].decode(), environment)
+        outcome.problems += map(as_warning, left)
     return outcome
 
 
