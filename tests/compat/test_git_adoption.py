@@ -122,6 +122,9 @@ def test_patches_in_the_old_charset_do_not_leave_a_file_in_two(tmp_path):
     work.write({".mt-attrs": stanza("*.txt", "CP1251")})
     work.ours("install")
     work.commit({})
+    work.git("apply", input=work.git("diff", "main...older").stdout)
+    assert work.read("a.txt") == last.encode("cp1251")
+    work.git("restore", "a.txt")
     work.git("am", input=work.git("format-patch", "--stdout", "main..older").stdout)
     assert [work.blob("a.txt", rev).decode() for rev in ("HEAD^", "HEAD")] == [second, last]
     assert (work.read("a.txt"), work.status()) == (last.encode("cp1251"), "")
@@ -226,6 +229,60 @@ def test_old_file_that_a_merge_moves_is_read_in_the_charset_of_its_old_place(tmp
     work.ours("install")
     work.git("-c", "merge.directoryRenames=true", "merge", "--no-edit", "old")
     assert (work.blob("win/b").decode(), work.read("win/b").decode("cp1251")) == ("мир\n",) * 2
+
+
+def test_move_picked_back_reads_the_old_file_in_the_charset_of_its_old_place(tmp_path):
+    text = "привет мир\n" + "".join(f"call({n}, argument);\n" for n in range(20))
+    work = Work.plain(tmp_path, {"a.koi": text.encode("koi8-r")})
+    work.branch("old", {"a.koi": (text + "окно\n").encode("koi8-r")})
+    work.write({".mt-attrs": stanza("*.koi", "KOI8-R") + stanza("*.win", "CP1251")})
+    work.ours("install")
+    work.commit({})
+    work.git("rm", "a.koi")
+    work.commit({"a.win": text.replace("(9", "(девять").encode("cp1251")})
+    work.git("switch", "old")
+    work.git("cherry-pick", "main")
+    assert work.blob("a.win").decode() == text.replace("(9", "(девять") + "окно\n"
+
+
+def test_old_file_s_mark_is_not_text_in_the_place_that_it_has_moved_to(tmp_path):
+    text = "".join(f"строка {number}\n" for number in range(20))
+    work = Work.plain(tmp_path, {"a.bom": text.encode("utf-8-sig")})
+    work.branch("old", {"a.bom": (text + "конец\n").encode("utf-8-sig")})
+    work.write({".mt-attrs": stanza("*.bom", "UTF-8-BOM") + stanza("*.win", "CP1251")})
+    work.ours("install")
+    work.commit({})
+    work.git("rm", "a.bom")
+    work.commit({"a.win": ("начало\n" + text).encode("cp1251")})
+    work.git("merge", "old")
+    assert work.read("a.win") == f"начало\n{text}конец\n".encode("cp1251")
+
+
+@pytest.fixture
+def recoded(tmp_path):
+    """The rule has changed from CP866 to CP1251 since adoption, and `old` is from before both."""
+    work = Work.plain(tmp_path, {"a.txt": "привет мир\n".encode("cp866")})
+    work.git("branch", "old")
+    work.write({".mt-attrs": stanza("*.txt", "CP866")})
+    work.ours("install")
+    work.commit({})
+    work.write({".mt-attrs": stanza("*.txt", "CP1251")})
+    work.ours("sync")
+    work.commit({})
+    return work
+
+
+def test_new_file_from_an_old_branch_may_be_in_the_charset_of_that_time(recoded):
+    recoded.git("switch", "old")
+    recoded.write({"new.txt": "строка меню\n".encode("cp866")})
+    recoded.git("switch", "main")
+    assert "866" in recoded.refused("add", "new.txt")
+
+
+def test_edit_carried_to_an_old_branch_is_not_stored_in_a_later_charset(recoded):
+    recoded.write({"a.txt": "привет мир\nокно\n".encode("cp1251")})
+    recoded.git("switch", "-m", "old")
+    assert "CP1251" in recoded.refused("add", "a.txt")
 
 
 def test_fix_picked_back_to_a_utf16_file_is_merged_as_text_with_a_warning(tmp_path):

@@ -9,7 +9,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._judge._history import History, likeness
+from i18npath._evidence._judge._history import History, likeness, telling
 from i18npath._evidence._judge._signs import Signs
 from i18npath._evidence._judge._stored import as_utf8, partial_conversions, was_converted, written
 from i18npath.charsets import UTF_8, Charset, lookup_charset, supersets
@@ -149,8 +149,12 @@ def _in_doubt(case: _Case) -> _Found:
     if not (history := case.history) or case.has_own_mark:
         return None
     suspects = history.readings.rivals(case.rule.charset, history.doubts)
-    if case.rule.charset is None and history.stored:
-        # On a branch from before the rules, the stored file is in that charset too.
+    if suspects and case.rule.charset is None and history.stored:
+        # On a branch from before the rules, the stored file is in that charset too, unless the
+        # rule has changed since adoption. Then the two have no word in common.
+        known = telling(history.words, 1)
+        if known and not likeness(history.readings.content, known)[0]:
+            return suspects
         stored = [text.chunks for text in history.stored]
         return [c for c in suspects if all(was_converted(each, Conversion(c)) for each in stored)]
     return suspects

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 import attrs
 
 from i18npath.charsets import Charset
-from i18npath.contents import charset_of, same_external_form
+from i18npath.contents import charset_of, is_recoded, same_external_form
 from i18npath.problems import InputError, Problem, located, os_problem
 from i18npath.vcs._applied._files import WorkingFiles
 from i18npath.vcs._applied._record import AppliedRules
@@ -138,10 +138,14 @@ class Sync:
     def _affected(self) -> dict[bytes, frozenset[Charset]]:
         files = self.files
         doubts = dict(files.record.doubts)
+        retired = files.record.charsets - files.wanted.charsets
         for path in (*files.host.tracked(), *files.host.untracked()):
             old, new = files.applied.conversion(path), files.wanted.conversion(path)
             if not same_external_form(old, new):
                 doubts[path] = doubts.get(path, frozenset()) | {charset_of(old)}
+                # A new file from a branch without rules may be in what they were at adoption.
+                if old.charset is None and is_recoded(new) and not files.host.stored(path):
+                    doubts[path] |= retired
         return doubts
 
     def _is_stored(self, path: bytes, id: bytes) -> bool:

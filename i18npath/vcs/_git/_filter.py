@@ -4,10 +4,10 @@ import contextlib
 import os
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from i18npath._evidence._judge import Text, text_of
+from i18npath._evidence._judge import Text, text_of, untangled
 from i18npath.attributes import MT_ATTRS
 from i18npath.problems import I18nPathError, Problem, Report, as_warning, located, os_problem, send
 from i18npath.vcs._applied import RECORD_FILE, WorkingFiles
@@ -102,9 +102,16 @@ class _Converter:
             self._placed[path] = request.blob
             return self._files.to_external(path, content, self._report)
         problems: list[Problem] = []
-        result = self._files.to_external(path, content, problems.append)
+        # `git apply` may have put lines in the file's own charset into its UTF-8 text.
+        rule = self._files.applied.conversion(path)
+        whole = untangled(content, rule, self._versions(path))
+        result = self._files.to_external(path, [whole] if whole else content, problems.append)
         self._unplaced = _Unplaced(path, content, result, self._status(path), problems)
         return result
+
+    def _versions(self, path: bytes) -> Iterator[Iterable[bytes]]:
+        """The index is read only if these are asked for."""
+        yield from (text.chunks for text in self._tree.stored(path))
 
     def _is_merging(self, earlier: _Unplaced, request: Request, content: Iterable[bytes]) -> bool:
         return (

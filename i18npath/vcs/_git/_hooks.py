@@ -11,7 +11,8 @@ from i18npath.vcs._git._block import as_block, without_block
 from i18npath.vcs._git._repository import Repository
 
 NAME_HOOKS = ("pre-commit", "pre-merge-commit")
-# `--no-verify` does not skip the first, and merges, picks and rebases run it too. `git am` does not.
+# `--no-verify` does not skip the first, and merges, picks and rebases run it too.
+# `git am` runs the second instead.
 CONTENT_HOOKS = ("prepare-commit-msg", "pre-applypatch")
 SYNC_HOOKS = (
     *("post-applypatch", "post-checkout", "post-commit", "post-merge", "post-rewrite"),

@@ -18,12 +18,14 @@ from i18npath._evidence._judge import (
     was_converted,
     written,
 )
-from i18npath.charsets import Charset, Utf8Probe
-from i18npath.contents import Conversion, charset_of
+from i18npath.charsets import Charset, Utf8Probe, lookup_charset
+from i18npath.contents import Conversion, charset_of, is_recoded
 from i18npath.problems import InputError, Report, _, discard, warning
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._git._routing import rules_elsewhere
 from i18npath.vcs._git._work_tree import GitWorkTree
+
+_MARKED = lookup_charset("UTF-8-BOM")
 
 
 class Merge:
@@ -36,6 +38,8 @@ class Merge:
         self._chosen: dict[bytes, Conversion] = {}
         self._warned: set[bytes] = set()
         self._moved: dict[bytes, Conversion | None] = {}
+        # Under a new name, the side before is all that tells an unconverted one's charset.
+        self._converted: dict[bytes, Iterable[bytes]] = {}
 
     def side(
         self,
@@ -59,8 +63,22 @@ class Merge:
         if rule is None:
             return self._taken_back(path, stored, versions)
         if not was_converted(stored, rule):
-            rule = self._rule_of(path, stored, rule, [*versions, *self._theirs(path)])
+            versions += (*self._theirs(path), self._converted.get(path, ()))
+            rule = self._rule_of(path, stored, rule, versions)
+        elif self._has_mark_of_old_place(stored, rule, versions):
+            rule = attrs.evolve(rule, charset=_MARKED)
+        elif not ours:
+            self._converted = {path: stored}
         return normalized(stored, rule, self._files.keep)
+
+    def _has_mark_of_old_place(
+        self, stored: Iterable[bytes], rule: Conversion, versions: list[Iterable[bytes]]
+    ) -> bool:
+        """An unconverted file in UTF-8-BOM passes for converted under any other rule."""
+        marked = Conversion(_MARKED)
+        if not (versions and is_recoded(rule)) or was_converted(stored, marked):
+            return False
+        return all(was_converted(each, marked) for each in versions) and _MARKED in self._charsets
 
     def _rule_of_moved(self, path: bytes, stored: Iterable[bytes]) -> Conversion | None:
         """Under a new name there is no version of ours to go by, so the first side decides.
