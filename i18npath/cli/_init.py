@@ -6,16 +6,22 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from i18npath._evidence._detection import CharsetReading, ContentKind, Detection, describe, excerpt
-from i18npath._operations._init import FORMATS, NATIVE, DetectedFile, InitPlan, plan_init
+from i18npath._evidence._detection import (
+    CharsetReading,
+    ContentKind,
+    Detection,
+    describe,
+    excerpt,
+    width,
+)
+from i18npath._operations._init import NATIVE, RULE_SYNTAXES, DetectedFile, InitPlan, plan_init
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_exclusion_options, charset, options_from
 from i18npath.cli._parser import examples
 from i18npath.cli._targets import configured_charsets
-from i18npath.problems import _, printable, visible
+from i18npath.problems import _, ngettext, printable, visible
 
 _COLUMNS = 79
-_ROW = "{:<16}{:>8}{:>8}{:>8}{:>8}{:>8}{:>8}"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +42,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=["LF", "CRLF", "CR", NATIVE],
         help=_("the line end for checkout to write; by default, each file keeps its own"),
     )
-    add("--format", choices=FORMATS, default=FORMATS[0], dest="syntax", help=_("the rule file"))
+    add(
+        "--format",
+        choices=RULE_SYNTAXES,
+        default=RULE_SYNTAXES[0],
+        dest="syntax",
+        help=_("the rule file"),
+    )
     add("--name-charset", type=charset, metavar="CHARSET", help=_("the charset of file names"))
     add_exclusion_options(parser)
     parser.set_defaults(charset=None)
@@ -103,12 +115,18 @@ def _census(plan: InitPlan) -> Iterator[str]:
     for file in plan.files:
         other = _("binary") if file.is_binary else _("unknown")
         rows.setdefault(file.charset.name if file.charset else other, []).append(file)
-    yield _ROW.format(_("charset"), _("files"), "LF", "CRLF", "CR", _("mixed"), _("unsure"))
+    yield _row(_("charset"), _("files"), "LF", "CRLF", "CR", _("mixed"), _("unsure"))
     for name, files in sorted(rows.items(), key=lambda row: (-len(row[1]), row[0])):
         ends = collections.Counter(_line_ends(file) for file in files)
         counts = [*(ends[end] for end in ("LF", "CRLF", "CR", "mixed"))]
         counts.append(sum(not file.sure for file in files))
-        yield _ROW.format(name, len(files), *(count or "" for count in counts)).rstrip()
+        yield _row(name, len(files), *(count or "" for count in counts))
+
+
+def _row(name: str, *cells: object) -> str:
+    """A translated heading may have wide characters."""
+    padded = (" " * max(8 - width(text), 1) + text for text in map(str, cells))
+    return (name + " " * (16 - width(name)) + "".join(padded)).rstrip()
 
 
 def _line_ends(file: DetectedFile) -> str | None:
@@ -145,11 +163,16 @@ def _notes(plan: InitPlan, args: argparse.Namespace) -> Iterator[str]:
 def _outcome(plan: InitPlan, is_applied: bool) -> str:
     if not plan.rules:
         return _("No new rules are needed.")
+    count = plan.rules.count("\n")
     if is_applied:
-        text = _("Added {count} lines to {file}.")
+        text = ngettext("Added {count} line to {file}.", "Added {count} lines to {file}.", count)
     else:
-        text = _("Run this again with --apply to add {count} lines to {file}.")
-    return text.format(count=plan.rules.count("\n"), file=plan.rule_file)
+        text = ngettext(
+            "Run this again with --apply to add {count} line to {file}.",
+            "Run this again with --apply to add {count} lines to {file}.",
+            count,
+        )
+    return text.format(count=count, file=plan.rule_file)
 
 
 def _document(plan: InitPlan) -> dict[str, object]:

@@ -25,13 +25,10 @@ from i18npath._evidence._detection._sample import (
 )
 from i18npath._evidence._detection._tree import detect, detect_names, detect_tree
 
-Reading = CharsetReading  # Old name
-
 __all__ = [
     "CharsetReading",
     "ContentKind",
     "Detection",
-    "Reading",  # Old name
     "Sample",
     "charset_of_line",
     "content_hint",

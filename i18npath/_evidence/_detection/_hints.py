@@ -74,7 +74,7 @@ def content_hint(
         remedy = _("; mend the bytes, or give it  {rule}  to leave them unconverted")
         return describe(found) + remedy.format(rule=rule)
     elif not gitattributes:
-        rule = f'text "true"  and  charset "{found.charset.name}"'
+        rule = _('text "true"  and  charset "{charset}"').format(charset=found.charset.name)
     elif name := git_name(found.charset):
         rule = f"working-tree-encoding={name}"
     else:

@@ -8,6 +8,6 @@ needs with few rules, and `_syntax` and `_switches` write them for one kind of r
 from i18npath._operations._init._files import DetectedFile
 from i18npath._operations._init._listing import LegacyNames
 from i18npath._operations._init._plan import InitPlan, plan_init
-from i18npath._operations._init._syntax import FORMATS, NATIVE
+from i18npath._operations._init._syntax import NATIVE, RULE_SYNTAXES
 
-__all__ = ["FORMATS", "NATIVE", "DetectedFile", "InitPlan", "LegacyNames", "plan_init"]
+__all__ = ["NATIVE", "RULE_SYNTAXES", "DetectedFile", "InitPlan", "LegacyNames", "plan_init"]

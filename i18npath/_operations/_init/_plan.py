@@ -18,7 +18,7 @@ from i18npath._evidence._detection import (
 from i18npath._operations._init._files import DetectedFile, prove, try_out
 from i18npath._operations._init._listing import LegacyNames, TreeFiles
 from i18npath._operations._init._needs import UNRULED, Standing, new_rules
-from i18npath._operations._init._syntax import FORMATS, NATIVE, Destination, aspects_of
+from i18npath._operations._init._syntax import NATIVE, RULE_SYNTAXES, Destination, aspects_of
 from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
 from i18npath.attributes import MAX_FILE_BYTES, MT_ATTRS, Attributes, near_misses
@@ -78,7 +78,7 @@ def plan_init(
     *,
     charsets: Iterable[str | Charset] = (),
     lineend: LineEnd | str | None = None,
-    format: str = FORMATS[0],
+    format: str = "mt-attrs",
     progress: OnProgress | None = None,
 ) -> InitPlan:
     """Work out the rules for the files that have none. Nothing is written.
@@ -87,7 +87,7 @@ def plan_init(
     "native" for the platform's; by default each file keeps its own.
     """
     wanted = lineend.name if isinstance(lineend, LineEnd) else lineend and lineend.upper()
-    if format not in FORMATS or wanted not in (None, "LF", "CRLF", "CR", NATIVE):
+    if format not in RULE_SYNTAXES or wanted not in (None, "LF", "CRLF", "CR", NATIVE):
         raise ValueError(f"no such format or line end: {format!r}, {lineend!r}")
     if (format, wanted) == ("gitattributes", "CR"):
         message = _("git cannot convert line ends that are CR alone")

@@ -24,7 +24,7 @@ from i18npath.attributes import (
 from i18npath.charsets import MARKS, Environment, decode_text
 from i18npath.problems import InputError, _, error
 
-FORMATS = ("mt-attrs", "gitattributes")
+RULE_SYNTAXES = ("mt-attrs", "gitattributes")
 OFF = "off"
 NATIVE = "NATIVE"
 _SWITCHED_ON = {("charconv", "true"), ("lineconv", "true")}
@@ -61,7 +61,7 @@ class Destination:
 
     @staticmethod
     def name_for(format: str) -> str:
-        return dict(zip(FORMATS, (MT_ATTRS, GITATTRIBUTES), strict=True))[format]
+        return dict(zip(RULE_SYNTAXES, (MT_ATTRS, GITATTRIBUTES), strict=True))[format]
 
     def decided(self, found: Sequence[Attribute]) -> frozenset[str]:
         """Name the aspects that the user has decided among a file's attributes."""

@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from i18npath._evidence._detection import (
+    CharsetReading,
     ContentKind,
     Detection,
-    Reading,
     Sample,
     charset_of_line,
     detect,
@@ -157,7 +157,7 @@ def _like_other_versions(found: Detection, sample: Sample, usual: Collection[Cha
     for charset in filter(has_plain_lines, usual):
         if {charset_of_line(line, charset, [found.charset]) for line in lines} == {charset}:
             if not reads_alike(sample, charset, found.charset):
-                return found._replace(readings=(Reading(charset, ""),), sure=False)
+                return found._replace(readings=(CharsetReading(charset, ""),), sure=False)
             break
     return found
 
