@@ -113,6 +113,12 @@ def test_each_rebased_commit_is_converted_and_keeps_its_author_message_and_notes
     assert (work.git("branch", "--show-current").stdout, work.status()) == (b"older\n", "")
 
 
+def test_branch_below_the_rebased_one_follows_it(work):
+    work.git("rebase", "--update-refs", "main", "older")
+    assert work.git("rev-parse", "old").stdout == work.git("rev-parse", "older^").stdout
+    assert work.blob("new.txt", "old") == "新\n".encode()
+
+
 def test_patches_in_the_old_charset_do_not_leave_a_file_in_two(tmp_path):
     lines = ["привет\n", *"1\n2\n3\n4\n", "мир\n", "окно\n"]
     first, second, last = ("".join(lines[:end]) for end in (-2, -1, None))
@@ -256,6 +262,18 @@ def test_old_file_s_mark_is_not_text_in_the_place_that_it_has_moved_to(tmp_path)
     work.commit({"a.win": ("начало\n" + text).encode("cp1251")})
     work.git("merge", "old")
     assert work.read("a.win") == f"начало\n{text}конец\n".encode("cp1251")
+
+
+def test_old_file_s_mark_is_not_doubled_by_a_later_rule_that_writes_its_own(tmp_path):
+    work = Work.plain(tmp_path, {"a.txt": "один\n".encode("utf-8-sig")})
+    work.branch("old", {"new.txt": "два\n".encode("utf-8-sig")})
+    for charset in ("UTF-8-BOM", "UTF-16LE-BOM"):
+        work.write({".mt-attrs": stanza("*.txt", charset)})
+        work.ours("install")
+        work.commit({})
+    work.git("merge", "old")
+    assert work.blob("new.txt").decode() == "два\n"
+    assert (work.read("new.txt"), work.status()) == ("\ufeffдва\n".encode("utf-16-le"), "")
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from i18npath._evidence._judge._history import Keep, Readings, likeness, words
-from i18npath.charsets import UTF_8, Charset, LineEnd, Utf8Probe
+from i18npath.charsets import UTF_8, Charset, LineEnd, Utf8Probe, codec_of
 from i18npath.contents import Conversion, LineRule, count_line_ends, looks_binary, quick_external
 from i18npath.problems import I18nPathError, InputError, Problem
 
@@ -23,9 +23,10 @@ def was_converted(stored: Iterable[bytes], rule: Conversion) -> bool:
     if not Utf8Probe.of(stored).is_valid:
         return False
     # These external forms are valid UTF-8, and show only by their mark, NULs or escapes.
-    if name == "UTF-8-BOM":
+    if codec_of(rule.charset).kind in ("bom", "needs-bom"):
         head = b"".join(chunk[:3] for chunk in itertools.islice(stored, 3))
-        return not head.startswith(codecs.BOM_UTF8)
+        if head.startswith(codecs.BOM_UTF8):
+            return False
     if name.startswith(("UTF-16", "UTF-32")):
         return not any(b"\0" in chunk for chunk in stored)
     is_stateful = "2022" in name or "5022" in name

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from i18npath._evidence._judge import is_internal, text_of, untangled, verdict_on, was_converted
 from i18npath.charsets import Environment
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
-from i18npath.vcs._disk import chunks_of, regular_file
+from i18npath.vcs._disk import chunks_of, regular_file, replace_file
 from i18npath.vcs._git._commits import Change, split_changes
 from i18npath.vcs._git._merging import Merge
 from i18npath.vcs._git._repository import Repository
@@ -65,8 +65,7 @@ def finish_commits(
             reason = "i18npath: convert files from before the rules"
             repository.git("update-ref", "-m", reason, "HEAD", new_ids[commits[-1]], commits[-1])
             _follow_in_work_tree(tree, mended)
-            pairs = b"".join(b"%b %b\n" % pair for pair in new_ids.items())
-            repository.git("notes", "copy", "--for-rewrite=rebase", input=pairs, allow=[1])
+            _hand_over(repository, new_ids)
     return paths
 
 
@@ -115,9 +114,13 @@ def _mended(
         if mode not in FILE_MODES or rule is None or is_internal(blob, rule):
             continue
         text = untangled(blob, rule, map(tree.blobs.chunks, parents[path]))
-        if text is None and (was_converted(blob, rule) or verdict_on(blob, rule).conversion):
-            earlier = origins.get(id, [path])
-            text = b"".join(merge.side(path if path in earlier else earlier[0], blob, []))
+        earlier = origins.get(id, [path])
+        origin = path if path in earlier else earlier[0]
+        ways = filter(None, (rule, merge.adopting.named(origin)))
+        if text is None and (
+            was_converted(blob, rule) or any(verdict_on(blob, way).conversion for way in ways)
+        ):
+            text = b"".join(merge.side(origin, blob, []))
         if text is not None:
             new = tree.repository.git("hash-object", "-w", "--no-filters", "--stdin", input=text)
             found |= {path: _Mended(mode, id, new.strip())} if new.strip() != id else {}
@@ -148,6 +151,14 @@ def _rewritten(
         lines[0] = b"parent " + new_ids.get(lines[0][7:], lines[0][7:])
     text = b"\n".join([b"tree " + tree, *lines])
     return repository.git("hash-object", "-w", "-tcommit", "--stdin", input=text).strip()
+
+
+def _hand_over(repository: Repository, new_ids: Mapping[bytes, bytes]) -> None:
+    """Move the notes, and the branches that `rebase --update-refs` will set after this hook."""
+    pairs = b"".join(b"%b %b\n" % pair for pair in new_ids.items())
+    repository.git("notes", "copy", "--for-rewrite=rebase", input=pairs, allow=[1])
+    if (plan := repository.git_dir / "rebase-merge/update-refs").exists():
+        replace_file(plan, [new_ids.get(word, word) + b"\n" for word in plan.read_bytes().split()])
 
 
 def _follow_in_work_tree(tree: GitWorkTree, mended: Mapping[bytes, _Mended]) -> None:

@@ -97,7 +97,7 @@ class Merge:
         rule = self._files.applied.named(path) or self._elsewhere.named(path)
         if not (rule and ours):
             return stored
-        rule = self._adopting.named(path) or rule
+        rule = self.adopting.named(path) or rule
         if is_internal(ours[0], rule):
             return stored
         name = self._files.applied.name(path)
@@ -131,7 +131,7 @@ class Merge:
         self, path: bytes, raw: Iterable[bytes], rule: Conversion, versions: list[Iterable[bytes]]
     ) -> Conversion:
         """The file may have been moved, or its rule changed, since it was adopted."""
-        likely = (self._chosen.get(path), self._adopting.named(path), rule)
+        likely = (self._chosen.get(path), self.adopting.named(path), rule)
         charsets = [each.charset for each in likely if each and each.charset]
         self._chosen[path] = closest_reading(raw, rule, [*charsets, *self._charsets], versions)
         return self._chosen[path]
@@ -151,7 +151,7 @@ class Merge:
         return [self._tree.rules_of(head, self._environment) for head in heads]
 
     @functools.cached_property
-    def _adopting(self) -> TreeRules:
+    def adopting(self) -> TreeRules:
         """The first rules of all, under which adoption took the files as they were."""
         command = ("log", "--format=%H", "--diff-filter=A", "--no-follow", "--no-show-signature")
         for tips in ([b"HEAD", *self._heads], [b"--branches", b"--remotes"]):
@@ -161,7 +161,7 @@ class Merge:
 
     @functools.cached_property
     def _charsets(self) -> list[Charset]:
-        versions = (self._adopting, *self._incoming)
+        versions = (self.adopting, *self._incoming)
         found = self._files.charsets.union(*(rules.charsets for rules in versions))
         return sorted(found, key=lambda charset: charset.name)
 
