@@ -146,6 +146,19 @@ def test_an_imported_patch_may_bring_its_own_rules(tmp_path):
     assert (host.read("a.txt"), host.status()) == (saved(TEXT + "後\n"), [])
 
 
+def test_a_patch_from_before_adoption_is_imported_in_one_charset(tmp_path):
+    host, text = Mercurial(tmp_path / "one"), TEXT + "1\n2\n3\n"
+    host.save({"a.txt": text.encode("cp932")})
+    host.save({"a.txt": f"{text}後\n".encode("cp932"), "b.txt": TEXT.encode("cp932")})
+    patch = host.hg("export")
+    host.hg("update", "0")
+    host.save({".mt-attrs": rules(lineend="LF")})
+    host.hg("import", "-", input=patch)
+    assert "warning" not in host.said
+    assert (host.stored("a.txt"), host.stored("b.txt")) == (f"{text}後\n".encode(), TEXT.encode())
+    assert (host.read("a.txt"), host.status()) == (f"{text}後\n".encode("cp932"), [])
+
+
 def test_a_merge_tool_gets_all_sides_in_the_external_form(host, tmp_path):
     host.save({"a.txt": saved("甲\n")})
     host.hg("update", "0")

@@ -14,7 +14,7 @@ from mercurial import (
     simplemerge,
 )
 
-from i18npath._evidence._judge import written
+from i18npath._evidence._judge import normalized, untangled, was_converted, written
 from i18npath.contents import NO_CONVERSION
 from i18npath.problems import located, send
 from i18npath.vcs._applied import left_as_utf8
@@ -149,5 +149,10 @@ def _patch_output(
 ) -> None:
     adapter = adapter_of(backend.repo)
     if adapter and data is not None and not mode[0]:
+        # A patch from before adoption puts lines in the file's own charset into its UTF-8 text.
+        rule, old = adapter.files.applied.conversion(path), backend.getfile(source or path)[0]
+        data = untangled([data], rule, [[old or b""]]) or data
+        if not was_converted([data], rule):
+            data = b"".join(normalized([data], rule))
         data = adapter.external(path, data)
     original(backend, path, data, mode, source)
