@@ -62,6 +62,22 @@ def test_a_stash_holds_the_internal_form_and_gives_the_same_bytes_back(host, is_
     assert host.stored("b.ini") == "Ã©\n".encode()
 
 
+def test_a_file_staged_before_adoption_is_not_read_in_a_later_charset(tmp_path):
+    host = Dulwich(tmp_path / "one")
+    old = host.save({"a": b""})
+    host.save({".mt-attrs": rules("KOI8-R")})
+    later = host.save({".mt-attrs": rules("CP1251")})
+    host.switch(old)
+    host.write({"new.txt": saved("мир\n", "koi8-r")})
+    host.porcelain.add(host.repo)
+    host.switch(later)
+    with refused("written-under-other-rules"):
+        host.commit()
+    host.convert_from("KOI8-R", "new.txt")
+    host.save({})
+    assert host.stored("new.txt") == "мир\n".encode()
+
+
 def test_cherry_pick_and_revert_work_in_the_internal_form(host):
     pytest.importorskip("merge3")
     picked = host.save({"a.txt": saved(TEXT + "後\n")})

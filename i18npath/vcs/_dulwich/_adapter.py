@@ -32,6 +32,7 @@ class DulwichAdapter(Plugin):
         super().__init__(os.fsencode(repo.path), os.fsencode(directory))
         self.repo, self.environment, self.targets, self.report = repo, environment, targets, report
         self.is_suspended = self._has_distrusted = False
+        self._arriving: TreeRules | None = None
         self.index: Index
         """The index that dulwich is working on."""
         self.converted: dict[bytes, bool] = {}
@@ -50,7 +51,8 @@ class DulwichAdapter(Plugin):
         return self.rules({}, self.environment) if self.is_suspended else super().wanted()
 
     def committed_rules(self) -> TreeRules:
-        return self.snapshot(head(self.repo)).rules
+        """A checkout moves `HEAD` only after it has written the index."""
+        return self._arriving or self.snapshot(head(self.repo)).rules
 
     def tracked(self) -> Collection[bytes]:
         return set(self.index)
@@ -90,7 +92,7 @@ class DulwichAdapter(Plugin):
     @contextlib.contextmanager
     def editing_index(self) -> Iterator[None]:
         self.use(index := self._open_index())
-        self._has_distrusted = False
+        self._arriving, self._has_distrusted = None, False
         try:
             yield
         finally:
@@ -112,7 +114,8 @@ class DulwichAdapter(Plugin):
         if tree is None:
             return _Normalizer(self, inner, staged(self.index), self.files.wanted, False)
         incoming = listing(self.repo.object_store, tree)
-        return _Normalizer(self, inner, incoming, self.snapshot(incoming).rules, True)
+        self._arriving = self.snapshot(incoming).rules
+        return _Normalizer(self, inner, incoming, self._arriving, True)
 
     def _watched_index(self, *arguments: Passed, **named: Passed) -> Index:
         """Dulwich has no hook after a checkout, but each one ends by writing the index."""
@@ -128,6 +131,7 @@ class DulwichAdapter(Plugin):
             finally:
                 self.converted.clear()
                 self.given.clear()
+                self._arriving = None
                 known.clear()
                 known.update(_stamps(index))
                 write()

@@ -25,7 +25,7 @@ class PreCommit(Hook):
         old, new = head(adapter.repo), staged(adapter.index)
         changed = {path for path in new if new[path] != old.get(path)}
         sides = adapter.snapshot(old), adapter.snapshot(new)
-        problems = commit_problems(*sides, changed, adapter.remedies)
+        problems = commit_problems(*sides, changed, adapter.files)
         refuse(problems + _name_problems(adapter, new, [old]), adapter.warn)
 
 

@@ -18,7 +18,7 @@ def _commit(ui: Ui, repo: Repo, node: bytes, **_details: object) -> None:
     revision = repo.unfiltered()[node]
     with aborting():
         parent, new = adapter.snapshot(revision.p1()), adapter.snapshot(revision)
-        problems = commit_problems(parent, new, set(revision.files()), adapter.remedies)
+        problems = commit_problems(parent, new, set(revision.files()), adapter.files)
         if (targets := adapter.setting(b"targets")) and _added(revision):
             problems += new_name_problems(revision, revision.parents(), targets)
         refuse(problems, adapter.warn)

@@ -2,29 +2,33 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from i18npath._evidence._judge import is_internal
+from i18npath._evidence._judge import Readings, is_internal
 from i18npath.contents import same_external_form
 from i18npath.portability import Targets, check_paths
 from i18npath.problems import Problem, located
-from i18npath.vcs._applied import stored_problems
+from i18npath.vcs._applied import WorkingFiles, stored_problems
 from i18npath.vcs._plugin._history import Snapshot
-from i18npath.vcs._remedies import Remedies
+from i18npath.vcs._remedies import unsure
 
 
 def commit_problems(
-    parent: Snapshot, new: Snapshot, changed: Collection[bytes], remedies: Remedies
+    parent: Snapshot, new: Snapshot, changed: Collection[bytes], files: WorkingFiles
 ) -> list[Problem]:
     """Check the files whose content or rule is new; older faults do not hold up other work."""
     problems: list[Problem] = []
+    remedies, retired = files.host.remedies, files.record.charsets - new.rules.charsets
     for path in changed if new.rules.same_as(parent.rules) else new.paths:
         rule = new.rules.conversion(path)
         is_new = path in changed or not same_external_form(parent.rules.conversion(path), rule)
-        if (
-            is_new
-            and new.rules.governs(path)
-            and not is_internal([data := new.read(path) or b""], rule)
-        ):
-            problems += located(stored_problems([data], rule, remedies), new.rules.name(path))
+        if not (is_new and new.rules.governs(path)):
+            continue
+        if not is_internal(blob := [new.read(path) or b""], rule):
+            # One that was added on a branch without rules may be in what they were at adoption.
+            suspects = Readings(blob).rivals(rule.charset, retired)
+            found = [unsure(suspects, rule, remedies)] if suspects else []
+            problems += located(
+                found or stored_problems(blob, rule, remedies), new.rules.name(path)
+            )
     return problems + new.rules.errors
 
 
