@@ -13,7 +13,7 @@ release = __version__
 
 extensions = ["myst_parser"]
 root_doc = "README"
-include_patterns = ["*.md", "docs/*.md", "docs/*/*.md"]
+include_patterns = ["*.md", "docs/*/*.md"]
 exclude_patterns = [".*", "build"]
 myst_heading_anchors = 3
 nitpicky = True

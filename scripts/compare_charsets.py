@@ -1,6 +1,6 @@
 """Compare every legacy charset with glibc's and ICU's, code by code. Takes a few minutes.
 
-Writes the table in docs/charset-differences.md, and i18npath/charsets/_iconv.json, which lists
+Writes the table in docs/reference/charset-differences.md, and i18npath/charsets/_iconv.json, which lists
 the characters that git would store as others. Needs glibc and PyICU.
 """
 
@@ -19,7 +19,7 @@ from i18npath.charsets import _codecs, codec_of, is_legacy, lookup_charset
 from i18npath.charsets._charset import registry
 
 ROOT = Path(__file__).parent.parent
-PAGE = ROOT / "docs/charset-differences.md"
+PAGE = ROOT / "docs/reference/charset-differences.md"
 HEADING = "## The differences\n"
 CHARACTERS = [chr(n) for n in (*range(0xD800), *range(0xE000, 0x10000), *range(2 << 16, 3 << 16))]
 IN_GLIBC = {

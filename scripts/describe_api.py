@@ -18,9 +18,9 @@ from scripts.list_promises import _PROTOCOLS, RESULTS, public_modules
 
 INTRODUCTION = """# Python API
 
-This page lists every public name. [The guide](embedding.md) shows how they work together, and
-[The library](library.md) says what stays the same between releases. A name that `i18npath` shares
-with one of its packages is described under that package.
+This page lists every public name. [The guide](../guides/embedding.md) shows how they work together,
+and [The library](library.md) says what stays the same between releases. A name that `i18npath`
+shares with one of its packages is described under that package.
 """
 _WIDTH = 80
 

@@ -37,9 +37,9 @@ def _severity(code: Code) -> str:
 def pages() -> dict[Path, str]:
     comment = f"<!-- {NOTICE} -->\n\n"
     return {
-        DOCS / "problem-codes.md": comment + problem_codes(),
-        DOCS / "commands.md": comment + command_reference(),
-        DOCS / "api.md": comment + api_reference(),
+        DOCS / "reference/problem-codes.md": comment + problem_codes(),
+        DOCS / "reference/commands.md": comment + command_reference(),
+        DOCS / "reference/api.md": comment + api_reference(),
         DOCS / "i18npath.1": f'.\\" {NOTICE}\n{man_page()}',
     }
 

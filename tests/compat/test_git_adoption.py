@@ -51,7 +51,7 @@ def test_adoption_changes_no_byte_in_any_charset_and_neither_does_a_clone(tmp_pa
 
 
 def test_guide_s_example_runs_as_shown(tmp_path):
-    follow_guide("docs/git.md", tmp_path)
+    follow_guide("docs/reference/git.md", tmp_path)
 
 
 def test_install_cuts_a_long_list_short_and_sync_gives_it_whole(tmp_path, monkeypatch, capsys):

@@ -245,7 +245,7 @@ def test_wrong_place_is_explained(tmp_path, place, arguments, code):
 
 
 def test_documented_pre_receive_hook_guards_a_server(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/git.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/git.md").read_text(encoding="utf-8")
     run("git", "init", "-q", "--bare", tmp_path / "server")
     top = Work(tmp_path)
     script(top, "server/hooks/pre-receive", re.search(r"(?s)```sh\n(#!/bin/sh.*?)```", manual)[1])

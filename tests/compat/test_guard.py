@@ -29,7 +29,7 @@ def work(tmp_path):
 
 
 def test_the_guide(tmp_path):
-    follow_guide("docs/guard.md", tmp_path)
+    follow_guide("docs/guides/guard.md", tmp_path)
 
 
 def test_a_server_refuses_garbled_text_by_the_repositorys_own_configuration(tmp_path, work):
@@ -39,7 +39,7 @@ def test_a_server_refuses_garbled_text_by_the_repositorys_own_configuration(tmp_
 
     commit(work, {"old.txt": "cafÃ©\n", ".i18npath.toml": "contents = true\nstrict = true\n"})
     run("git", "clone", "--bare", work, tmp_path / "server")
-    page = (ROOT / "docs/git.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/git.md").read_text("utf-8")
     hook = tmp_path / "server/hooks/pre-receive"
     hook.write_text(re.search(r"(?s)```sh\n(#!/bin/sh\nstatus=0.*?)```", page)[1])
     hook.chmod(0o755)

@@ -236,4 +236,4 @@ def test_what_cannot_be_done_is_refused_and_leaves_nothing(old, new, tmp_path, m
 
 @needs("iconv")
 def test_the_guide_works_as_shown(tmp_path):
-    follow_guide("docs/move-to-utf8.md", tmp_path)
+    follow_guide("docs/guides/move-to-utf8.md", tmp_path)

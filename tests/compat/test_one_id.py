@@ -129,4 +129,4 @@ def test_any_source_is_committed_and_unpacked(tree, source):
 
 @needs("git", "sha256sum")
 def test_the_guide(tmp_path):
-    follow_guide("docs/compare.md", tmp_path)
+    follow_guide("docs/guides/compare.md", tmp_path)

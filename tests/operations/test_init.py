@@ -301,7 +301,7 @@ def test_the_configuration_narrows_the_candidates(tmp_path, command):
 
 @needs("sh", "iconv", "diff")
 def test_the_guide(tmp_path):
-    follow_guide("docs/adopt.md", tmp_path)
+    follow_guide("docs/guides/adopt.md", tmp_path)
 
 
 def test_rules_that_are_broken_changed_or_linked_are_left_alone(root):

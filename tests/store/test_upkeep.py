@@ -195,4 +195,4 @@ def test_only_a_first_commit_to_the_default_store_in_git_hears_of_git_clean(tmp_
 
 @posix_only
 def test_the_guide_works_as_shown(tmp_path):
-    follow_guide("docs/store.md", tmp_path)
+    follow_guide("docs/reference/store.md", tmp_path)

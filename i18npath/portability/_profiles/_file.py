@@ -93,5 +93,5 @@ def _choice(key: str, value: object, choices: type[enum.StrEnum]) -> str:
 
 
 def _refusal(message: str, line: int | None) -> Problem:
-    hint = _("correct the file; docs/portability.md describes a profile")
+    hint = _("correct the file; docs/reference/portability.md describes a profile")
     return error("invalid-profile", message, hint, line=line)
