@@ -1,7 +1,7 @@
 """Compare every legacy charset with glibc's and ICU's, code by code. Takes a few minutes.
 
-Writes the table in docs/reference/charset-differences.md, and i18npath/charsets/_iconv.json, which lists
-the characters that git would store as others. Needs glibc and PyICU.
+Writes the table in docs/reference/charset-differences.md, and i18npath/charsets/_iconv.json, which
+lists the characters that git would store as others. Needs glibc and PyICU.
 """
 
 import contextlib

@@ -24,6 +24,7 @@ shares with one of its packages is described under that package.
 """
 _WIDTH = 80
 
+
 def api_reference() -> str:
     parts = [INTRODUCTION.rstrip()]
     for module in public_modules():
@@ -41,12 +42,15 @@ def api_reference() -> str:
     # A member without a docstring shares the next one's block.
     return text.replace("```\n\n```python\n", "\n")
 
+
 def _exports(module: str) -> list[str]:
     return ast.literal_eval(_definitions(module)["__all__"].value)
+
 
 def _has_a_package(name: str) -> bool:
     package = getattr(i18npath, name).__module__.split(".")[1]
     return not package.startswith("_") and name in _exports(f"i18npath.{package}")
+
 
 def _description(module: str, name: str) -> Iterator[str]:
     # An adapter defines its own functions, so its host need not be installed.
@@ -61,6 +65,7 @@ def _description(module: str, name: str) -> Iterator[str]:
         yield from _function_description(name, node)
     else:
         yield _code(ast.unparse(node))
+
 
 def _class_description(name: str, value: type) -> Iterator[str]:
     node, members = _definition(value), {}
@@ -79,8 +84,10 @@ def _class_description(name: str, value: type) -> Iterator[str]:
         if isinstance(member, ast.FunctionDef):
             yield from _function_description(f"{name}.{member.name}", member)
 
+
 def _function_description(label: str, node: ast.FunctionDef) -> tuple[str, str]:
     return _code(_signature(label, node)), ast.get_docstring(node) or ""
+
 
 def _field(node: ast.Assign | ast.AnnAssign) -> str:
     """Show an attrs field as a plain one with its default."""
@@ -91,6 +98,7 @@ def _field(node: ast.Assign | ast.AnnAssign) -> str:
         node.value = ast.Call(factory, [], []) if factory else given.get("default")
     return re.sub(r"attrs\.Factory\(.*|enum\.auto\(\)", "...", ast.unparse(node))
 
+
 def _signature(label: str, node: ast.FunctionDef) -> str:
     if any(ast.unparse(each).endswith("property") for each in node.decorator_list):
         return f"{label}: {_type(node.returns)}"
@@ -100,6 +108,7 @@ def _signature(label: str, node: ast.FunctionDef) -> str:
     if len(line) <= _WIDTH:
         return line
     return "\n".join([f"{label}(", *(f"    {each}," for each in parameters), f"){returns}"])
+
 
 def _parameters(arguments: ast.arguments) -> Iterator[str]:
     positional = [*arguments.posonlyargs, *arguments.args]
@@ -114,28 +123,35 @@ def _parameters(arguments: ast.arguments) -> Iterator[str]:
     if arguments.kwarg:
         yield "**" + _parameter(arguments.kwarg)
 
+
 def _parameter(node: ast.arg, default: ast.expr | None = None) -> str:
     text = f"{node.arg}: {_type(node.annotation)}" if node.annotation else node.arg
     return f"{text} = {ast.unparse(default)}" if default else text
 
+
 def _type(node: ast.expr) -> str:
     """Drop the quotes of a forward reference."""
     return str(node.value) if isinstance(node, ast.Constant) else ast.unparse(node)
+
 
 def _assignment(package: str, name: str) -> ast.stmt:
     """Find a constant or a type alias, which does not know where it was defined."""
     modules = pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}.")
     return next(filter(None, (_definitions(each.name).get(name) for each in modules)))
 
+
 def _definition(value: type | Callable[..., object]) -> ast.ClassDef | ast.FunctionDef:
     return _definitions(value.__module__)[value.__name__]
+
 
 def _definitions(module: str) -> dict[str, ast.stmt]:
     return {_name(node): node for node in _parsed(module).body}
 
+
 @functools.cache
 def _parsed(module: str) -> ast.Module:
     return ast.parse(Path(importlib.util.find_spec(module).origin).read_bytes())
+
 
 def _name(node: ast.stmt) -> str:
     match node:
@@ -147,6 +163,7 @@ def _name(node: ast.stmt) -> str:
         ):
             return name
     return "_"
+
 
 def _code(text: str) -> str:
     return f"```python\n{text}\n```"
