@@ -6,7 +6,6 @@ import itertools
 import os
 
 from i18npath._evidence._judge import normalized, text_of
-from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.charsets import Environment
 from i18npath.problems import OperationError
 from i18npath.vcs._applied import RULES_PATH, TreeRules
@@ -16,6 +15,7 @@ from i18npath.vcs._git._commits import split_changes
 from i18npath.vcs._git._patterns import escaped
 from i18npath.vcs._git._repository import OUR_DIRECTORY, Repository
 from i18npath.vcs._git._running import FILE_MODES, listed
+from i18npath.vcs._git._work_tree import rules_file
 
 _CONFIG = f"{OUR_DIRECTORY}/config"
 _INCLUDED = ("--fixed-value", "include.path", _CONFIG)
@@ -71,8 +71,7 @@ def _only_converts(repository: Repository, commit: bytes, environment: Environme
     blobs = Blobs(repository.root, {**(repository.variables or {}), "GIT_NO_LAZY_FETCH": "1"})
     keep, votes = functools.partial(kept, directory=repository.git_dir), 0
     with contextlib.closing(blobs), contextlib.suppress(OperationError):
-        adopting = blobs.start_of(commit + b":" + RULES_PATH, MAX_FILE_BYTES)
-        rules = TreeRules({RULES_PATH: adopting or b""}, environment)
+        rules = TreeRules(rules_file(blobs, commit), environment)
         for path, _mode, id, before in itertools.islice(files, _MOST_FILES):
             text = normalized(blobs.chunks(before[0]), rules.conversion(path), keep)
             votes += 1 if text_of(text, repository.hash_name).id == id != before[0] else -1

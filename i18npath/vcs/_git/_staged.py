@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import attrs
 
 from i18npath._evidence._judge import Readings, likeness, telling, words
-from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.charsets import Charset, Environment
 from i18npath.contents import NO_CONVERSION, charset_of, is_recoded
 from i18npath.problems import Problem, _, as_warning, located
@@ -18,7 +17,7 @@ from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._running import listed
 from i18npath.vcs._git._shortcuts import is_unfinished, note_unfinished, unsettle
 from i18npath.vcs._git._stored import Files, brought_in, changed_only, files_of
-from i18npath.vcs._git._work_tree import GitWorkTree
+from i18npath.vcs._git._work_tree import GitWorkTree, rules_file
 from i18npath.vcs._remedies import GIT, unsure
 
 
@@ -37,11 +36,11 @@ def staged_problems(repository: Repository, environment: Environment) -> list[Pr
     if as_utf8 or accepted or (changes and removed):  # The sync after the commit may have work.
         unsettle(repository.directory)
     with GitWorkTree(repository) as tree:
-        rules = old = _rules_of(tree, b"", environment)
+        rules = old = TreeRules(rules_file(tree.blobs, b""), environment)
         version, parents = changed_only(rules, changes)
         changed = version[1]
         if any(change.path == RULES_PATH for change in (*changes, *removed)):
-            old = _rules_of(tree, b"HEAD", environment)
+            old = TreeRules(rules_file(tree.blobs, b"HEAD"), environment)
             version = rules, {path: sides[0][2] for path, sides in tree.index.items()}
             parents = [(old, files_of("HEAD", repository))] if has_head else []
         problems = brought_in(tree.blobs, version, parents)
@@ -62,11 +61,6 @@ def staged_problems(repository: Repository, environment: Environment) -> list[Pr
             *(as_warning(each) if let_in.intersection(each.paths) else each for each in problems),
             *_carried_out(tree, unruled, removed, old),
         ]
-
-
-def _rules_of(tree: GitWorkTree, rev: bytes, environment: Environment) -> TreeRules:
-    data = tree.blobs.start_of(rev + b":" + RULES_PATH, MAX_FILE_BYTES)
-    return TreeRules({RULES_PATH: data or b""}, environment)
 
 
 def _carried_out(

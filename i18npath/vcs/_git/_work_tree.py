@@ -45,9 +45,7 @@ class GitWorkTree:
         return self.rules({RULES_PATH: data or b""}, environment)
 
     def rules_of(self, rev: bytes, environment: Environment) -> TreeRules:
-        """The index is the revision with the empty name."""
-        data = self.blobs.start_of(rev + b":" + RULES_PATH, MAX_FILE_BYTES)
-        return self.rules({RULES_PATH: data or b""}, environment)
+        return self.rules(rules_file(self.blobs, rev), environment)
 
     def committed_rules(self) -> TreeRules:
         return self.rules_of(b"HEAD", self.repository.environment())
@@ -84,6 +82,11 @@ class GitWorkTree:
         for path, sides in self.index.items():
             found.setdefault(sides[0][2], []).append(path)
         return found
+
+
+def rules_file(blobs: Blobs, rev: bytes) -> dict[bytes, bytes]:
+    """The index is the revision with the empty name."""
+    return {RULES_PATH: blobs.start_of(rev + b":" + RULES_PATH, MAX_FILE_BYTES) or b""}
 
 
 class _RulesBesideGit(TreeRules):
