@@ -52,6 +52,7 @@ class Twins(Editing):
             driver.create()
         self.seen = self.expected = View({}, [{}], None)
         self.unconverted, self.counts = set(), collections.Counter()
+        self._was_refused_whole = False
 
     def copy(self, root):
         subprocess.run(["cp", "-a", self.ours.root.parent, root], check=True)
@@ -119,7 +120,8 @@ class Twins(Editing):
             _require(is_done == twin_is_done, f"{verb} ends otherwise than in the twin", said)
             self._compare(had_rules, said)
         except BrokenError as broken:
-            is_intact = bool(had_changes) and not is_done and self.seen == seen
+            self._was_refused_whole = not is_done and self.seen == seen
+            is_intact = bool(had_changes) and self._was_refused_whole
             reason = self.unconverted and _hosts_own_reason(verb, broken.args[0], said, is_intact)
             if not reason:
                 raise
@@ -185,6 +187,8 @@ class Twins(Editing):
 
     def is_intact(self):
         """Say whether nothing of ours is garbled, and each line is where the twin has it."""
+        if self._was_refused_whole:
+            return True
         found = []
         for driver in (self.ours, self.twin):
             files, (head, *index), underway = View.of(driver)
