@@ -11,6 +11,8 @@ from i18npath.problems import InputError, _, error
 
 BLOCK = 512
 PIECE = 1 << 20
+# A tar with no members is two blocks of zeros, which most programs pad to this size.
+_RECORD = 20 * BLOCK
 _MAGIC = {
     b"\x1f\x8b\x08": "gzip",
     b"BZh": "bzip2",
@@ -23,8 +25,9 @@ _MAGIC = {
 def is_tar(file: IO[bytes]) -> bool:
     """Anything compressed as tars are counts, so that a damaged one gets a tar's message."""
     file.seek(0)
-    start = file.read(2 * BLOCK)
-    return _is_header(start) or start == bytes(2 * BLOCK) or _compression(start) is not None
+    start = file.read(_RECORD + 1)
+    is_empty = len(start) in (2 * BLOCK, _RECORD) and not any(start)
+    return _is_header(start) or is_empty or _compression(start) is not None
 
 
 def _is_header(start: bytes) -> bool:
