@@ -1,7 +1,7 @@
-"""Print the public interface, one promise to a line, as tests/fixtures/api.txt records it.
+"""Print the public interface, one promise to a line, as tests/fixtures/api*.txt record it.
 
-A compatible change only adds lines: append them with
-`python scripts/list_promises.py | sort -u -o tests/fixtures/api.txt - tests/fixtures/api.txt`.
+A compatible change only adds lines. `python scripts/list_promises.py` prints those that no file has
+yet; append them to the file of the coming release, such as tests/fixtures/api-1.1.txt.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Iterator
+from pathlib import Path
 
 import attrs
 
@@ -105,7 +106,10 @@ def _parameters(name: str, function: object) -> Iterator[str]:
 
 def main() -> None:
     lines = {line for name in public_modules() for line in module_promises(name)}
-    print("\n".join(sorted({*lines, *command_promises(build_parser())})))
+    lines.update(command_promises(build_parser()))
+    for file in (Path(__file__).parent.parent / "tests/fixtures").glob("api*.txt"):
+        lines.difference_update(file.read_text("utf-8").splitlines())
+    print("".join(f"{line}\n" for line in sorted(lines)), end="")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,9 @@ from tests.programs import i18npath
 from tests.trees import UNIX, check_out, codes, read_tree, write_tree
 
 FIXTURES = Path(__file__).parent / "fixtures"
-PROMISED = (FIXTURES / "api.txt").read_text(encoding="utf-8").splitlines()
+PROMISED = [
+    line for file in FIXTURES.glob("api*.txt") for line in file.read_text("utf-8").splitlines()
+]
 EXAMPLE = Path(__file__).parent.parent / "examples/mixed"
 # The tree of the stored fixtures: the example, with an execute bit, a link and an empty directory.
 MANIFEST_ID = "2aa6738135a1567280115f188bc8b6cc78edb480"
