@@ -9,7 +9,7 @@ from i18npath._evidence._lookalike_names import lookalike_names
 from i18npath._operations._edit_history import edited_directory, indexes, local_tree, open_history
 from i18npath._operations._settings import Options
 from i18npath.charsets import UTF_8, Charset, Environment, is_legacy, is_utf8
-from i18npath.paths import AnyPath, raw_text
+from i18npath.paths import AnyPath, basename, raw_bytes, raw_text
 from i18npath.pipeline import Settings, beneath, list_tree
 from i18npath.portability import Rename, Spelling, Targets, moves_of, plan_renames
 from i18npath.problems import (
@@ -17,6 +17,7 @@ from i18npath.problems import (
     Problem,
     Report,
     _,
+    encodable,
     error,
     has_errors,
     in_order,
@@ -92,6 +93,16 @@ def plan_fix(
             )
     remaining = (*problems, *doubts, *plan.problems)
     return FixPlan(plan.renames, in_order(side_effects), remaining, directory, journal)
+
+
+def reencoding_hint(plan: FixPlan) -> str | None:
+    """Name the likeliest charset of the names that the plan leaves undecodable."""
+    names = {basename(path) for problem in plan.remaining for path in problem.paths}
+    if not (raws := sorted(raw_bytes(name) for name in names if encodable(name) != name)):
+        return None
+    from i18npath._evidence._detection import names_hint
+
+    return names_hint(raws)
 
 
 def journal_of(plan: FixPlan) -> Journal:

@@ -3,7 +3,14 @@
 import argparse
 
 from i18npath._operations._edit_history import edited_directory
-from i18npath._operations._fix import FixPlan, finish_fix, journal_of, plan_fix, reverse_fix
+from i18npath._operations._fix import (
+    FixPlan,
+    finish_fix,
+    journal_of,
+    plan_fix,
+    reencoding_hint,
+    reverse_fix,
+)
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_exclusion_options, add_name_options
 from i18npath.cli._parser import examples
@@ -87,7 +94,9 @@ def _show_plan(plan: FixPlan, console: Console) -> None:
         console.print(f"rename  {visible(old)} -> {visible(rename.new_text)}  [{reasons}]")
     _show_edits(journal_of(plan), console)
     console.report(*plan.side_effects, *plan.remaining)
-    if has_errors(plan.remaining):
+    if hint := reencoding_hint(plan):
+        console.note(_("hint: {hint}").format(hint=hint))
+    elif has_errors(plan.remaining):
         console.note(_("these errors are left for you to repair; move a submodule with `git mv`"))
 
 

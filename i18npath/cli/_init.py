@@ -162,6 +162,8 @@ def _notes(plan: InitPlan, args: argparse.Namespace) -> Iterator[str]:
 
 def _outcome(plan: InitPlan, is_applied: bool) -> str:
     if not plan.rules:
+        if plan.problems:
+            return _("No new rules are needed, but the problems that are listed remain.")
         return _("No new rules are needed.")
     count = plan.rules.count("\n")
     if is_applied:

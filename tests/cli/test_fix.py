@@ -335,3 +335,9 @@ def test_a_program_can_plan_apply_and_undo(tmp_path):
     assert read_tree(tmp_path) == {"aux_/a": b"1"}
     assert undo_fix(tmp_path) == {b"aux_": b"aux"}
     assert read_tree(tmp_path) == {"aux/a": b"1"}
+
+
+@posix_only
+def test_names_that_are_left_undecodable_get_their_likeliest_charset(tmp_path):
+    write_tree(tmp_path, {"設定ファイルの説明.txt".encode("cp932"): ""})
+    assert command("fix", tmp_path, status=1).err.endswith("pass --name-charset CP932\n")

@@ -17,7 +17,7 @@ from typing import IO, NamedTuple, cast
 from i18npath._ids import Hash
 from i18npath.archives._limits import limit_entries, limit_expansion
 from i18npath.archives._names import NameReader, without_dots
-from i18npath.archives._tar._stream import BLOCK, PIECE, Stream, damaged, not_an_archive
+from i18npath.archives._tar._stream import BLOCK, MAX_HEADER, PIECE, Stream, damaged, not_an_archive
 from i18npath.charsets import UTF_8, Charset
 from i18npath.paths import raw_bytes
 from i18npath.pipeline import CHUNK_SIZE, RULE_FILES, Kind, Member, Opener, as_file
@@ -83,17 +83,21 @@ class TarReader:
         """`tarfile` takes a cut or a bad header for the end, so the end is checked here."""
         stream, is_refused = self._stream, False
         try:
+            stream.header_room = MAX_HEADER
             self._tar = tarfile.TarFile(fileobj=cast("IO[bytes]", stream), encoding="utf-8")
             while info := self._tar.next():
                 if info.size < 0 or self._tar.offset <= info.offset:
                     raise tarfile.ReadError
                 self._tar.members.clear()  # type: ignore[attr-defined]
                 info.name = _own_name(info, stream.latest)
+                stream.header_room = None
                 yield info
+                stream.header_room = MAX_HEADER
         except InputError:
             raise
         except (tarfile.TarError, ValueError, LookupError, OverflowError, RecursionError):
             is_refused = True
+        stream.header_room = None
         is_sound = not is_refused and stream.latest == bytes(BLOCK)
         if not is_sound and not stream.starts_as_tar:
             raise not_an_archive()

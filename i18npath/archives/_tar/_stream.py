@@ -10,7 +10,7 @@ from i18npath.archives._limits import MAX_DICTIONARY, limit_expansion, over_limi
 from i18npath.problems import InputError, _, error
 
 BLOCK = 512
-PIECE = 1 << 20
+PIECE = MAX_HEADER = 1 << 20
 # A tar with no members is two blocks of zeros, which most programs pad to this size.
 _RECORD = 20 * BLOCK
 _MAGIC = {
@@ -54,7 +54,10 @@ def not_an_archive() -> InputError:
 
 
 class Stream:
-    """As much of a file as `tarfile` needs. `latest` is what the last read returned."""
+    """As much of a file as `tarfile` needs. `latest` is what the last read returned.
+
+    `tarfile` keeps a long name or a pax header whole, so `header_room` limits what it may read.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -62,6 +65,7 @@ class Stream:
         file.seek(0)
         self.compression = _compression(file.read(BLOCK))
         self.latest, self.starts_as_tar, self.is_exhausted = b"", False, False
+        self.header_room: int | None = None
         self._pieces: Generator[bytes, None, None] | None = None
         self._piece, self._start, self._position = b"", 0, 0
 
@@ -80,9 +84,11 @@ class Stream:
         self._position = position
 
     def read(self, size: int) -> bytes:
-        # Contents are read in smaller pieces, so this is a long name or a pax header.
-        if not 0 <= size <= PIECE:
-            raise over_limit(_("a tar's header may have at most {limit} bytes").format(limit=PIECE))
+        if self.header_room is not None:
+            self.header_room -= size
+            if size < 0 or self.header_room < 0:
+                message = _("a tar's header may have at most {limit} bytes")
+                raise over_limit(message.format(limit=MAX_HEADER))
         at = self._position - self._start
         data = self._piece[at : at + size] if at >= 0 else b""
         while len(data) < size and self._load(self._position + len(data)):
