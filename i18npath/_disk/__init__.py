@@ -1,4 +1,10 @@
 """How our own files are kept: one atomic write, and one reader of versioned records."""
 
-from i18npath._disk._atomic import CREATE_FLAGS, READ_FLAGS, sync_directory, write_atomically
+from i18npath._disk._atomic import (
+    CREATE_FLAGS,
+    READ_FLAGS,
+    sync_directory,
+    sync_file,
+    write_atomically,
+)
 from i18npath._disk._records import Damaged, expected, read_record

@@ -1,1 +1,105 @@
-"""What a file's bytes show about their charset. Everything here is pure."""
+"""What a file's bytes show about their charset. Everything here is pure.
+
+`_judge` says whether bytes fit their rule, on proof alone. `_detection` guesses a charset, for
+proposals and hints, and `_mojibake` finds text that was misread. `_faults` uses all three for
+`check --contents`. `_declarations` reads what a file says of itself, and `_differences` tells why
+two contents differ.
+"""
+
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
+
+if TYPE_CHECKING:
+    from i18npath._evidence._assumptions import (
+        Recoded,
+        holds_escapes,
+        holds_settings,
+        misled_programs,
+        stale_escapes,
+        stale_options,
+    )
+    from i18npath._evidence._declarations import Declaration, declarations
+    from i18npath._evidence._detection import (
+        CharsetReading,
+        ContentKind,
+        Detection,
+        Sample,
+        charset_of_line,
+        content_hint,
+        describe,
+        detect,
+        detect_tree,
+        excerpt,
+        git_name,
+        line_blocks,
+        names_hint,
+        reads_alike,
+        sample_of_lines,
+        take_sample,
+        width,
+    )
+    from i18npath._evidence._detection._readings import high_bytes
+    from i18npath._evidence._differences import (
+        CONTENT,
+        LINE_ENDS,
+        Difference,
+        explain_difference,
+        saved_otherwise,
+    )
+    from i18npath._evidence._faults import Style, Subject, find_faults, is_plain
+    from i18npath._evidence._judge import (
+        Finding,
+        History,
+        Readings,
+        Text,
+        Verdict,
+        closest_reading,
+        explained,
+        has_other_line_ends,
+        is_internal,
+        judge,
+        judged_internal,
+        likeness,
+        normalized,
+        telling,
+        text_of,
+        untangled,
+        verdict_on,
+        verdict_problem,
+        words,
+        written,
+    )
+    from i18npath._evidence._judge._stored import as_utf8, was_converted
+    from i18npath._evidence._lookalike_names import lookalike_names
+    from i18npath._evidence._mixed_lines import charsets_of_lines
+    from i18npath._evidence._mojibake import meant_name
+    from i18npath._evidence._noise import SHORT, may_be_noise
+else:
+    __getattr__ = lazily(
+        __name__,
+        {
+            "_assumptions": (
+                "Recoded holds_escapes holds_settings misled_programs stale_escapes stale_options"
+            ),
+            "_declarations": "Declaration declarations",
+            "_detection": (
+                "CharsetReading ContentKind Detection Sample charset_of_line content_hint "
+                "describe detect detect_tree excerpt git_name line_blocks names_hint "
+                "reads_alike sample_of_lines take_sample width"
+            ),
+            "_detection._readings": "high_bytes",
+            "_differences": "CONTENT Difference LINE_ENDS explain_difference saved_otherwise",
+            "_faults": "Style Subject find_faults is_plain",
+            "_judge": (
+                "Finding History Readings Text Verdict closest_reading explained "
+                "has_other_line_ends is_internal judge judged_internal likeness normalized "
+                "telling text_of untangled verdict_on verdict_problem words written"
+            ),
+            "_judge._stored": "as_utf8 was_converted",
+            "_lookalike_names": "lookalike_names",
+            "_mixed_lines": "charsets_of_lines",
+            "_mojibake": "meant_name",
+            "_noise": "SHORT may_be_noise",
+        },
+    )

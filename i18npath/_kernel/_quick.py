@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from i18npath._ids import Hash
 from i18npath._kernel._pool import threads_of
 from i18npath._kernel._twin import AS_IS, CLASS_SETS, CONTROL, DECLINE, HIGH, UNIFY, Converted
-from i18npath.contents import NO_CONVERSION, Conversion, quick_internal
-from i18npath.contents._line_ends import CR, CRLF, LF, NUL
+from i18npath.contents import CR, CRLF, LF, NO_CONVERSION, NUL, Conversion, quick_internal
 from i18npath.pipeline import CHUNK_SIZE, Children
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import stat
 
 from i18npath._disk import READ_FLAGS
 from i18npath._kernel._stamps import NEVER_SETTLED, NO_STAMP, stamp_open, stamp_path, unpack
-from i18npath.contents._line_ends import unify
+from i18npath.contents import unify
 
 # Two more classes beside those that `unify` reports: LF, CRLF, a lone CR and NUL.
 HIGH, CONTROL = 16, 32

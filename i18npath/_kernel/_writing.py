@@ -8,8 +8,7 @@ from i18npath._ids import hash_of
 from i18npath._kernel._quick import _EXAMPLES, _lanes
 from i18npath._kernel._twin import AS_IS, CLASS_SETS, DECLINE, HIGH
 from i18npath.charsets import codec_of
-from i18npath.contents import Conversion, quick_external
-from i18npath.contents._line_ends import LF
+from i18npath.contents import LF, Conversion, quick_external
 
 try:
     from i18npath._kernel._native import write_files

@@ -1,1 +1,102 @@
-"""What each command does, as a function that takes values and returns one."""
+"""What each command does, as a function that takes values and returns one.
+
+`_settings` resolves the options, `_local_tree` finds the work tree and its store, and `_sources`
+opens a tree of any kind. `_inputs` and `_config` read the other files that a command is given.
+Each of the rest is one command, or two that belong together.
+"""
+
+from typing import TYPE_CHECKING
+
+from i18npath._doors import lazily
+
+if TYPE_CHECKING:
+    from i18npath._operations._check import (
+        CheckResult,
+        Policy,
+        check,
+        check_list,
+        check_staged,
+        read_baseline,
+        write_baseline,
+    )
+    from i18npath._operations._check._policy import read_targets
+    from i18npath._operations._checkout import checkout
+    from i18npath._operations._compare import Compared, compare, sides_of_diff, sides_of_verify
+    from i18npath._operations._config import FORMATS, Config, find_config, read_config
+    from i18npath._operations._convert import ConvertedFile, ConvertPlan, plan_convert, undo_convert
+    from i18npath._operations._edit_history import edited_directory
+    from i18npath._operations._entry_sources import RevisionSource
+    from i18npath._operations._explain import ChangeKind, Explanation, explain
+    from i18npath._operations._fix import (
+        FixPlan,
+        finish_fix,
+        journal_of,
+        plan_fix,
+        reencoding_hint,
+        reverse_fix,
+        undo_fix,
+    )
+    from i18npath._operations._git import (
+        Synced,
+        hook_check_options,
+        install_in_git,
+        run_git_hook,
+        sync_git,
+        uninstall_from_git,
+        verify_git,
+    )
+    from i18npath._operations._init import (
+        NATIVE,
+        RULE_SYNTAXES,
+        DetectedFile,
+        InitPlan,
+        LegacyNames,
+        plan_init,
+    )
+    from i18npath._operations._inputs import prerequisite, read_file, read_paths
+    from i18npath._operations._local_tree import LocalTree, enclosing
+    from i18npath._operations._migrate import migrate_history
+    from i18npath._operations._settings import Options
+    from i18npath._operations._snapshots import Request, commit
+    from i18npath._operations._sources import (
+        REVISION,
+        OpenSource,
+        ReadableSource,
+        open_readable,
+        open_source,
+    )
+    from i18npath._operations._store import collect, forget
+    from i18npath._operations._tree_id import git_tree_id
+    from i18npath._operations._why import Remedy, explain_changes, find_remedy
+else:
+    __getattr__ = lazily(
+        __name__,
+        {
+            "_check": (
+                "CheckResult Policy check check_list check_staged read_baseline write_baseline"
+            ),
+            "_check._policy": "read_targets",
+            "_checkout": "checkout",
+            "_compare": "Compared compare sides_of_diff sides_of_verify",
+            "_config": "Config FORMATS find_config read_config",
+            "_convert": "ConvertPlan ConvertedFile plan_convert undo_convert",
+            "_edit_history": "edited_directory",
+            "_entry_sources": "RevisionSource",
+            "_explain": "ChangeKind Explanation explain",
+            "_fix": "FixPlan finish_fix journal_of plan_fix reencoding_hint reverse_fix undo_fix",
+            "_git": (
+                "Synced hook_check_options install_in_git run_git_hook sync_git "
+                "uninstall_from_git verify_git"
+            ),
+            "_init": "DetectedFile InitPlan LegacyNames NATIVE RULE_SYNTAXES plan_init",
+            "_inputs": "prerequisite read_file read_paths",
+            "_local_tree": "LocalTree enclosing",
+            "_migrate": "migrate_history",
+            "_settings": "Options",
+            "_snapshots": "Request commit",
+            "_sources": "OpenSource REVISION ReadableSource open_readable open_source",
+            "_store": "collect forget",
+            "_tree_id": "git_tree_id",
+            "_why": "Remedy explain_changes find_remedy",
+        },
+    )

@@ -13,7 +13,7 @@ from i18npath._operations._settings import Options
 from i18npath._operations._snapshots import find_manifest, names_source
 from i18npath._operations._sources import ReadableSource, is_source, open_readable
 from i18npath.manifest import Manifest, ManifestDiff, diff
-from i18npath.pipeline._progress import OnProgress
+from i18npath.pipeline import OnProgress
 from i18npath.problems import OperationError, Report, _, error, send
 
 

@@ -87,9 +87,7 @@ def _beside(path: str) -> Callable[[str, int], bytes]:
 
 
 def _in_revision(revision: str) -> Config:
-    from i18npath.vcs import Blobs
-    from i18npath.vcs._git._running import FILE_MODES
-    from i18npath.vcs._git_revision import tree_entries
+    from i18npath.vcs import FILE_MODES, Blobs, tree_entries
 
     try:
         ids = {path: id for mode, id, path in tree_entries(revision, ".") if mode in FILE_MODES}

@@ -12,10 +12,17 @@ from i18npath.attributes import MT_ATTRS
 from i18npath.charsets import Environment
 from i18npath.paths import AnyPath, absolute
 from i18npath.problems import OperationError, Report, as_warning, discard, send
-from i18npath.worktree import Directory, load_state, own_errors, unfinished_checkout, workspace
-from i18npath.worktree._edits._history import History, unfinished_fix
-from i18npath.worktree._edits._journal import Journal
-from i18npath.worktree._edits._steps import RealDirectories
+from i18npath.worktree import (
+    Directory,
+    History,
+    Journal,
+    RealDirectories,
+    load_state,
+    own_errors,
+    unfinished_checkout,
+    unfinished_fix,
+    workspace,
+)
 
 if TYPE_CHECKING:
     from i18npath.vcs import Index, Repository
@@ -63,7 +70,7 @@ def filter_environment(directory: Directory) -> Environment | None:
     """Return the settings of our git filter, if it is installed here. Its rules must be applied."""
     if (repository := _filtered(directory)) is None:
         return None
-    from i18npath.vcs._filter_rewrites import applied_environment
+    from i18npath.vcs import applied_environment
 
     return applied_environment(repository)
 
@@ -80,7 +87,7 @@ def _filtered(directory: Directory) -> "Repository | None":
 def _follow_contents(directory: Directory, journal: Journal, report: Report) -> None:
     """Tell our git filter that the rewritten files are as the new rules say."""
     if MT_ATTRS.encode() in journal.contents and (repository := _filtered(directory)):
-        from i18npath.vcs._filter_rewrites import accept_rewritten
+        from i18npath.vcs import accept_rewritten
 
         send(map(as_warning, accept_rewritten(repository, journal.contents)), report)
 

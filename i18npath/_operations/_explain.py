@@ -7,14 +7,7 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from i18npath._evidence._detection import (
-    CharsetReading,
-    Detection,
-    describe,
-    detect,
-    detect_tree,
-    take_sample,
-)
+from i18npath._evidence import CharsetReading, Detection, describe, detect, detect_tree, take_sample
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._settings import Options
 from i18npath.attributes import Attribute, Exclusion, near_misses

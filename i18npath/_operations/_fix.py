@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from i18npath._evidence._lookalike_names import lookalike_names
+from i18npath._evidence import lookalike_names
 from i18npath._operations._edit_history import edited_directory, indexes, local_tree, open_history
 from i18npath._operations._settings import Options
 from i18npath.charsets import UTF_8, Charset, Environment, is_legacy, is_utf8
@@ -24,9 +24,13 @@ from i18npath.problems import (
     visible,
     warning,
 )
-from i18npath.worktree import Directory, own_errors, require_name_charset
-from i18npath.worktree._edits._fixing import journal_of_renames
-from i18npath.worktree._edits._journal import Journal
+from i18npath.worktree import (
+    Directory,
+    Journal,
+    journal_of_renames,
+    own_errors,
+    require_name_charset,
+)
 
 
 @attrs.frozen
@@ -100,7 +104,7 @@ def reencoding_hint(plan: FixPlan) -> str | None:
     names = {basename(path) for problem in plan.remaining for path in problem.paths}
     if not (raws := sorted(raw_bytes(name) for name in names if encodable(name) != name)):
         return None
-    from i18npath._evidence._detection import names_hint
+    from i18npath._evidence import names_hint
 
     return names_hint(raws)
 
@@ -180,7 +184,7 @@ def _lookalikes(paths: list[bytes], charset: Charset) -> tuple[dict[bytes, str],
 
 
 def _meant_name(name: str) -> str | None:
-    from i18npath._evidence._mojibake import meant_name  # Its tables are slow to load.
+    from i18npath._evidence import meant_name  # Its tables are slow to load.
 
     return meant_name(name)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from i18npath._kernel import pool
 from i18npath._operations._settings import Options, resolve
 from i18npath.paths import absolute, exact_text
-from i18npath.pipeline._progress import OnProgress
+from i18npath.pipeline import OnProgress
 from i18npath.worktree import (
     STATE,
     STORE,
@@ -16,10 +16,10 @@ from i18npath.worktree import (
     Worktree,
     load_state,
     make_home,
+    provisional,
+    remove_tree,
     resolved_worktree,
 )
-from i18npath.worktree._directory import remove_tree
-from i18npath.worktree._state._workspace import provisional
 
 if TYPE_CHECKING:
     from i18npath.store import SQLiteStore

@@ -7,7 +7,7 @@ from pathlib import Path
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.paths import AnyPath
 from i18npath.pipeline import OnProgress
-from i18npath.vcs._migrate._migration import Migration, migrate
+from i18npath.vcs import Migration, migrate
 from i18npath.worktree import own_errors
 
 

@@ -13,8 +13,7 @@ from i18npath._operations._sources import DirectorySource, ReadableSource, is_so
 from i18npath._operations._store import git_clean_notice
 from i18npath.manifest import MAX_MANIFEST_SIZE, Manifest
 from i18npath.paths import absolute, raw_text
-from i18npath.pipeline import Scan
-from i18npath.pipeline._progress import OnProgress
+from i18npath.pipeline import OnProgress, Scan
 from i18npath.problems import (
     InputError,
     OperationError,

@@ -13,6 +13,7 @@ from i18npath.manifest import Manifest
 from i18npath.paths import AnyPath, join, raw_text, reserved_for_bookkeeping
 from i18npath.pipeline import (
     MAX_LINK_TARGET,
+    OnProgress,
     Scan,
     Settings,
     Survey,
@@ -20,7 +21,6 @@ from i18npath.pipeline import (
     head,
     link_to_internal,
 )
-from i18npath.pipeline._progress import OnProgress
 from i18npath.problems import InputError, Problem, Report, changed_while_read, discard, send
 from i18npath.worktree import require_name_charset
 

@@ -9,13 +9,7 @@ from typing import IO, NamedTuple
 
 import attrs
 
-from i18npath._evidence._differences import (
-    CONTENT,
-    LINE_ENDS,
-    Difference,
-    explain_difference,
-    saved_otherwise,
-)
+from i18npath._evidence import CONTENT, LINE_ENDS, Difference, explain_difference, saved_otherwise
 from i18npath._operations._compare import Compared, Comparison, compare
 from i18npath._operations._settings import Options
 from i18npath.attributes import RuleFile, Stanza, format_stanzas

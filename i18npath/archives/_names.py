@@ -52,7 +52,7 @@ class NameReader:
 
     @functools.cached_property
     def _hint(self) -> str:
-        from i18npath._evidence._detection import names_hint
+        from i18npath._evidence import names_hint
 
         found = names_hint([raw for raw in self._unmarked() if not raw.isascii()])
         return found or _("name its charset with --name-charset, such as CP437, CP866 or CP932")

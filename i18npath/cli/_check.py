@@ -4,19 +4,21 @@ import argparse
 import os
 import sys
 
-from i18npath._operations._check import (
+from i18npath._operations import (
+    FORMATS,
+    REVISION,
     CheckResult,
+    Config,
+    Options,
     Policy,
     check,
     check_list,
     check_staged,
+    prerequisite,
     read_baseline,
+    read_paths,
     write_baseline,
 )
-from i18npath._operations._config import FORMATS, Config
-from i18npath._operations._inputs import prerequisite, read_paths
-from i18npath._operations._settings import Options
-from i18npath._operations._sources import REVISION
 from i18npath.cli._arguments import text_argument
 from i18npath.cli._console import Console, is_terminal
 from i18npath.cli._conversions import add_charsets_option
@@ -100,7 +102,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         if not (args.staged or args.stdin or "GIT_QUARANTINE_PATH" in os.environ):
             _add_notes(result, problems, policy, console)
     else:
-        from i18npath.problems._formats import formatted
+        from i18npath.problems import formatted
 
         console.write(formatted(problems, format, _directory(args.tree)).encode())
     return int(has_errors(problems) or (args.strict and bool(problems)))

@@ -2,7 +2,7 @@
 
 import argparse
 
-from i18npath._operations._checkout import checkout
+from i18npath._operations import checkout
 from i18npath.cli._console import Console
 from i18npath.cli._options import (
     add_conversion_options,

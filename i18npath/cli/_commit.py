@@ -2,7 +2,7 @@
 
 import argparse
 
-from i18npath._operations._snapshots import commit
+from i18npath._operations import commit
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_only_option, add_scan_options, add_store_option, request_from
 from i18npath.cli._parser import examples

@@ -13,7 +13,7 @@ from i18npath.cli._arguments import terminal_charset
 from i18npath.problems import I18nPathError, Problem, Severity, _, escape, printable, visible
 
 if TYPE_CHECKING:
-    from i18npath.pipeline._progress import Progress
+    from i18npath.pipeline import Progress
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33"}
 _PATIENCE_SECONDS = 1.0

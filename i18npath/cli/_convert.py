@@ -14,7 +14,7 @@ from i18npath.cli._targets import configured_charsets
 from i18npath.problems import Problem, _, encodable, ngettext, visible
 
 if TYPE_CHECKING:
-    from i18npath._operations._convert import ConvertedFile, ConvertPlan
+    from i18npath._operations import ConvertedFile, ConvertPlan
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,8 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    from i18npath._operations._convert import plan_convert, undo_convert
-    from i18npath._operations._fix import finish_fix
+    from i18npath._operations import finish_fix, plan_convert, undo_convert
 
     problems: list[Problem] = []
     if args.undo:

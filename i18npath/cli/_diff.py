@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from i18npath._operations._compare import Compared, compare, sides_of_diff
-from i18npath._operations._settings import Options
+from i18npath._operations import Compared, Options, compare, sides_of_diff
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_scan_options, add_store_option, options_from
 from i18npath.cli._parser import examples
@@ -16,7 +15,7 @@ from i18npath.manifest import ManifestDiff
 from i18npath.problems import _, printable, visible
 
 if TYPE_CHECKING:
-    from i18npath._operations._why import Remedy
+    from i18npath._operations import Remedy
 
 _COLOURS = {"added": "32", "removed": "31", "changed": "33", "renamed": "36"}
 
@@ -58,7 +57,7 @@ def show(
             return 1
         changes, reasons, remedy = comparison.changes, {}, None
         if args.why and changes:
-            from i18npath._operations._why import explain_changes, find_remedy
+            from i18npath._operations import explain_changes, find_remedy
 
             found = explain_changes(comparison)
             reasons = {path: each.reasons for path, each in found.items()}

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterator
 
-from i18npath._operations._explain import ChangeKind, Explanation, explain
+from i18npath._operations import ChangeKind, Explanation, explain
 from i18npath.cli._console import Console
 from i18npath.cli._options import (
     add_conversion_options,

@@ -2,9 +2,9 @@
 
 import argparse
 
-from i18npath._operations._edit_history import edited_directory
-from i18npath._operations._fix import (
+from i18npath._operations import (
     FixPlan,
+    edited_directory,
     finish_fix,
     journal_of,
     plan_fix,

@@ -5,7 +5,15 @@ import io
 import os
 import sys
 
-from i18npath._operations import _git
+from i18npath._operations import (
+    Synced,
+    hook_check_options,
+    install_in_git,
+    run_git_hook,
+    sync_git,
+    uninstall_from_git,
+    verify_git,
+)
 from i18npath.charsets import LineEnd
 from i18npath.cli import _migrate
 from i18npath.cli._console import Console
@@ -63,23 +71,23 @@ def run(args: argparse.Namespace, console: Console) -> int:
 
 def _install(args: argparse.Namespace, console: Console) -> None:
     lineend = LineEnd[args.lineend] if args.lineend else None
-    _report(_git.install_in_git(args.charset, args.name_charset, lineend), console)
+    _report(install_in_git(args.charset, args.name_charset, lineend), console)
 
 
 def _uninstall(_args: argparse.Namespace, console: Console) -> None:
-    _report(_git.uninstall_from_git(), console)
+    _report(uninstall_from_git(), console)
 
 
 def _sync(args: argparse.Namespace, console: Console) -> None:
     if bool(args.files) != bool(args.accept or args.source):
         args.parser.error(_("name files together with --accept or --from"))
-    _report(_git.sync_git(list(map(os.fsdecode, args.files)), args.source), console)
+    _report(sync_git(list(map(os.fsdecode, args.files)), args.source), console)
 
 
 def _verify(args: argparse.Namespace, console: Console) -> int:
     import json
 
-    problems = _git.verify_git(args.rev, args.charset, args.name_charset)
+    problems = verify_git(args.rev, args.charset, args.name_charset)
     if args.json:
         document = {"problems": [problem.to_json() for problem in problems]}
         console.write(f"{json.dumps(document, ensure_ascii=False, indent=2)}\n".encode())
@@ -98,15 +106,15 @@ def _filter(_args: argparse.Namespace, console: Console) -> None:
 
 
 def _hook(args: argparse.Namespace, console: Console) -> int:
-    if (options := _git.hook_check_options(args.name)) is not None:
+    if (options := hook_check_options(args.name)) is not None:
         check = parse(["check", "--staged", *options])
         console.strict = check.strict
         return int(check.run(check, console))
-    _report(_git.run_git_hook(args.name, args.argument), console)
+    _report(run_git_hook(args.name, args.argument), console)
     return 0
 
 
-def _report(synced: _git.Synced, console: Console) -> None:
+def _report(synced: Synced, console: Console) -> None:
     console.report(*synced.problems)
     if count := synced.rewritten:
         message = ngettext("converted {count} file", "converted {count} files", count)

@@ -6,15 +6,8 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from i18npath._evidence._detection import (
-    CharsetReading,
-    ContentKind,
-    Detection,
-    describe,
-    excerpt,
-    width,
-)
-from i18npath._operations._init import NATIVE, RULE_SYNTAXES, DetectedFile, InitPlan, plan_init
+from i18npath._evidence import CharsetReading, ContentKind, Detection, describe, excerpt, width
+from i18npath._operations import NATIVE, RULE_SYNTAXES, DetectedFile, InitPlan, plan_init
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_exclusion_options, charset, options_from
 from i18npath.cli._parser import examples

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
             return 1
         manifest = scan.manifest
         if args.format == "git-tree":
-            from i18npath._operations._tree_id import git_tree_id
+            from i18npath._operations import git_tree_id
 
             console.write(f"{git_tree_id(source, manifest)}\n".encode())
             return 0

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    from i18npath._operations._migrate import migrate_history
+    from i18npath._operations import migrate_history
     from i18npath.cli._targets import configured_charsets
 
     done = migrate_history(

@@ -7,18 +7,16 @@ from typing import TYPE_CHECKING
 import attrs
 
 from i18npath._ids import HASHES
-from i18npath._operations._inputs import prerequisite as prerequisite
-from i18npath._operations._inputs import read_file as read_file
-from i18npath._operations._inputs import read_paths
-from i18npath._operations._settings import Options
+from i18npath._operations import Options, read_paths
+from i18npath._operations import prerequisite as prerequisite
+from i18npath._operations import read_file as read_file
 from i18npath.charsets import Charset, LineEnd, lookup_charset
 from i18npath.cli._arguments import text_argument
 from i18npath.paths import Form
 from i18npath.problems import InputError, OperationError, _
 
 if TYPE_CHECKING:
-    from i18npath._operations._snapshots import Request
-    from i18npath._operations._sources import ReadableSource
+    from i18npath._operations import ReadableSource, Request
     from i18npath.cli._console import Console
 
 
@@ -135,17 +133,17 @@ def options_from(args: argparse.Namespace) -> Options:
 
 def open_named(args: argparse.Namespace) -> "ReadableSource":
     """Open the SOURCE, or the revision of `--git`."""
-    from i18npath._operations._sources import open_readable
+    from i18npath._operations import open_readable
 
     if args.git is None:
         return open_readable(args.tree, options_from(args))
-    from i18npath._operations._entry_sources import RevisionSource
+    from i18npath._operations import RevisionSource
 
     return RevisionSource(args.git, options_from(args))
 
 
 def request_from(args: argparse.Namespace, console: "Console") -> "Request":
-    from i18npath._operations._snapshots import Request
+    from i18npath._operations import Request
 
     paths = args.paths and [os.fsencode(path).removeprefix(b"./") for path in args.paths]
     return Request(

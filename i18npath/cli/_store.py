@@ -2,9 +2,7 @@
 
 import argparse
 
-from i18npath._operations._local_tree import LocalTree
-from i18npath._operations._settings import Options
-from i18npath._operations._store import collect, forget
+from i18npath._operations import LocalTree, Options, collect, forget
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_store_option
 from i18npath.cli._parser import examples

@@ -6,10 +6,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from i18npath._operations._check._policy import read_targets
-from i18npath._operations._config import Config, find_config, read_config
-from i18npath._operations._local_tree import enclosing
-from i18npath._operations._settings import Options
+from i18npath._operations import Config, Options, enclosing, find_config, read_config, read_targets
 from i18npath.charsets import Charset
 from i18npath.cli._options import options_from
 from i18npath.problems import _

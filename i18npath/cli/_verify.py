@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from i18npath._operations._compare import sides_of_verify
+from i18npath._operations import sides_of_verify
 from i18npath.cli._console import Console, is_terminal
 from i18npath.cli._diff import add_comparison_options, show
 from i18npath.cli._options import options_from

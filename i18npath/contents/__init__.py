@@ -15,13 +15,19 @@ from i18npath.contents._conversion import (
     quick_internal,
     same_external_form,
 )
-from i18npath.contents._hints import (
-    likely_charset,
-    marked_charset,
-    reading_superset,
-    suggest_charset,
+from i18npath.contents._hints import marked_charset, suggest_charset
+from i18npath.contents._line_ends import (
+    BITS,
+    CR,
+    CRLF,
+    LF,
+    NUL,
+    LineRule,
+    count_line_ends,
+    looks_binary,
+    stored_line_ends,
+    unify,
 )
-from i18npath.contents._line_ends import LineRule, count_line_ends, looks_binary, stored_line_ends
 from i18npath.contents._searches import find_triples
 
 __all__ = ["Conversion", "LineRule"]

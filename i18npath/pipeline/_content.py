@@ -74,7 +74,7 @@ def content_id(
     chunks: Iterable[bytes], conversion: Conversion, hash: Hash = SHA1
 ) -> tuple[str | None, list[Problem]]:
     """Hash the internal form. There is no id if the content has an error."""
-    from i18npath._evidence._judge import judged_internal  # Many scans never get here.
+    from i18npath._evidence import judged_internal  # Many scans never get here.
 
     digest = hash.start()
     problems: list[Problem] = []

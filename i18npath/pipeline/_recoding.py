@@ -6,10 +6,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from i18npath._evidence._declarations import Declaration, declarations
-from i18npath._evidence._detection import ContentKind, Detection, Sample, take_sample
-from i18npath._evidence._judge import verdict_on
-from i18npath._evidence._mixed_lines import charsets_of_lines
+from i18npath._evidence import (
+    ContentKind,
+    Declaration,
+    Detection,
+    Sample,
+    charsets_of_lines,
+    declarations,
+    take_sample,
+    verdict_on,
+)
 from i18npath.attributes import Attribute
 from i18npath.charsets import (
     UTF_8,

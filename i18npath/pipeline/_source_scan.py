@@ -39,7 +39,7 @@ class SourceFile(NamedTuple):
             return self.conversion
         if not self.is_overruled:
             return NO_CONVERSION
-        from i18npath._evidence._judge._stored import as_utf8, was_converted
+        from i18npath._evidence import as_utf8, was_converted
 
         if not was_converted(self.chunks, self.conversion):
             return self.conversion

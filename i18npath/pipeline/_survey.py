@@ -203,7 +203,7 @@ def _with_hint(problems: list[Problem], undecodable: dict[Problem, bytes]) -> li
     raws = [undecodable[each] for each in problems if each in undecodable]
     if not raws:
         return problems
-    from i18npath._evidence._detection import names_hint
+    from i18npath._evidence import names_hint
 
     if (guess := names_hint(raws)) is None:
         return problems

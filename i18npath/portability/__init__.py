@@ -20,15 +20,17 @@ from i18npath.portability._profiles._targets import (
 
 if TYPE_CHECKING:
     from i18npath.portability._plan._moves import Moves
-    from i18npath.portability._plan._renames import Rename, RenamePlan, moves_of, plan_renames
+    from i18npath.portability._plan._renames import Rename, moves_of, plan_renames
     from i18npath.portability._plan._tree import Spelling
+    from i18npath.portability._unicode import CharacterMap
 else:
     __getattr__ = lazily(
         __name__,
         {
             "_plan._moves": "Moves",
-            "_plan._renames": "Rename RenamePlan moves_of plan_renames",
+            "_plan._renames": "Rename moves_of plan_renames",
             "_plan._tree": "Spelling",
+            "_unicode": "CharacterMap",
         },
     )
 

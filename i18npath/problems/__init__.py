@@ -31,8 +31,15 @@ from i18npath.problems._problem import (
 from i18npath.problems._visible import code_points, describe, escape, printable, visible
 
 if TYPE_CHECKING:
-    from i18npath.problems._codes import Code, codes
+    from i18npath.problems._codes import codes
+    from i18npath.problems._formats import formatted
 else:
-    __getattr__ = lazily(__name__, {"_codes": "Code codes"})
+    __getattr__ = lazily(
+        __name__,
+        {
+            "_codes": "codes",
+            "_formats": "formatted",
+        },
+    )
 
 __all__ = ["I18nPathError", "InputError", "OperationError", "Problem", "Report", "Severity"]

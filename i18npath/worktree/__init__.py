@@ -8,28 +8,36 @@ of the commands that rewrite it in place.
 from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
-from i18npath.worktree._directory import SEPARATOR, Directory, own_errors
+from i18npath.worktree._directory import SEPARATOR, Directory, own_errors, remove_tree
 from i18npath.worktree._scan._scanner import require_name_charset
 from i18npath.worktree._state._probe import Behaviour, probe
 from i18npath.worktree._state._record import STATE, load_state, unfinished_checkout
-from i18npath.worktree._state._workspace import STORE, make_home, workspace
+from i18npath.worktree._state._workspace import STORE, make_home, provisional, workspace
 from i18npath.worktree._worktree import Worktree, resolved_worktree
 
 if TYPE_CHECKING:
+    from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
     from i18npath.worktree._checkout._applying import CheckoutPlan
     from i18npath.worktree._commit._committing import commit_contents, rules_left_out
+    from i18npath.worktree._edits._contents import digest_of
+    from i18npath.worktree._edits._fixing import journal_of_renames
     from i18npath.worktree._edits._history import History, unfinished_fix
-    from i18npath.worktree._edits._journal import Journal
+    from i18npath.worktree._edits._journal import Edit, Journal
+    from i18npath.worktree._edits._steps import RealDirectories, read_plain_file
     from i18npath.worktree._status import Status
 else:
     __getattr__ = lazily(
         __name__,
         {
+            "_batches": "PARCEL_WINDOW parcels run_batches",
             "_checkout._applying": "CheckoutPlan",
             "_commit._committing": "commit_contents rules_left_out",
-            "_status": "Status",
+            "_edits._contents": "digest_of",
+            "_edits._fixing": "journal_of_renames",
             "_edits._history": "History unfinished_fix",
-            "_edits._journal": "Journal",
+            "_edits._journal": "Edit Journal",
+            "_edits._steps": "RealDirectories read_plain_file",
+            "_status": "Status",
         },
     )
 

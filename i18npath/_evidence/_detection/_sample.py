@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from i18npath._evidence._declarations import declarations
-from i18npath.charsets import UTF_8, Charset, lookup_charset
-from i18npath.charsets._utf8 import is_utf8
+from i18npath.charsets import UTF_8, Charset, is_utf8, lookup_charset
 from i18npath.contents import Conversion
 from i18npath.problems import InputError
 

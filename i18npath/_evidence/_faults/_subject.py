@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from i18npath.charsets import Charset, LineEnd, codec_of
-from i18npath.contents import Conversion
-from i18npath.contents._line_ends import BITS, CRLF, LF, unify
+from i18npath.contents import BITS, CRLF, LF, Conversion, unify
 
 
 class Style(NamedTuple):

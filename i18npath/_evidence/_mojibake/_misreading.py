@@ -3,7 +3,7 @@
 import functools
 from typing import NamedTuple
 
-from i18npath.portability._unicode import CharacterMap
+from i18npath.portability import CharacterMap
 
 
 class Mojibake(NamedTuple):

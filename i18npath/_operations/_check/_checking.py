@@ -110,9 +110,7 @@ def _has_rules(listed: Listed) -> bool:
 def _staged_files(
     listed: Listed, policy: Policy, options: Options, chosen: Collection[str] | None
 ) -> list[Problem]:
-    from i18npath.vcs import Blobs
-    from i18npath.vcs._git._running import FILE_MODES
-    from i18npath.vcs._git_revision import index_entries
+    from i18npath.vcs import FILE_MODES, Blobs, index_entries
 
     with contextlib.closing(Blobs(".")) as blobs:
         # Of a conflict, our side stands for the file.

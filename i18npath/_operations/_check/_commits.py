@@ -16,9 +16,16 @@ from i18npath.paths import composed, decode_name
 from i18npath.pipeline import Entry, Settings, SourceFile
 from i18npath.portability import Baseline
 from i18npath.problems import InputError, OperationError, Problem, _
-from i18npath.vcs import Blobs, Commit, commits_in
-from i18npath.vcs._git._running import FILE_MODES, listed, run_git
-from i18npath.vcs._git_revision import SUBMODULE, tree_entries
+from i18npath.vcs import (
+    FILE_MODES,
+    SUBMODULE,
+    Blobs,
+    Commit,
+    commits_in,
+    listed,
+    run_git,
+    tree_entries,
+)
 
 _SETTINGS_FILES = [name.encode() for name in (MT_ATTRS, GITATTRIBUTES, EDITORCONFIG)]
 _RENAMES = ("diff-tree", "-r", "-M", "--diff-filter=R", "--raw", "--no-abbrev", "-z")

@@ -4,17 +4,14 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence import _faults
-from i18npath._evidence._faults import Style, Subject, is_plain
-from i18npath._kernel import for_kernel, pool
-from i18npath._kernel._verbatim import read_quickly
+from i18npath._evidence import Style, Subject, is_plain
+from i18npath._kernel import for_kernel, pool, read_quickly
 from i18npath._operations._sources import DirectorySource, ReadableSource
 from i18npath.charsets import Charset, LineEnd
 from i18npath.contents import ATTRIBUTES_FILE, Conversion
 from i18npath.pipeline import CHUNK_SIZE, OnProgress, Progress, SourceFile
 from i18npath.problems import InputError, Problem, located, os_problem
-from i18npath.worktree import Directory
-from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
+from i18npath.worktree import PARCEL_WINDOW, Directory, parcels, run_batches
 
 Earlier = Callable[[SourceFile, Iterable[bytes]], Sequence[Iterable[bytes]]]
 """Gives the stored versions that a file, with this content, replaces."""
@@ -150,10 +147,12 @@ def _glance(files: list[tuple[bytes, Conversion, Style]]) -> list[int | None]:
 
 
 def _examine(candidates: Sequence[Charset], only_new: bool, cases: list[_Case]) -> list[Problem]:
+    from i18npath._evidence import find_faults
+
     return [
         problem
         for subject, earlier in cases
-        for problem in _faults.find_faults(subject, earlier, candidates, only_new=only_new)
+        for problem in find_faults(subject, earlier, candidates, only_new=only_new)
     ]
 
 
@@ -164,9 +163,8 @@ def _as_on_disk(stored: Iterable[bytes], rule: Conversion) -> tuple[Iterable[byt
     import pathlib
     import tempfile
 
-    from i18npath._evidence._judge import written
-    from i18npath._evidence._judge._stored import as_utf8
-    from i18npath.vcs._disk import kept
+    from i18npath._evidence import as_utf8, written
+    from i18npath.vcs import kept
 
     keep = functools.partial(kept, directory=pathlib.Path(tempfile.gettempdir()))
     chunks, did_not_fit = written(stored, rule, keep)

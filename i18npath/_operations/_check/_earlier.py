@@ -4,7 +4,7 @@ import contextlib
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 
-from i18npath._evidence._judge import text_of
+from i18npath._evidence import text_of
 from i18npath._operations._check._contents import Earlier
 from i18npath._operations._entry_sources import RevisionSource
 from i18npath._operations._local_tree import LocalTree, enclosing
@@ -29,9 +29,7 @@ def earlier_versions(source: ReadableSource) -> contextlib.AbstractContextManage
 
 @contextlib.contextmanager
 def in_git(rev: str, repository: str = ".") -> Iterator[Earlier]:
-    from i18npath.vcs import Blobs
-    from i18npath.vcs._git._running import FILE_MODES
-    from i18npath.vcs._git_revision import tree_entries
+    from i18npath.vcs import FILE_MODES, Blobs, tree_entries
 
     @functools.cache
     def ids() -> dict[str, bytes]:

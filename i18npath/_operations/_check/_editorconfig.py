@@ -10,7 +10,7 @@ from typing import Any
 from editorconfig.exceptions import ParsingError
 from editorconfig.ini import EditorConfigParser
 
-from i18npath._evidence._faults import Style
+from i18npath._evidence import Style
 from i18npath.charsets import LineEnd, decode_text
 from i18npath.pipeline import head
 from i18npath.problems import InputError, Problem, limit_size, located, os_problem

@@ -61,7 +61,7 @@ def check_names(
 
 
 def _meant_name(charset: Charset, name: str) -> str | None:
-    from i18npath._evidence._mojibake import meant_name
+    from i18npath._evidence import meant_name
 
     meant = meant_name(name)
     if meant and is_legacy(charset):
@@ -72,7 +72,7 @@ def _meant_name(charset: Charset, name: str) -> str | None:
 
 
 def _hint(paths: Sequence[str | bytes], charset: Charset) -> str | None:
-    from i18npath._evidence._detection import names_hint
+    from i18npath._evidence import names_hint
 
     raws = (path for path in paths if isinstance(path, bytes) and not path.isascii())
     names = sorted({name for raw in raws for name in raw.split(b"/")})

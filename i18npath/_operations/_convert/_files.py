@@ -7,16 +7,31 @@ from typing import NamedTuple
 
 import attrs
 
-from i18npath._evidence._detection import ContentKind, Detection, Sample, describe
-from i18npath._evidence._judge import Finding, verdict_on, verdict_problem
-from i18npath._evidence._noise import SHORT, may_be_noise
+from i18npath._evidence import (
+    SHORT,
+    ContentKind,
+    Detection,
+    Finding,
+    Sample,
+    describe,
+    may_be_noise,
+    verdict_on,
+    verdict_problem,
+)
 from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attribute, Attributes
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.contents import Conversion
 from i18npath.manifest import given_attributes
 from i18npath.paths import basename, composed, raw_text
-from i18npath.pipeline import Settings, head, list_tree
-from i18npath.pipeline._recoding import Origin, has_plain_lines, is_called_binary, origins
+from i18npath.pipeline import (
+    Origin,
+    Settings,
+    has_plain_lines,
+    head,
+    is_called_binary,
+    list_tree,
+    origins,
+)
 from i18npath.portability import Spelling
 from i18npath.problems import (
     OperationError,
@@ -28,8 +43,7 @@ from i18npath.problems import (
     os_problem,
     warning,
 )
-from i18npath.worktree import Directory, load_state, require_name_charset
-from i18npath.worktree._edits._steps import read_plain_file
+from i18npath.worktree import Directory, load_state, read_plain_file, require_name_charset
 
 _DISBELIEVED = (Finding.OTHER_MARK, Finding.UTF8, Finding.PLAIN_TEXT)
 

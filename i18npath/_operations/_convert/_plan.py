@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from i18npath._evidence._assumptions import (
+from i18npath._evidence import (
     Recoded,
     holds_escapes,
     holds_settings,
@@ -28,9 +28,7 @@ from i18npath.charsets import Charset, LineEnd, lookup_charset
 from i18npath.paths import AnyPath, composed, raw_text
 from i18npath.pipeline import OnProgress, Progress, head
 from i18npath.problems import OperationError, Problem, Report, _, error, in_order, strings
-from i18npath.worktree import Directory, Journal, own_errors, unfinished_fix
-from i18npath.worktree._edits._contents import digest_of
-from i18npath.worktree._edits._journal import Edit
+from i18npath.worktree import Directory, Edit, Journal, digest_of, own_errors, unfinished_fix
 
 
 @attrs.frozen

@@ -10,10 +10,12 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from i18npath._operations._convert._files import RuledFile, RuledTree
-from i18npath.attributes import MT_ATTRS, Stanza, append_stanzas
-from i18npath.attributes._restating import (
+from i18npath.attributes import (
+    MT_ATTRS,
+    Stanza,
     Value,
     append_git_lines,
+    append_stanzas,
     restate_gitattributes,
     restate_mt_attrs,
 )

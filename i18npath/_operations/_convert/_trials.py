@@ -5,16 +5,21 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import attrs
 
-from i18npath._evidence._detection import ContentKind, Detection, Sample, content_hint, detect_tree
+from i18npath._evidence import ContentKind, Detection, Sample, content_hint, detect_tree
 from i18npath._operations._convert._files import RuledFile, ways_to_read
 from i18npath.charsets import UTF_8, Charset, LineEnd, lookup_charset
 from i18npath.paths import basename
-from i18npath.pipeline import OnProgress, Progress, head
-from i18npath.pipeline._recoding import Origin, Recoding, Restatement, sample_of_whole
+from i18npath.pipeline import (
+    OnProgress,
+    Origin,
+    Progress,
+    Recoding,
+    Restatement,
+    head,
+    sample_of_whole,
+)
 from i18npath.problems import InputError, Problem, _, error, located, os_problem, visible, warning
-from i18npath.worktree import Directory
-from i18npath.worktree._edits._contents import digest_of
-from i18npath.worktree._edits._journal import Edit
+from i18npath.worktree import Directory, Edit, digest_of
 
 # Their tools read nothing but UTF-8, whatever the rest of the tree is in.
 _ONLY_UTF8 = (

@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import attrs
 
-from i18npath._evidence._detection import (
+from i18npath._evidence import (
+    SHORT,
     CharsetReading,
     ContentKind,
     Detection,
     git_name,
+    judged_internal,
     line_blocks,
+    may_be_noise,
 )
-from i18npath._evidence._judge import judged_internal
-from i18npath._evidence._noise import SHORT, may_be_noise
 from i18npath.charsets import Charset, LineEnd, is_legacy, supersets
-from i18npath.contents import Conversion
-from i18npath.contents._line_ends import BITS, NUL, unify
+from i18npath.contents import BITS, NUL, Conversion, unify
 from i18npath.pipeline import head
 from i18npath.problems import InputError, Problem, _
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from i18npath._evidence._detection import CharsetReading, Detection, Sample, sample_of_lines
+from i18npath._evidence import CharsetReading, Detection, Sample, sample_of_lines
 from i18npath._operations._local_tree import LocalTree
 from i18npath.charsets import UTF_8, Charset, Utf8Probe
 from i18npath.paths import composed
@@ -101,7 +101,7 @@ def _ignored_by_git(tree: LocalTree) -> frozenset[bytes]:
     """Ask git, which alone knows the user's own patterns and the files that it tracks anyway."""
     if not os.path.lexists(tree.directory.path(b".git")):
         return frozenset()
-    from i18npath.vcs._git._running import listed, run_git
+    from i18npath.vcs import listed, run_git
 
     query = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import attrs
 
 from i18npath._disk import write_atomically
-from i18npath._evidence._detection import (
+from i18npath._evidence import (
     ContentKind,
     Detection,
     Sample,

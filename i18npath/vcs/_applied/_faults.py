@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from i18npath._evidence._judge import has_other_line_ends, was_converted
+from i18npath._evidence import has_other_line_ends, was_converted
 from i18npath.charsets import UTF_8
 from i18npath.contents import Conversion, charset_of, stored_line_ends
 from i18npath.problems import InputError, Problem, _, error

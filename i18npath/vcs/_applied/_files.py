@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterable, Sequence
 
-from i18npath._evidence._judge import History, Readings, Text, was_converted, written
+from i18npath._evidence import History, Readings, Text, was_converted, written
 from i18npath.charsets import UTF_8, Charset
 from i18npath.contents import same_external_form
 from i18npath.problems import InputError, Problem, Report, _, located, send, warning

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from i18npath._evidence._judge import Text, telling, words
+from i18npath._evidence import Text, telling, words
 from i18npath.charsets import UTF_8, Charset, Environment
 from i18npath.contents import charset_of
 from i18npath.vcs._applied._rules import TreeRules

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
-from i18npath._evidence._judge import (
+from i18npath._evidence import (
     Finding,
     History,
     Verdict,

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from i18npath._evidence._judge import (
+from i18npath._evidence import (
     Finding,
     History,
     Text,

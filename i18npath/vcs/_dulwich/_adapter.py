@@ -11,7 +11,7 @@ from dulwich.index import Index, IndexEntry
 from dulwich.objects import Blob
 from dulwich.repo import Repo
 
-from i18npath._evidence._judge import text_of
+from i18npath._evidence import text_of
 from i18npath.charsets import Environment
 from i18npath.portability import Profile
 from i18npath.problems import InputError, Problem, Report, discard, send

@@ -16,7 +16,7 @@ from dulwich.errors import NotTreeError
 from dulwich.index import commit_tree
 from dulwich.objects import Blob, Commit, ObjectID
 
-from i18npath._evidence._judge import written
+from i18npath._evidence import written
 from i18npath.vcs._applied import TreeRules
 from i18npath.vcs._dulwich._adapter import DulwichAdapter
 from i18npath.vcs._dulwich._objects import Listing, Passed, listing

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterator
 
-from i18npath._evidence._judge import is_internal
+from i18npath._evidence import is_internal
 from i18npath.charsets import Environment
 from i18npath.contents import NO_CONVERSION
 from i18npath.problems import Problem, _, warning

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from i18npath._evidence._judge import Text, text_of, untangled
+from i18npath._evidence import Text, text_of, untangled
 from i18npath.attributes import MT_ATTRS
 from i18npath.problems import I18nPathError, Problem, Report, as_warning, located, os_problem, send
 from i18npath.vcs._applied import RECORD_FILE, WorkingFiles

@@ -11,7 +11,7 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from i18npath._evidence._judge import is_internal, text_of, untangled, verdict_on, was_converted
+from i18npath._evidence import is_internal, text_of, untangled, verdict_on, was_converted
 from i18npath.charsets import Environment
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._disk import chunks_of, regular_file, replace_file

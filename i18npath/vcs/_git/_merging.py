@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from i18npath._evidence._judge import (
+from i18npath._evidence import (
     Text,
     closest_reading,
     is_internal,

@@ -5,7 +5,7 @@ import functools
 import itertools
 import os
 
-from i18npath._evidence._judge import normalized, text_of
+from i18npath._evidence import normalized, text_of
 from i18npath.charsets import Environment
 from i18npath.problems import OperationError
 from i18npath.vcs._applied import RULES_PATH, TreeRules

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from i18npath._evidence._judge import Readings, likeness, telling, words
+from i18npath._evidence import Readings, likeness, telling, words
 from i18npath.charsets import Charset, Environment
 from i18npath.contents import NO_CONVERSION, charset_of, is_recoded
 from i18npath.problems import Problem, _, as_warning, located

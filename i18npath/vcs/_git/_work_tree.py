@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from i18npath._evidence._judge import Text
+from i18npath._evidence import Text
 from i18npath.attributes import MAX_FILE_BYTES, MT_ATTRS
 from i18npath.charsets import Environment, LineEnd
 from i18npath.contents import Conversion, LineRule

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from mercurial import encoding, error
 
-from i18npath._evidence._judge import text_of
+from i18npath._evidence import text_of
 from i18npath.charsets import Charset, Environment, LineEnd
 from i18npath.problems import I18nPathError, Problem, _, discard, send
 from i18npath.vcs._applied import TreeRules, WorkingFiles, is_attribute_file

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from mercurial import mergestate
 
-from i18npath._evidence._judge import was_converted, written
+from i18npath._evidence import was_converted, written
 from i18npath.charsets import Charset
 from i18npath.contents import NO_CONVERSION
 from i18npath.vcs._hg._adapter import (

@@ -1,6 +1,6 @@
 """A Mercurial repository object that converts the working files which it reads and writes."""
 
-from i18npath._evidence._judge import written
+from i18npath._evidence import written
 from i18npath.vcs._applied import is_attribute_file
 from i18npath.vcs._hg._adapter import HgAdapter, Passed, Repo, aborting
 

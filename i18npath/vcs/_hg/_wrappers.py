@@ -14,7 +14,7 @@ from mercurial import (
     simplemerge,
 )
 
-from i18npath._evidence._judge import normalized, untangled, was_converted, written
+from i18npath._evidence import normalized, untangled, was_converted, written
 from i18npath.contents import NO_CONVERSION
 from i18npath.problems import located, send
 from i18npath.vcs._applied import left_as_utf8

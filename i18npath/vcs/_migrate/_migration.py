@@ -8,7 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from i18npath._evidence._detection import detect_tree
+from i18npath._evidence import detect_tree
 from i18npath.attributes import MAX_FILE_BYTES, Attributes
 from i18npath.charsets import Charset, Environment
 from i18npath.paths import raw_text

@@ -7,27 +7,36 @@ import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection import (
+from i18npath._evidence import (
+    SHORT,
     CharsetReading,
     ContentKind,
     Detection,
     Sample,
     charset_of_line,
     detect,
+    high_bytes,
+    may_be_noise,
     reads_alike,
     take_sample,
 )
-from i18npath._evidence._detection._readings import high_bytes
-from i18npath._evidence._noise import SHORT, may_be_noise
-from i18npath.attributes import GITATTRIBUTES, MAX_FILE_BYTES, MT_ATTRS, Attributes, MtRules
-from i18npath.attributes._restating import Value, restate_gitattributes, restate_mt_attrs
+from i18npath.attributes import (
+    GITATTRIBUTES,
+    MAX_FILE_BYTES,
+    MT_ATTRS,
+    Attributes,
+    MtRules,
+    Value,
+    restate_gitattributes,
+    restate_mt_attrs,
+)
 from i18npath.charsets import UTF_8, Charset, Environment, LineEnd, lookup_charset
 from i18npath.paths import basename
-from i18npath.pipeline import head
-from i18npath.pipeline._recoding import (
+from i18npath.pipeline import (
     Origin,
     Recoding,
     has_plain_lines,
+    head,
     is_called_binary,
     origins,
     sample_of_whole,

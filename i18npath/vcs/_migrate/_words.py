@@ -5,17 +5,17 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from i18npath._evidence._detection import (
+from i18npath._evidence import (
     ContentKind,
     Detection,
     Sample,
+    lookalike_names,
     sample_of_lines,
     take_sample,
 )
-from i18npath._evidence._lookalike_names import lookalike_names
 from i18npath.charsets import UTF_8, Charset, is_utf8, lookup_charset, supersets
 from i18npath.paths import raw_text
-from i18npath.pipeline._recoding import Origin, Recoding, origins
+from i18npath.pipeline import Origin, Recoding, origins
 from i18npath.problems import InputError
 
 # Stands for the directory of all messages, so that they vouch for each other.

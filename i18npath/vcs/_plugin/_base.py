@@ -8,7 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from i18npath._evidence._judge import Text, normalized, text_of
+from i18npath._evidence import Text, normalized, text_of
 from i18npath.attributes import GITATTRIBUTES
 from i18npath.charsets import Charset, Environment
 from i18npath.contents import charset_of, same_external_form

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from i18npath._evidence._judge import Readings, is_internal
+from i18npath._evidence import Readings, is_internal
 from i18npath.contents import same_external_form
 from i18npath.portability import Targets, check_paths
 from i18npath.problems import Problem, located

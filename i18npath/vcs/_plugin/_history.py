@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 import attrs
 
-from i18npath._evidence._judge import closest_reading, normalized, was_converted
+from i18npath._evidence import closest_reading, normalized, was_converted
 from i18npath.contents import NO_CONVERSION, Conversion
 from i18npath.vcs._applied import TreeRules
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from i18npath._disk import read_record
-from i18npath._evidence._judge import Readings
+from i18npath._evidence import Readings
 from i18npath._ids import SHA1
 from i18npath.charsets import LineEnd
 from i18npath.contents import NO_CONVERSION, Conversion, LineRule, charset_of, same_external_form

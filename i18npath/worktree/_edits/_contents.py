@@ -11,8 +11,7 @@ import shutil
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 
-from i18npath._disk import CREATE_FLAGS, sync_directory
-from i18npath._disk._atomic import sync_file
+from i18npath._disk import CREATE_FLAGS, sync_directory, sync_file
 from i18npath.paths import raw_text
 from i18npath.problems import (
     OperationError,
