@@ -8,17 +8,13 @@ it, and `_version1` reads and migrates format 1. `_database` has the schema and 
 from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
+from i18npath.store._batches import Batches  # Importing it registers it with `batched`.
 from i18npath.store._snapshots import Snapshot, is_prefix
 from i18npath.store._sqlite import SQLiteStore
 
 if TYPE_CHECKING:
     from i18npath.store._upkeep import Upkeep
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_upkeep": "Upkeep",
-        },
-    )
+    __getattr__ = lazily(__name__, {"_upkeep": "Upkeep"})
 
 __all__ = ["SQLiteStore", "Snapshot"]
