@@ -84,22 +84,14 @@ class SourceScanner:
         self._is_overruled = bool(settings.outside or settings.text_auto)
         self.builder = ManifestBuilder(settings.names, settings.hash)
 
-    def files(self) -> list[SourceFile]:
-        """List the files in the order in which the source can read them."""
+    def files(self) -> Iterator[SourceFile]:
+        """Yield the files in the order in which the source can read them."""
         tree = self._tree
-        found = [
-            SourceFile(
-                path,
-                location,
-                conversion,
-                _Counted(tree.chunks(location), functools.partial(self._advance, path)),
-                self._internal,
-                self._is_overruled,
-            )
-            for folder in self._folders
-            for path, location, conversion in files_in(folder)
-        ]
-        return sorted(found, key=lambda file: getattr(tree.entries[file.location], "position", 0))
+        found = [file for folder in self._folders for file in files_in(folder)]
+        found.sort(key=lambda file: getattr(tree.entries[file[1]], "position", 0))
+        for path, location, conversion in found:
+            chunks = _Counted(tree.chunks(location), functools.partial(self._advance, path))
+            yield SourceFile(path, location, conversion, chunks, self._internal, self._is_overruled)
 
     def links(self) -> Iterator[tuple[str, Chunks]]:
         for folder in self._folders:

@@ -286,3 +286,12 @@ def test_interrupted_sync_is_safe_and_can_be_repeated(work, monkeypatch):
     assert (work.blob("a.txt", ""), work.blob("b.txt", "")) == (RUSSIAN.encode(), "бэ\n".encode())
     work.ours("sync")
     assert (work.read("b.txt"), work.status()) == ("бэ\n".encode("cp1251"), "M  .mt-attrs\n")
+
+
+def test_the_committed_text_is_never_refused_whatever_the_index_and_the_rules_say(work):
+    """This is the tree that git reads when it puts the edits back after a merge that failed."""
+    work.write({"a.txt": EDITED.encode("koi8-r")})
+    work.git("add", "a.txt")
+    work.write({"a.txt": RUSSIAN.encode("koi8-r"), ".mt-attrs": NEW})
+    work.git("add", "a.txt")
+    assert work.blob("a.txt", "") == RUSSIAN.encode()

@@ -9,8 +9,19 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 
 from i18npath._evidence import Text, text_of, untangled
 from i18npath.attributes import MT_ATTRS
-from i18npath.problems import I18nPathError, Problem, Report, as_warning, located, os_problem, send
+from i18npath.problems import (
+    I18nPathError,
+    InputError,
+    Problem,
+    Report,
+    as_warning,
+    discard,
+    located,
+    os_problem,
+    send,
+)
 from i18npath.vcs._applied import RECORD_FILE, WorkingFiles
+from i18npath.vcs._applied._intake import Intake
 from i18npath.vcs._disk import file_status, kept
 from i18npath.vcs._git._protocol import Channel, Request
 from i18npath.vcs._git._repository import Repository
@@ -92,8 +103,7 @@ class _Converter:
             return self._side_of_merge(path, earlier.stored)
         send(earlier.problems if earlier else (), self._report)
         if request.command == b"clean":
-            given = [Text(self._written[path], ())] if path in self._written else []
-            intake = self._files.intake(path, content, self._report, given)
+            intake = self._intake(path, content)
             if intake.is_plain:
                 note_checked(self.repository.directory, path, intake.id)
             return intake.chunks
@@ -108,6 +118,23 @@ class _Converter:
         result = self._files.to_external(path, [whole] if whole else content, problems.append)
         self._unplaced = _Unplaced(path, content, result, self._status(path), problems)
         return result
+
+    def _intake(self, path: bytes, content: Iterable[bytes]) -> Intake:
+        """Never refuse HEAD's own text.
+
+        A merge that fails resets the tree, and then puts the edits back from a stash that nothing
+        else refers to. A refusal between the two would lose them.
+        """
+        given = [Text(self._written[path], ())] if path in self._written else []
+        try:
+            return self._files.intake(path, content, self._report, given)
+        except InputError:
+            if committed := self._tree.committed(path):
+                with contextlib.suppress(InputError):
+                    intake = self._files.intake(path, content, discard, [*given, committed])
+                    if intake.id == committed.id:
+                        return intake
+            raise
 
     def _versions(self, path: bytes) -> Iterator[Iterable[bytes]]:
         """The index is read only if these are asked for."""

@@ -54,6 +54,10 @@ class GitWorkTree:
         ids = (fields[2] for fields in self.index.get(path, ()))
         return [Text(id, self.blobs.chunks(id)) for id in ids]
 
+    def committed(self, path: bytes) -> Text | None:
+        id = self.repository.git("rev-parse", "--quiet", "--verify", b"HEAD:" + path, allow=[1])
+        return Text(id.strip(), self.blobs.chunks(id.strip())) if id else None
+
     def holders(self, id: bytes) -> Iterable[bytes]:
         return self._paths.get(id, ())
 
