@@ -24,6 +24,7 @@ from i18npath.problems import InputError, Problem, _
 # The charsets whose line ends can be found only by decoding.
 WIDE = ("UTF-16", "UTF-32")
 _SHORTEST_KEY = 8
+_ASCII = bytes(range(128))
 
 
 @attrs.frozen
@@ -91,7 +92,7 @@ def prove(path: str, chunks: Iterable[bytes], found: Detection, *, for_git: bool
 
 def _is_noise(start: bytes, found: Detection) -> bool:
     """Random bytes come back from a trial too, but another line end would destroy them."""
-    is_dense = 4 * sum(byte > 127 for byte in start) >= len(start) >= _SHORTEST_KEY
+    is_dense = 4 * len(start.translate(None, _ASCII)) >= len(start) >= _SHORTEST_KEY
     return is_dense and may_be_noise(start, found)
 
 

@@ -42,6 +42,9 @@ from i18npath.problems import (
 from i18npath.worktree import Directory, own_errors, require_name_charset
 
 
+_KEPT_BYTES = 48 << 20
+
+
 @attrs.frozen
 class InitPlan:
     """What a tree holds, and the `rules` to add to its `rule_file`; `apply` adds them.
@@ -122,7 +125,8 @@ def _rules_on_disk(directory: Directory, name: str) -> bytes:
 class _Census:
     def __init__(self, tree: LocalTree, target: Destination, progress: OnProgress) -> None:
         self._directory, self._target, self._progress = tree.directory, target, progress
-        self._done = 0
+        self._done, self._room = 0, _KEPT_BYTES
+        self._kept: dict[bytes, Iterable[bytes]] = {}
         self.listing = TreeFiles(tree)
         self._rules = self.listing.attributes
         if has_errors(self._rules.problems):
@@ -163,9 +167,15 @@ class _Census:
             return self._directory.read(location, MAX_FILE_BYTES)
 
     def _chunks(self, location: bytes) -> Iterator[bytes]:
+        """Small files are kept, since proving a file's charset reads it several times more."""
+        count, chunk = 0, b""
         for chunk in self._directory.chunks(location):
+            count += 1
             self._advance(self.listing.paths[location], len(chunk))
             yield chunk
+        if count == 1 and len(chunk) <= self._room:
+            self._kept[location] = [chunk]
+            self._room -= len(chunk)
 
     def _advance(self, path: str, size: int) -> None:
         self._done += size
@@ -196,7 +206,8 @@ class _Census:
     def _proved(
         self, location: bytes, sample: Sample, found: Detection, now: Standing
     ) -> DetectedFile:
-        path, chunks = self.listing.paths[location], self._directory.chunks(location)
+        path = self.listing.paths[location]
+        chunks = self._kept.pop(location, None) or self._directory.chunks(location)
         file = prove(path, chunks, found, for_git=self._target.is_git)
         ruled = now.conversion.charset
         if now.is_exempt:

@@ -3,12 +3,14 @@
 A user exempts a file with `text "false"`, and that cannot undo `charconv` or `lineconv`.
 """
 
+import itertools
 import re
 from collections.abc import Collection
 
 from i18npath.attributes import MT_ATTRS, Attributes, Stanza, append_stanzas
 from i18npath.charsets import UTF_8, Environment
 from i18npath.contents import Conversion
+from i18npath.paths import basename, parent
 
 UNWRITABLE = re.compile("[\0-\x1f\x7f\udc80-\udcff]")
 _ON = {"text": "true"}
@@ -19,7 +21,12 @@ def switched_by_text(stanzas: list[Stanza], before: bytes, paths: Collection[str
 
     def conversions(added: list[Stanza]) -> dict[str, Conversion]:
         rules = Attributes({MT_ATTRS: append_stanzas(before, added)}.get, Environment())
-        return {path: rules.conversion(path) for path in paths}
+        found: dict[str, Conversion] = {}
+        for directory, group in itertools.groupby(paths, parent):
+            siblings = list(group)
+            names = list(map(basename, siblings))
+            found.update(zip(siblings, rules.conversions(directory, names), strict=True))
+        return found
 
     plain = [*_fallback(stanzas), *map(_reworded, stanzas)]
     meant, got = conversions(stanzas), conversions(plain)
