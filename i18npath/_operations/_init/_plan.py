@@ -41,7 +41,6 @@ from i18npath.problems import (
 )
 from i18npath.worktree import Directory, own_errors, require_name_charset
 
-
 _KEPT_BYTES = 48 << 20
 
 
