@@ -79,16 +79,18 @@ def test_big_endian_utf16_comes_back_when_it_is_named(tmp_path):
     assert through_git(tmp_path, stanza("*.txt", "UTF-16BE-BOM"), data) == ("", b"a\n", data)
 
 
-def test_euro_cannot_be_checked_out_as_latin1(tmp_path):
+def test_euro_stays_whole_in_utf8_under_a_latin1_rule(tmp_path):
     work = Work.plain(tmp_path, {".mt-attrs": stanza("*.txt", "ISO-8859-1"), "a.txt": "5 €\n"})
     done = work.ours("install", check=False)
-    assert (done.returncode, b"error[unencodable-content]: a.txt" in done.stderr) == (1, True)
+    assert (done.returncode, b"warning[written-as-utf8]: a.txt" in done.stderr) == (0, True)
     work.git("add", "--renormalize", "a.txt")
     assert work.read("a.txt") == work.blob("a.txt", "") == "5 €\n".encode()
     # Of another size, or within the same second git would have the filter read it first.
     work.write({"a.txt": "16 €\n"})
-    assert "[written-under-other-rules]" in work.refused("add", "a.txt")
-    assert "error[unencodable-content]: a.txt" in work.refused("checkout", "a.txt")
+    work.git("add", "a.txt")
+    assert work.blob("a.txt", "") == "16 €\n".encode()
+    work.git("checkout", "a.txt")
+    assert work.read("a.txt") == "16 €\n".encode()
 
 
 def test_working_tree_encoding_gives_git_s_blob(tmp_path):

@@ -89,6 +89,8 @@ class _Converter:
         self._written: dict[bytes, bytes] = {}
         # Those of them that are blobs, since the index last changed.
         self._placed: dict[bytes, bytes] = {}
+        # For a file that was written untangled: the id of its bytes, and what git gave us.
+        self._tangled: dict[bytes, tuple[bytes, Iterable[bytes]]] = {}
         self._tree = GitWorkTree(self.repository)
         self._files: WorkingFiles
 
@@ -103,10 +105,14 @@ class _Converter:
             return self._side_of_merge(path, earlier.stored)
         send(earlier.problems if earlier else (), self._report)
         if request.command == b"clean":
+            # `git am` has staged what it gave us, and stops if the file does not read back as that.
+            if (known := self._tangled.get(path)) and known[0] == self._id(content):
+                return known[1]
             intake = self._intake(path, content)
             if intake.is_plain:
                 note_checked(self.repository.directory, path, intake.id)
             return intake.chunks
+        self._tangled.pop(path, None)
         self._written[path] = request.blob or self._id(content)
         if request.blob:
             self._placed[path] = request.blob
@@ -116,6 +122,8 @@ class _Converter:
         rule = self._files.applied.conversion(path)
         whole = untangled(content, rule, self._versions(path))
         result = self._files.to_external(path, [whole] if whole else content, problems.append)
+        if whole:
+            self._tangled[path] = self._id(result), content
         self._unplaced = _Unplaced(path, content, result, self._status(path), problems)
         return result
 
