@@ -43,27 +43,7 @@ if TYPE_CHECKING:
     from i18npath.vcs import Doubt, Migration
     from i18npath.worktree import Worktree
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_evidence": "CharsetReading",
-            "_operations": (
-                "ChangeKind CheckResult ConvertPlan ConvertedFile DetectedFile Explanation "
-                "FixPlan InitPlan LegacyNames OpenSource Options Policy check explain "
-                "migrate_history open_source plan_convert plan_fix plan_init undo_convert "
-                "undo_fix"
-            ),
-            "charsets": "Environment LineEnd",
-            "manifest": "Manifest diff",
-            "paths": "Form",
-            "pipeline": "Entry Kind Progress Restatement Source Store build_manifest",
-            "portability": "Rename check_paths",
-            "problems": "I18nPathError InputError OperationError Problem Severity",
-            "store": "SQLiteStore",
-            "vcs": "Doubt Migration",
-            "worktree": "Worktree",
-        },
-    )
+    __getattr__ = lazily(__name__)
 
 
 __all__ = [

@@ -8,15 +8,26 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-def lazily(package: str, offers: dict[str, str]) -> "Callable[[str], object]":
-    """Make a package's `__getattr__`. `offers` gives each file's names, separated by spaces."""
+def lazily(package: str) -> "Callable[[str], object]":
+    """Make a `__getattr__` that offers what the package imports under `if TYPE_CHECKING:`."""
+    homes = _homes(sys.modules[package].__file__ or "")
 
     def find(name: str) -> object:
-        for module, names in offers.items():
-            if name in names.split():
-                found = getattr(importlib.import_module(f"{package}.{module}"), name)
-                setattr(sys.modules[package], name, found)
-                return found
-        raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        found = getattr(importlib.import_module(homes[name]), name)
+        setattr(sys.modules[package], name, found)
+        return found
 
     return find
+
+
+def _homes(door: str) -> dict[str, str]:
+    """Map each name to its module. Importing `ast` for this would slow every start."""
+    with open(door, "rb") as file:
+        block = file.read().decode().partition("\nif TYPE_CHECKING:")[2].partition("\nelse:")[0]
+    homes = {}
+    for statement in block.split("\n    from ")[1:]:
+        module, _import, *words = statement.split()
+        homes |= {word.rstrip(","): module for word in words if word not in ("(", ")")}
+    return homes

@@ -1,4 +1,4 @@
-"""A lazy door names each thing twice, once for the type checker, and the two must agree."""
+"""A lazy door reads its own imports as text, and must find what the type checker does."""
 
 import ast
 import importlib

@@ -76,30 +76,4 @@ if TYPE_CHECKING:
     from i18npath._evidence._mojibake import meant_name
     from i18npath._evidence._noise import SHORT, may_be_noise
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_assumptions": (
-                "Recoded holds_escapes holds_settings misled_programs stale_escapes stale_options"
-            ),
-            "_declarations": "Declaration declarations",
-            "_detection": (
-                "CharsetReading ContentKind Detection Sample charset_of_line content_hint "
-                "describe detect detect_tree excerpt git_name line_blocks names_hint "
-                "reads_alike sample_of_lines take_sample width"
-            ),
-            "_detection._readings": "high_bytes",
-            "_differences": "CONTENT Difference LINE_ENDS explain_difference saved_otherwise",
-            "_faults": "Style Subject find_faults is_plain",
-            "_judge": (
-                "Finding History Readings Text Verdict closest_reading explained "
-                "has_other_line_ends is_internal judge judged_internal likeness normalized "
-                "telling text_of untangled verdict_on verdict_problem words written"
-            ),
-            "_judge._stored": "as_utf8 was_converted",
-            "_lookalike_names": "lookalike_names",
-            "_mixed_lines": "charsets_of_lines",
-            "_mojibake": "meant_name",
-            "_noise": "SHORT may_be_noise",
-        },
-    )
+    __getattr__ = lazily(__name__)

@@ -40,11 +40,4 @@ if TYPE_CHECKING:
     from i18npath._kernel._verbatim import read_quickly
     from i18npath._kernel._writing import NewFile, write_quickly, writes_quickly
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_reading": "Outcome hash_fully",
-            "_verbatim": "read_quickly",
-            "_writing": "NewFile write_quickly writes_quickly",
-        },
-    )
+    __getattr__ = lazily(__name__)

@@ -69,34 +69,4 @@ if TYPE_CHECKING:
     from i18npath._operations._tree_id import git_tree_id
     from i18npath._operations._why import Remedy, explain_changes, find_remedy
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_check": (
-                "CheckResult Policy check check_list check_staged read_baseline write_baseline"
-            ),
-            "_check._policy": "read_targets",
-            "_checkout": "checkout",
-            "_compare": "Compared compare sides_of_diff sides_of_verify",
-            "_config": "Config FORMATS find_config read_config",
-            "_convert": "ConvertPlan ConvertedFile plan_convert undo_convert",
-            "_edit_history": "edited_directory",
-            "_entry_sources": "RevisionSource",
-            "_explain": "ChangeKind Explanation explain",
-            "_fix": "FixPlan finish_fix journal_of plan_fix reencoding_hint reverse_fix undo_fix",
-            "_git": (
-                "Synced hook_check_options install_in_git run_git_hook sync_git "
-                "uninstall_from_git verify_git"
-            ),
-            "_init": "DetectedFile InitPlan LegacyNames NATIVE RULE_SYNTAXES plan_init",
-            "_inputs": "prerequisite read_file read_paths",
-            "_local_tree": "LocalTree enclosing",
-            "_migrate": "migrate_history",
-            "_settings": "Options",
-            "_snapshots": "Request commit",
-            "_sources": "OpenSource REVISION ReadableSource open_readable open_source",
-            "_store": "collect forget",
-            "_tree_id": "git_tree_id",
-            "_why": "Remedy explain_changes find_remedy",
-        },
-    )
+    __getattr__ = lazily(__name__)

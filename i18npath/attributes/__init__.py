@@ -30,13 +30,6 @@ if TYPE_CHECKING:
         restate_mt_attrs,
     )
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_explanation": "Attribute",
-            "_mt_writing": "Stanza append_stanzas format_stanzas rename_paths",
-            "_restating": "Value append_git_lines restate_gitattributes restate_mt_attrs",
-        },
-    )
+    __getattr__ = lazily(__name__)
 
 __all__ = ["Attribute", "Attributes", "Glob", "RuleFile"]

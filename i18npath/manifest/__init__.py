@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from i18npath.manifest._diff import ManifestDiff, diff
     from i18npath.manifest._git_tree import blob_id, tree_id
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_diff": "ManifestDiff diff",
-            "_git_tree": "blob_id tree_id",
-        },
-    )
+    __getattr__ = lazily(__name__)
 
 __all__ = ["Manifest", "ManifestDiff", "diff"]

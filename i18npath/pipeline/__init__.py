@@ -64,35 +64,6 @@ if TYPE_CHECKING:
     from i18npath.pipeline._stored_rules import stored_attributes, stored_conversions
     from i18npath.pipeline._survey import RULE_FILES, Survey, twin_names
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_content": (
-                "CHUNK_SIZE Chunks MAX_LINK_TARGET Opener as_file content_id head "
-                "link_to_external link_to_internal"
-            ),
-            "_folders": "Children Folder Kind beneath",
-            "_listing": "PathList legacy_doubts list_entries list_names list_tree",
-            "_partial": "Chosen choose",
-            "_plan": "Changes Write plan_changes",
-            "_progress": "OnProgress Phase Progress QUIET_SECONDS",
-            "_recoding": (
-                "Origin Recoding Restatement has_plain_lines is_called_binary origins "
-                "sample_of_whole"
-            ),
-            "_scan": "ManifestBuilder Scan",
-            "_settings": "Settings",
-            "_sides": "Found Side",
-            "_source": "Entry Member Source",
-            "_source_scan": "SourceFile SourceScanner build_manifest files_in",
-            "_spelling": "bookkeeping_problems locations",
-            "_store": (
-                "BatchStore Content ManifestText Spread Store Verified batched damage "
-                "damaged_content missing_content stored"
-            ),
-            "_stored_rules": "stored_attributes stored_conversions",
-            "_survey": "RULE_FILES Survey twin_names",
-        },
-    )
+    __getattr__ = lazily(__name__)
 
 __all__ = ["Entry", "Kind", "Progress", "Scan", "Source", "Store", "build_manifest"]

@@ -24,15 +24,7 @@ if TYPE_CHECKING:
     from i18npath.portability._plan._tree import Spelling
     from i18npath.portability._unicode import CharacterMap
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_plan._moves": "Moves",
-            "_plan._renames": "Rename moves_of plan_renames",
-            "_plan._tree": "Spelling",
-            "_unicode": "CharacterMap",
-        },
-    )
+    __getattr__ = lazily(__name__)
 
 __all__ = [
     "Baseline",

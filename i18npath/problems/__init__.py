@@ -34,12 +34,6 @@ if TYPE_CHECKING:
     from i18npath.problems._codes import codes
     from i18npath.problems._formats import formatted
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_codes": "codes",
-            "_formats": "formatted",
-        },
-    )
+    __getattr__ = lazily(__name__)
 
 __all__ = ["I18nPathError", "InputError", "OperationError", "Problem", "Report", "Severity"]

@@ -15,6 +15,6 @@ from i18npath.store._sqlite import SQLiteStore
 if TYPE_CHECKING:
     from i18npath.store._upkeep import Upkeep
 else:
-    __getattr__ = lazily(__name__, {"_upkeep": "Upkeep"})
+    __getattr__ = lazily(__name__)
 
 __all__ = ["SQLiteStore", "Snapshot"]

@@ -34,28 +34,6 @@ if TYPE_CHECKING:
     from i18npath.vcs._migrate._migration import Migration, migrate
     from i18npath.vcs._migrate._words import Doubt
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_applied": "Outcome",
-            "_disk": "kept",
-            "_filter_rewrites": "accept_rewritten applied_environment",
-            "_git._blobs": "Blobs",
-            "_git._commits": "Commit commits_in is_range",
-            "_git._differences": "work_tree_differences",
-            "_git._filter": "serve",
-            "_git._hooks": "CONTENT_HOOKS NAME_HOOKS",
-            "_git._install": "install uninstall",
-            "_git._repository": "Repository",
-            "_git._running": "FILE_MODES listed run_git",
-            "_git._staged": "staged_problems",
-            "_git._stored": "revision_problems",
-            "_git._syncing": "after_command moved paths_of sync_work_tree",
-            "_git_revision": "GitRevision SUBMODULE index_entries staged_paths tree_entries",
-            "_index_renames": "Index find_index",
-            "_migrate._migration": "Migration migrate",
-            "_migrate._words": "Doubt",
-        },
-    )
+    __getattr__ = lazily(__name__)
 
 __all__ = ["GitRevision"]

@@ -26,19 +26,6 @@ if TYPE_CHECKING:
     from i18npath.worktree._edits._steps import RealDirectories, read_plain_file
     from i18npath.worktree._status import Status
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_batches": "PARCEL_WINDOW parcels run_batches",
-            "_checkout._applying": "CheckoutPlan",
-            "_commit._committing": "commit_contents rules_left_out",
-            "_edits._contents": "digest_of",
-            "_edits._fixing": "journal_of_renames",
-            "_edits._history": "History unfinished_fix",
-            "_edits._journal": "Edit Journal",
-            "_edits._steps": "RealDirectories read_plain_file",
-            "_status": "Status",
-        },
-    )
+    __getattr__ = lazily(__name__)
 
 __all__ = ["Behaviour", "CheckoutPlan", "Status", "Worktree", "probe"]

@@ -13,4 +13,4 @@ from i18npath._evidence._faults._subject import Style, Subject, is_plain
 if TYPE_CHECKING:
     from i18npath._evidence._faults._file import find_faults
 else:
-    __getattr__ = lazily(__name__, {"_file": "find_faults"})
+    __getattr__ = lazily(__name__)

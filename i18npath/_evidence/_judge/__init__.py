@@ -38,16 +38,4 @@ if TYPE_CHECKING:
     )
     from i18npath._evidence._judge._table import Finding, Verdict, judge
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_history": "History Readings Text Tree likeness telling text_of words",
-            "_scan": "explained judged_internal verdict_on verdict_problem",
-            "_signs": "Signs",
-            "_stored": (
-                "closest_reading has_other_line_ends is_internal normalized untangled"
-                " was_converted written"
-            ),
-            "_table": "Finding Verdict judge",
-        },
-    )
+    __getattr__ = lazily(__name__)

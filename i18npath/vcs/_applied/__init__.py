@@ -25,15 +25,4 @@ if TYPE_CHECKING:
     from i18npath.vcs._applied._rules import RULES_PATH, TreeRules, is_attribute_file
     from i18npath.vcs._applied._sync import Outcome, Sync
 else:
-    __getattr__ = lazily(
-        __name__,
-        {
-            "_faults": "stored_problems",
-            "_files": "WorkingFiles left_as_utf8",
-            "_host": "MOST_SAMPLED Host",
-            "_record": "RECORD_FILE UTF8_DIRECTORY AppliedRules Utf8Files load_applied",
-            "_rules": "RULES_PATH TreeRules is_attribute_file",
-            "_sync": "Outcome Sync",
-            "_rewriting": "Reach",
-        },
-    )
+    __getattr__ = lazily(__name__)
