@@ -26,7 +26,7 @@ def _homes(door: str) -> dict[str, str]:
     """Map each name to its module. Importing `ast` for this would slow every start."""
     with open(door, "rb") as file:
         block = file.read().decode().partition("\nif TYPE_CHECKING:")[2].partition("\nelse:")[0]
-    homes = {}
+    homes: dict[str, str] = {}
     for statement in block.split("\n    from ")[1:]:
         module, _import, *words = statement.split()
         homes |= {word.rstrip(","): module for word in words if word not in ("(", ")")}
