@@ -16,6 +16,7 @@ from i18npath.problems import Problem, _, visible, warning
 from i18npath.stanzas import quote
 
 _MOST_ALTERNATIVES = 32
+_SEARCHED_AT_ONCE = 200
 # Notepad adds .txt, and Explorer used to refuse a name that starts with a dot.
 _RULE_FILE = r"(?i)([._]?)(?:(mt)|git)[-_.]?attr(?:ibute)?s?(?:\.txt|\.)?"
 
@@ -158,10 +159,16 @@ def _unmatched(rule: Rule, message: str, hint: str) -> Problem:
     return warning("unmatched-rule", message, hint, rule.source or MT_ATTRS, line=rule.line)
 
 
+def _with_attr(paths: Iterable[str]) -> Iterator[str]:
+    rest = iter(paths)
+    while some := list(itertools.islice(rest, _SEARCHED_AT_ONCE)):
+        # Lowering text that is not all ASCII is slow, and takes twelve bytes for each character.
+        if b"attr" in "/".join(some).encode("utf-8", "replace").lower():
+            yield from (path for path in some if "attr" in path.lower())
+
+
 def _stray_files(paths: Collection[str]) -> Iterator[Problem]:
-    if "attr" not in "/".join(paths).lower():
-        return
-    likely = {path for path in paths if "attr" in path.lower()}
+    likely = set(_with_attr(paths))
     for path in sorted(likely):
         directory, _slash, name = path.rpartition("/")
         found = re.fullmatch(_RULE_FILE, name)
