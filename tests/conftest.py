@@ -37,3 +37,10 @@ def store(tmp_path):
 
     with SQLiteStore(tmp_path / "store.db") as opened:
         yield opened
+
+
+@pytest.fixture
+def in_a_new_directory(tmp_path, monkeypatch):
+    """Start in an empty directory, whose parent has room for what must lie outside it."""
+    (tmp_path / "tree").mkdir()
+    monkeypatch.chdir(tmp_path / "tree")
