@@ -5,7 +5,7 @@ import argparse
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_scan_options, open_named
 from i18npath.cli._parser import examples
-from i18npath.manifest import blocks
+from i18npath.manifest import classic_blocks
 from i18npath.problems import _
 
 
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         id = manifest.snapshot_id if args.format == "basic_io" else manifest.id
         console.write(f"{id}\n".encode())
     elif args.format == "classic":
-        for block in blocks(manifest.files):
+        for block in classic_blocks(manifest):
             console.write(block)
     else:
         console.write(manifest.dump(args.format))

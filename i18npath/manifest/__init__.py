@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
-from i18npath.manifest._classic import blocks
 from i18npath.manifest._entries import EXECUTE, LINK, Entries
 from i18npath.manifest._manifest import (
     MAX_MANIFEST_SIZE,
     Manifest,
     all_attributes,
+    classic_blocks,
     from_entries,
     given_attributes,
     with_attributes,

@@ -1,6 +1,6 @@
 """A tree's names, contents and attributes as one value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Literal
 
@@ -18,6 +18,10 @@ Format = Literal["classic", "basic_io", "json"]
 MAX_MANIFEST_SIZE = 512 << 20
 
 
+def _as_dict(files: dict[str, str] | _classic.Revised) -> dict[str, str]:
+    return files if isinstance(files, dict) else files.files
+
+
 @attrs.frozen(init=False, repr=False, unsafe_hash=False)
 class Manifest:
     """A valid tree: building or parsing one that breaks a rule raises `InputError`.
@@ -27,7 +31,7 @@ class Manifest:
     by their length, so only a tree without files needs `hash`.
     """
 
-    _files: dict[str, str]
+    _files: dict[str, str] | _classic.Revised = attrs.field(eq=_as_dict)
     _directories: frozenset[str]
     _attributes: dict[str, dict[str, str]]
     has_metadata: bool
@@ -77,25 +81,25 @@ class Manifest:
     def dump(self, format: Format = "classic") -> bytes:
         """Return the manifest's text, which is always UTF-8 with LF."""
         if format == "classic":
-            return b"".join(_classic.blocks(self._files))
+            return b"".join(classic_blocks(self))
         if format == "basic_io":
             from i18npath.manifest import _basic_io
 
-            return _basic_io.dump(self._files, self._directories, self._attributes)
+            return _basic_io.dump(self.files, self._directories, self._attributes)
         if format != "json":
             raise ValueError(f"unknown manifest format: {format!r}")
         from i18npath.manifest import _json
 
         if not self.has_metadata:
-            return _json.dump(self._files, set(), {}, {"id": self.id}).encode()
+            return _json.dump(self.files, set(), {}, {"id": self.id}).encode()
         ids = {"id": self.id, "snapshot_id": self.snapshot_id}
-        return _json.dump(self._files, self._directories, self._attributes, ids).encode()
+        return _json.dump(self.files, self._directories, self._attributes, ids).encode()
 
     @property
     def id(self) -> str:
         """The hash of the classic text: names and contents, the same on every system."""
         digest = HASHES[self.hash].start()
-        for block in _classic.blocks(self._files):
+        for block in classic_blocks(self):
             digest.update(block)
         return digest.hexdigest()
 
@@ -106,7 +110,7 @@ class Manifest:
 
     @property
     def files(self) -> Mapping[str, str]:
-        return MappingProxyType(self._files)
+        return MappingProxyType(_as_dict(self._files))
 
     @property
     def directories(self) -> frozenset[str]:
@@ -123,10 +127,10 @@ class Manifest:
         return path in self._attributes and self._attributes[path].get(LINK) == "true"
 
     def __hash__(self) -> int:
-        return hash((frozenset(self._files.items()), self._directories))
+        return hash((frozenset(self.files.items()), self._directories))
 
     def __repr__(self) -> str:
-        return f"<Manifest {self.id} of {len(self._files)} files>"
+        return f"<Manifest {self.id} of {len(self.files)} files>"
 
 
 def from_entries(entries: Entries) -> Manifest:
@@ -134,6 +138,12 @@ def from_entries(entries: Entries) -> Manifest:
     manifest = Manifest.__new__(Manifest)
     _fill(manifest, entries)
     return manifest
+
+
+def classic_blocks(manifest: Manifest) -> Iterator[bytes]:
+    """Yield the classic text in pieces, so that it need not be held whole."""
+    files = manifest._files
+    return _classic.blocks(files) if isinstance(files, dict) else files.blocks()
 
 
 def with_hash(manifest: Manifest, hash: Hash) -> Manifest:
@@ -155,7 +165,7 @@ def given_attributes(manifest: Manifest) -> dict[str, dict[str, str]]:
 def with_attributes(manifest: Manifest, *layers: Mapping[str, Mapping[str, str]]) -> Manifest:
     """Replace the attributes by these layers, of which later ones win; absent paths are skipped."""
     entries = Entries()
-    entries.files, entries.directories = manifest._files, set(manifest.directories)
+    entries.files, entries.directories = _as_dict(manifest._files), set(manifest.directories)
     entries.hash = HASHES[manifest.hash]
     for layer in layers:
         for path in layer.keys() & (manifest.directories | manifest.files.keys()):
@@ -174,7 +184,7 @@ def empty_directories(manifest: Manifest) -> frozenset[str]:
 
 def _fill(manifest: Manifest, entries: Entries) -> None:
     manifest.__attrs_init__(
-        entries.files,
+        _classic.Revised(entries.earlier, entries.files) if entries.earlier else entries.files,
         frozenset(entries.directories),
         entries.attributes,
         entries.has_metadata,

@@ -65,8 +65,7 @@ class ManifestBuilder:
 
     def mark_executable(self, paths: Iterable[str]) -> None:
         for path in paths:
-            if path in self.entries.files:
-                self.entries.attributes.setdefault(path, {EXECUTE: "true"})
+            self.entries.attributes.setdefault(path, {EXECUTE: "true"})
 
     def conclude(self, survey: Survey, *, inherited: bool = False) -> Scan:
         """Add what the survey found, and what only the whole tree shows about its rules."""

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from typing import IO, Any, Literal, NamedTuple, Protocol
 
 from i18npath._ids import HASHES, hash_of
-from i18npath.manifest import Manifest, blocks
+from i18npath.manifest import Manifest, classic_blocks
 from i18npath.pipeline._content import CHUNK_SIZE, Chunks, head
 from i18npath.problems import InputError, OperationError, Problem, _, error, located, visible
 
@@ -50,7 +50,7 @@ class ManifestText(NamedTuple):
     @classmethod
     def of(cls, manifest: Manifest, format: Literal["classic", "basic_io"]) -> "ManifestText":
         if format == "classic":  # Joining the blocks would hold the text twice.
-            (buffer := io.BytesIO()).writelines(blocks(manifest.files))
+            (buffer := io.BytesIO()).writelines(classic_blocks(manifest))
             data = buffer.getvalue()
         else:
             data = manifest.dump(format)

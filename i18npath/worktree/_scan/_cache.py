@@ -1,13 +1,14 @@
 """The stat cache: ids of files that cannot have changed since they were hashed.
 
 It also spares most of the survey, which depends only on the settings, the tree's names and its
-rule files. While those stay as they were, only directories with a changed file are surveyed.
+rule files. While those stay as they were, only directories with a changed file are surveyed,
+and their ids are put into the last scan's manifest.
 """
 
 import itertools
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from i18npath._ids import SHA1, Hash, fingerprint
 from i18npath._kernel import (
@@ -22,6 +23,7 @@ from i18npath._kernel import (
 from i18npath._version import __version__
 from i18npath.charsets import codec_of
 from i18npath.contents import Conversion
+from i18npath.manifest import Manifest
 from i18npath.pipeline import Folder, Settings
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._cache_file import MAGIC, Cached, Outline, Record, load, save
@@ -32,19 +34,15 @@ from i18npath.worktree._state._workspace import CACHE
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_FORMAT = 2
+_FORMAT = 3
 _KEY_SIZE = 8
 # FAT rounds times to two seconds, the coarsest in use.
 _FOREIGN_CLOCK_MARGIN = 3 * 10**9
 _LONG_AGO = 10**9
 
 
-class Unchanged(NamedTuple):
-    """The directories that need no survey and no reading, their files' ids, and those stamps."""
-
-    directories: list[str]
-    files: dict[str, str]
-    stamps: bytes
+Unchanged = tuple[str, Iterator[str], bytes]
+"""A directory that needs no survey and no reading: its path, its files' names and their stamps."""
 
 
 class StatCache:
@@ -67,6 +65,7 @@ class StatCache:
         self._old = old if old and (owner is None or old.owner == empty.owner) else empty
         self._new = empty._replace(records={})
         self._now = self._device = 0
+        self._outline = Outline()
         self.tree = Lookahead(directory)
 
     def start_clock(self) -> None:
@@ -95,34 +94,33 @@ class StatCache:
         locations = {*self._old.records, *self._old.outline.listed.split(b"\0")[:-1]}
         self.tree.start(sorted(locations, key=lambda each: each.replace(b"/", b"\0")), executor)
 
-    def narrow(self, settings: Settings) -> Unchanged | None:
-        """If the survey's input is the same, hide the unchanged directories and give them."""
+    def narrow(self, settings: Settings) -> tuple[bytes, Iterator[Unchanged]] | None:
+        """If the survey's input is the same, hide the unchanged directories.
+
+        Give the last scan's classic text, and those directories.
+        """
         old, key = self._old, _settings_key(settings)
-        if not (key and old.outline.digest):
-            return None
-        # Most of these will prove unchanged, and this thread would only wait for the listing.
-        files: dict[str, str] = {}
-        for record in old.records.values():
-            files.update(zip(_paths(record), record.ids.decode().split(), strict=False))
-        if not self.tree.has_outline(old.outline, key):
+        if not (key and old.outline.digest and self.tree.has_outline(old.outline, key)):
             return None
         shown = self.tree.narrow(
             location
             for location, record in old.records.items()
             if not record.internal or self.tree.stamps(location, record.raws) != record.stamps
         )
-        hidden = dict(old.records)
-        for location in shown & hidden.keys():
-            for path in _paths(hidden.pop(location)):
-                del files[path]
-        self._new = self._new._replace(outline=old.outline, records=hidden)
-        directories = [each.internal.partition(b"\0")[0].decode() for each in hidden.values()]
-        return Unchanged(directories, files, b"".join([each.stamps for each in hidden.values()]))
+        hidden = {at: record for at, record in old.records.items() if at not in shown}
+        self._new.records.update(hidden)
+        self._outline = old.outline
+        return old.outline.manifest, map(_unchanged, hidden.values())
 
     def remember_survey(self, settings: Settings) -> None:
         """Call this after a survey of the whole tree that found no problem."""
         if key := _settings_key(settings):
-            self._new = self._new._replace(outline=self.tree.outline(key))
+            self._outline = self.tree.outline(key)
+
+    def remember_manifest(self, manifest: Manifest) -> None:
+        """Without this, the next scan surveys everything."""
+        if self._outline.digest:
+            self._new = self._new._replace(outline=self._outline._replace(manifest=manifest.dump()))
 
     def fill(self, folder: Folder) -> Hashed:
         record = self._old.records.get(folder.location)
@@ -184,10 +182,13 @@ def _internal(folder: Folder) -> bytes:
     return b"" if folder.links else text.encode("utf-8", "surrogatepass")
 
 
-def _paths(record: Record) -> list[str]:
-    directory, _nul, names = record.internal.decode().partition("\0")
-    prefix = f"{directory}/" if directory else ""
-    return [prefix + name for name in names.split("/")] if names else []
+def _unchanged(record: Record) -> Unchanged:
+    directory, _nul, names = record.internal.partition(b"\0")
+
+    def each_name() -> Iterator[str]:  # Few directories are asked for them.
+        yield from names.decode().split("/") if names else ()
+
+    return directory.decode(), each_name(), record.stamps
 
 
 def _files(raws: bytes, keys: bytes, stamps: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:

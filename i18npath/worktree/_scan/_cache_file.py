@@ -27,11 +27,15 @@ class Record(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """The locations that a survey listed and read, each ended by NUL, and a digest of its input."""
+    """The locations that a survey listed and read, each ended by NUL, and a digest of its input.
+
+    `manifest` is the classic text that the scan came to, with the ids that the records have.
+    """
 
     listed: bytes = b""
     read: bytes = b""
     digest: bytes = b""
+    manifest: bytes = b""
 
 
 class Cached(NamedTuple):
@@ -76,15 +80,15 @@ def _parse(file: IO[bytes], header: bytes) -> Cached | None:
     count = int.from_bytes(start := file.read(4), "little")
     table = file.read(min(4 * count, length))
     sizes = struct.unpack(f"<{count}I", table) if len(table) == 4 * count else ()
-    if len(sizes) < 4 or file.tell() + sum(sizes) + 4 != length:
+    if len(sizes) < 5 or file.tell() + sum(sizes) + 4 != length:
         return None
     fields = list(map(file.read, sizes))
     if _checksum([header, start, table, *fields]) != file.read():
         return None
-    owner, listed, read, digest, *rest = fields
+    owner, listed, read, digest, manifest, *rest = fields
     rows = zip(*[iter(rest)] * (1 + len(Record._fields)), strict=False)
     records = {row[0]: Record._make(row[1:]) for row in rows}
-    return Cached(owner, Outline(listed, read, digest), records)
+    return Cached(owner, Outline(listed, read, digest, manifest), records)
 
 
 def _is_foreign(start: bytes, rest: IO[bytes]) -> bool:

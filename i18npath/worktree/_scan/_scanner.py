@@ -68,22 +68,26 @@ class Scanner:
 
         workers.begin("scan")
         # Where the base says which files are links, the names alone do not settle a directory.
-        is_by_name = self._behaviour.links or self._base is None
-        unchanged = cache.narrow(settings) if cache and is_by_name and keep is None else None
-        if unchanged is not None:
-            builder.entries.directories.update(unchanged.directories)
-            builder.entries.files = unchanged.files
-            self._mark_executables("", unchanged.files, unchanged.stamps)
+        may_narrow = keep is None and (self._behaviour.links or self._base is None)
+        narrowed = cache.narrow(settings) if cache and may_narrow else None
+        if narrowed:
+            builder.entries.earlier, unchanged = narrowed
+            for path, names, stamps in unchanged:
+                builder.entries.directories.add(path)
+                self._mark_executables(path, names, stamps)
         folders = map(self._take_links, self.survey.folders())
         filled = map(cache.fill if cache else unhashed, folders)
         hash_folders(self._directory, filled, workers, add, settings.hash, is_whole_phase=True)
-        if unchanged is not None:
+        if narrowed:
             builder.problems += self.survey.problems
-            return builder.finish(None)
-        of_contents = len(builder.problems)
-        scan = builder.conclude(self.survey, inherited=self._inherits)
-        if cache and is_by_name and len(builder.problems) == of_contents:
-            cache.remember_survey(settings)
+            scan = builder.finish(None)
+        else:
+            of_contents = len(builder.problems)
+            scan = builder.conclude(self.survey, inherited=self._inherits)
+            if cache and may_narrow and len(builder.problems) == of_contents:
+                cache.remember_survey(settings)
+        if cache and scan.ok:
+            cache.remember_manifest(scan.manifest)
         return scan
 
     def _mark_executables(
