@@ -1,28 +1,48 @@
 """The files that a command is told to read, besides its tree."""
 
 import contextlib
+import itertools
 import sys
 from collections.abc import Iterator, Sequence
-from typing import IO
 
-from i18npath.paths import NameConverter, decode_name
-from i18npath.pipeline import CHUNK_SIZE, head
-from i18npath.problems import InputError, OperationError, located
+from i18npath.charsets import MARKS
+from i18npath.paths import MAX_LIST_BYTES, NameConverter, decode_name, parse_path_list
+from i18npath.pipeline import CHUNK_SIZE
+from i18npath.problems import InputError, OperationError, limit_size, located
+
+_IN_MEMORY = 8 << 20
 
 
 def read_file(name: str, limit: int) -> bytes:
     """Read up to `limit` bytes of a file, or for `-` of standard input."""
-    if name == "-":
-        return _start_of(sys.stdin.buffer, limit) if sys.stdin else b""
-    with open(name, "rb") as file:
-        return _start_of(file, limit)
+    return b"".join(_chunks(name, limit))
 
 
-def read_paths(name: str, *, nul: bool) -> Sequence[str | bytes]:
-    from i18npath.paths import MAX_LIST_BYTES, parse_path_list
+def read_paths(name: str, *, nul: bool) -> Iterator[str | bytes]:
+    return itertools.chain.from_iterable(_parts_of_list(name, nul))
 
-    with prerequisite(None if name == "-" else name):
-        return parse_path_list(read_file(name, MAX_LIST_BYTES + 1), nul=nul)
+
+def _parts_of_list(name: str, nul: bool) -> Iterator[Sequence[str | bytes]]:
+    """The list is set aside first, so that one without an end is refused before any work."""
+    import tempfile
+
+    with (
+        prerequisite(None if name == "-" else name),
+        tempfile.SpooledTemporaryFile(_IN_MEMORY) as aside,
+    ):
+        for chunk in _chunks(name, MAX_LIST_BYTES + 1):
+            aside.write(chunk)
+        limit_size(range(aside.tell()), MAX_LIST_BYTES)
+        aside.seek(0)
+        rest = aside.read(CHUNK_SIZE)
+        if rest.startswith(MARKS) and not nul:
+            rest += aside.read()
+        # A part starts with a separator, so that no name passes for a byte order mark.
+        while more := aside.read(max(CHUNK_SIZE, len(rest))):
+            part, separator, last = rest.rpartition(b"\0" if nul else b"\n")
+            yield parse_path_list(part, nul=nul)
+            rest = separator + last + more
+        yield parse_path_list(rest, nul=nul)
 
 
 def with_slashes(paths: Sequence[str | bytes], names: NameConverter) -> Sequence[str | bytes]:
@@ -39,9 +59,14 @@ def prerequisite(path: str | None = None) -> Iterator[None]:
         raise OperationError(*(located(cause.problems, path) if path else cause.problems)) from None
 
 
-def _start_of(file: IO[bytes], limit: int) -> bytes:
-    # Asking for `limit` bytes at once would reserve them all.
-    return head(iter(lambda: file.read(min(limit, CHUNK_SIZE)), b""), limit - 1)[:limit]
+def _chunks(name: str, limit: int) -> Iterator[bytes]:
+    """Asking for `limit` bytes at once would reserve them all."""
+    if name == "-" and not sys.stdin:
+        return
+    with contextlib.nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
+        while chunk := file.read(min(limit, CHUNK_SIZE)):
+            limit -= len(chunk)
+            yield chunk
 
 
 def _slashed(path: str | bytes, names: NameConverter) -> str | bytes:

@@ -127,7 +127,7 @@ def options_from(args: argparse.Namespace) -> Options:
         with prerequisite():
             given["exclude"] = [text_argument(each, args.charset) for each in args.exclude if each]
     if vars(args).get("files_from") is not None:
-        given["only"] = read_paths(args.files_from, nul=args.z)
+        given["only"] = list(read_paths(args.files_from, nul=args.z))
     return Options(**given)
 
 

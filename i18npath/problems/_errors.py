@@ -2,6 +2,7 @@
 
 import errno
 import os
+from collections.abc import Sized
 
 from i18npath.problems._gettext import _
 from i18npath.problems._problem import Problem, error
@@ -40,7 +41,7 @@ def changed_while_read(*paths: str) -> Problem:
     return error("file-changed", message, _("run this again when it is at rest"), *paths)
 
 
-def limit_size(data: bytes | str, limit: int) -> None:
+def limit_size(data: Sized, limit: int) -> None:
     if len(data) > limit:
         message = _("the file is larger than {limit} bytes").format(limit=limit)
         hint = _("check that this is the right file, or split it")

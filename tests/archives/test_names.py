@@ -2,13 +2,11 @@ import stat
 
 import pytest
 
-from i18npath._operations._check import check_names, from_source
+from i18npath import Policy, check
 from i18npath._operations._settings import Options
-from i18npath._operations._sources import open_source
 from i18npath.archives import ZipSource
 from i18npath.charsets import Environment
 from i18npath.pipeline import Kind, build_manifest
-from i18npath.portability._profiles._targets import resolve_targets
 from i18npath.problems import InputError
 from tests.archives.zips import UNIX, UTF8, assemble, item, unicode_path
 
@@ -27,13 +25,12 @@ def names(saved):
 
 @pytest.fixture
 def findings(saved):
-    def check(*items, target="portable", charset=None, **settings):
-        options, profiles = Options(name_charset=charset, **settings), resolve_targets(target)
-        with open_source(saved(assemble(*items)), options) as source:
-            found = check_names(from_source(source, profiles), profiles)
+    def find(*items, target="portable", charset=None, **settings):
+        options = Options(name_charset=charset, **settings)
+        found = check(saved(assemble(*items)), options, Policy(target=target)).problems
         return sorted({(problem.code, *problem.paths) for problem in found})
 
-    return check
+    return find
 
 
 def test_bit_11_wins_over_the_given_charset(names):

@@ -6,15 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from i18npath._operations._check import check_names, from_source
-from i18npath._operations._settings import Options
-from i18npath._operations._sources import open_source
-from i18npath.portability._profiles._targets import resolve_targets
+from i18npath import Options, Policy, check, open_source
 from i18npath.problems import I18nPathError
 from i18npath.problems._problem import has_errors
 from tests.archives.zips import UTF8, assemble, item, unicode_path
 
-PROFILES = resolve_targets("portable,widget")
+POLICY = Policy(target="portable,widget")
 PIECES = [*(bytes([b]) for b in b"/\\.:aA \0\x83\xe9\x1b"), b"..", b"./", b"C:", "é".encode()]
 NAMES = st.lists(st.sampled_from(PIECES), max_size=6).map(b"".join)
 
@@ -33,8 +30,8 @@ def sample():
 
 def manifest(path, data):
     path.write_bytes(data)
+    check(path, policy=POLICY)
     with open_source(path) as source:
-        check_names(from_source(source, PROFILES), PROFILES)
         return source.scan().manifest
 
 
@@ -71,7 +68,8 @@ def test_a_zip_that_passes_the_check_has_a_manifest(path, entries, charset, excl
         for raw, flags, field in entries
     ]
     path.write_bytes(assemble(*items))
-    with open_source(path, Options(name_charset=charset, exclude=exclude)) as source:
-        problems = check_names(from_source(source, PROFILES), PROFILES)
+    options = Options(name_charset=charset, exclude=exclude)
+    problems = check(path, options, POLICY).problems
+    with open_source(path, options) as source:
         assert source.scan().ok or has_errors(problems)
     assert all(str(problem).encode() for problem in problems)

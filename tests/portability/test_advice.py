@@ -3,7 +3,8 @@
 import pytest
 
 from i18npath import check_paths
-from i18npath._operations._check import Policy, check_list
+from i18npath._operations import Policy, check_list, read_paths
+from i18npath.paths import BOOKKEEPING
 
 
 def found(*paths, **policy):
@@ -61,3 +62,20 @@ def test_the_hint_for_an_undecodable_name_shows_how_it_reads():
     [problem] = check_list(["設定ファイル.txt".encode("cp932")]).problems
     assert "設定ファイル" in problem.hint
     assert "--name-charset CP932" in problem.hint
+
+
+@pytest.mark.parametrize("kept_by_a_tool", [*sorted(BOOKKEEPING), "MT"])
+def test_a_long_list_is_judged_as_a_whole(kept_by_a_tool):
+    filler = [b"d/%d" % number for number in range(2500)]
+    home = kept_by_a_tool.encode()
+    paths = [b"d/x", home + b"/aux", *filler, home + b"/options", b"d/X", b"."]
+    assert [each.paths for each in check_list(iter(paths)).problems] == [("d/X", "d/x")]
+
+
+@pytest.mark.parametrize("separator", [b"\0", b"\n", b"\r\n"])
+def test_a_list_is_read_whole_wherever_it_is_cut(tmp_path, monkeypatch, separator):
+    paths = [b"a", b"\xef\xbb\xbfb", b"long name/" * 3, b"\xff\xfec"]
+    (tmp_path / "list").write_bytes(separator.join(paths))
+    for size in range(4, 20):
+        monkeypatch.setattr("i18npath._operations._inputs.CHUNK_SIZE", size)
+        assert list(read_paths(str(tmp_path / "list"), nul=separator == b"\0")) == paths

@@ -6,5 +6,4 @@
 
 from i18npath._operations._check._baselines import read_baseline, write_baseline
 from i18npath._operations._check._checking import CheckResult, check, check_list, check_staged
-from i18npath._operations._check._names import check_names, from_source
 from i18npath._operations._check._policy import Policy

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 import attrs
 
 from i18npath._operations._check._baselines import stale_entries
-from i18npath._operations._check._names import Listed, check_names, from_git, from_list, from_source
+from i18npath._operations._check._names import check_names, from_git, from_list
 from i18npath._operations._check._policy import Policy, is_allowed
 from i18npath._operations._entry_sources import EntrySource
+from i18npath._operations._inputs import prerequisite
 from i18npath._operations._settings import Options, resolve
 from i18npath._operations._sources import REVISION, ReadableSource, open_readable
 from i18npath.attributes import near_misses
 from i18npath.paths import AnyPath, composed, join, raw_bytes
-from i18npath.pipeline import Entry, OnProgress
+from i18npath.pipeline import Entry, OnProgress, Settings
 from i18npath.portability import Accepted, can_find_lookalikes
 from i18npath.problems import Problem, Severity, codes, in_order, strings
 
@@ -53,16 +54,17 @@ def check(
             paths, problems, added = check_commits(span, resolve(options), policy, options.jobs)
             return _result(problems, paths, policy, is_whole=False, always_new=added)
     with open_readable(name, options) as opened:
-        listed = from_source(opened, policy.target)
-        problems = _names(listed, policy)
+        with prerequisite(opened.name):
+            listed = opened.paths(for_widget=any(each.name == "widget" for each in policy.target))
+        problems = check_names([listed], opened.settings, policy)
         if policy.contents:
             from i18npath._operations._check._earlier import earlier_versions
 
             with earlier_versions(opened) as earlier:
                 problems += _files(opened, policy, options, progress, earlier)
-        elif _has_rules(listed):
+        elif _has_rules(listed.paths):
             problems += _files(opened, policy, options)
-    return _result(problems, listed.found.paths, policy, is_whole=options.only is None)
+    return _result(problems, listed.paths, policy, is_whole=options.only is None)
 
 
 def check_staged(
@@ -73,10 +75,11 @@ def check_staged(
 
     options, policy = options or Options(), policy or Policy()
     chosen = {composed(path).strip("/") for path in strings(paths, "paths")} or None
-    listed = from_git(staged_paths(), resolve(options))
-    problems = _names(listed, policy)
-    if policy.contents or _has_rules(listed):
-        problems += _staged_files(listed, policy, options, chosen)
+    settings = resolve(options)
+    listed = from_git(staged_paths(), settings)
+    problems = check_names([listed], settings, policy)
+    if policy.contents or _has_rules(listed.paths):
+        problems += _staged_files(settings, policy, options, chosen)
     if chosen is not None:
         above = {directory for path in chosen for directory in _with_directories(path)}
         problems = [
@@ -84,31 +87,26 @@ def check_staged(
             for each in problems
             if any(composed(path) in above or _is_chosen(path, chosen) for path in each.paths)
         ]
-    return _result(problems, listed.found.paths, policy, is_whole=chosen is None)
+    return _result(problems, listed.paths, policy, is_whole=chosen is None)
 
 
 def check_list(
-    paths: Sequence[str | bytes], options: Options | None = None, policy: Policy | None = None
+    paths: Iterable[str | bytes], options: Options | None = None, policy: Policy | None = None
 ) -> CheckResult:
-    """Check the names in a list that `find` or `git ls-files` has made."""
-    listed, policy = from_list(paths, resolve(options or Options())), policy or Policy()
-    return _result(_names(listed, policy), listed.found.paths, policy, is_whole=False)
+    """Check a list that `find` or `git ls-files` has made. It may be long, so it is not kept."""
+    settings, policy = resolve(options or Options()), policy or Policy()
+    problems = check_names(from_list(paths, settings), settings, policy, is_bare=True)
+    return _result(problems, (), policy, is_whole=False)
 
 
-def _names(listed: Listed, policy: Policy) -> list[Problem]:
-    length, ignore = policy.root_length, policy.ignore
-    return list(check_names(listed, policy.target, root_length=length, ignore=ignore))
-
-
-def _has_rules(listed: Listed) -> bool:
+def _has_rules(paths: Iterable[str | bytes]) -> bool:
     """Spare a second walk to a tree in which no name even resembles a rule file's."""
-    paths = listed.found.paths
     raws = (raw_bytes(path) if isinstance(path, str) else path for path in paths)
     return b"attr" in b"/".join(raws).lower()
 
 
 def _staged_files(
-    listed: Listed, policy: Policy, options: Options, chosen: Collection[str] | None
+    settings: Settings, policy: Policy, options: Options, chosen: Collection[str] | None
 ) -> list[Problem]:
     from i18npath.vcs import FILE_MODES, Blobs, index_entries
 
@@ -119,7 +117,7 @@ def _staged_files(
             for mode, id, stage, path in index_entries()
             if mode in FILE_MODES and stage in (b"0", b"2")
         ]
-        source = EntrySource("", listed.settings, entries, internal=True)
+        source = EntrySource("", settings, entries, internal=True)
         if not policy.contents:
             return _files(source, policy, options)
         from i18npath._operations._check._earlier import in_git

@@ -76,8 +76,7 @@ def check_commits(
     start: list[str] | None = None
 
     def names(paths: list[bytes]) -> Sequence[Problem]:
-        found, length = from_git(paths, settings), policy.root_length
-        return check_names(found, policy.target, root_length=length, ignore=policy.ignore)
+        return check_names([from_git(paths, settings)], settings, policy)
 
     with contextlib.closing(Blobs(".")) as blobs:
         for commit in commits_in(span):

@@ -2,68 +2,86 @@
 
 import contextlib
 import functools
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from i18npath._operations._inputs import prerequisite, with_slashes
-from i18npath._operations._sources import ReadableSource, inner_repositories
+from i18npath import _evidence
+from i18npath._operations._check._policy import Policy
+from i18npath._operations._inputs import with_slashes
+from i18npath._operations._sources import inner_repositories
 from i18npath.charsets import Charset, is_legacy, is_utf8
+from i18npath.paths import BOOKKEEPING, OLD_MONOTONE, raw_bytes
 from i18npath.pipeline import PathList, Settings, legacy_doubts, list_names
-from i18npath.portability import Advice, Checker, Profile
-from i18npath.problems import InputError, Problem, _, in_order, warning
+from i18npath.portability import Advice, Checker
+from i18npath.problems import InputError, Problem, _, warning
 
+Listed = PathList[str | bytes]
 
-class Listed(NamedTuple):
-    """With `is_bare`, a directory may be listed without its slash, as `find` does."""
-
-    found: PathList[str | bytes]
-    settings: Settings
-    is_bare: bool = False
-
-
-def from_source(source: ReadableSource, profiles: Sequence[Profile]) -> Listed:
-    for_widget = any(profile.name == "widget" for profile in profiles)
-    with prerequisite(source.name):
-        return Listed(source.paths(for_widget=for_widget), source.settings)
+_AT_ONCE = 1000
+_SPECIAL = {name.encode() for name in (*BOOKKEEPING, OLD_MONOTONE)}
+# Each of those names, and a root, holds one of these, and two searches are faster than eight.
+_SIGNS = (b"/.", b"MT")
+_ROOTS = ("", ".", b"", b".")
 
 
 def from_git(paths: Sequence[bytes], settings: Settings) -> Listed:
     kept, problems = list_names(paths, settings)
-    return Listed(PathList(kept, problems + inner_repositories(paths)), settings)
+    return PathList(kept, problems + inner_repositories(paths))
 
 
-def from_list(paths: Sequence[str | bytes], settings: Settings) -> Listed:
-    if not paths:
+def from_list(paths: Iterable[str | bytes], settings: Settings) -> Iterator[Listed]:
+    """Pass a list on in parts. Only the paths that a scan might leave out are held to the end."""
+    paths, held, ends = iter(paths), list[str | bytes](), list[str | bytes]()
+    while part := with_slashes(list(itertools.islice(paths, _AT_ONCE)), settings.names):
+        ends = [ends[0] if ends else part[0], part[-1]]
+        if settings.exclude or settings.only is not None:
+            held += part
+        elif not all(part) or _has_signs(part):
+            held += filter(_is_special, part)
+            yield PathList(list(itertools.filterfalse(_is_special, part)), [])
+        else:
+            yield PathList(part, [])
+    if not ends:
         message = _("the list of paths is empty, so nothing was checked")
-        problem = warning("empty-list", message, _("check the command that made the list"))
-        return Listed(PathList([], [problem]), settings)
-    paths = with_slashes(paths, settings.names)
+        hint = _("check the command that made the list")
+        yield PathList([], [warning("empty-list", message, hint)])
     # `find .` names the root itself: first, or with -depth last.
-    roots = ("", ".") if isinstance(paths[0], str) else (b"", b".")
-    if paths[0] in roots or paths[-1] in roots:
-        paths = [path for path in paths if path not in roots]
-    return Listed(list_names(paths, settings), settings, is_bare=True)
+    if any(end in _ROOTS for end in ends):
+        held = [path for path in held if path not in _ROOTS]
+    yield list_names(held, settings)
+
+
+def _has_signs(paths: Sequence[Any]) -> bool:
+    try:
+        joined = b"/".join(paths)
+    except TypeError:  # Some are text.
+        return True
+    return joined.startswith(b".") or any(sign in joined for sign in _SIGNS)
+
+
+def _is_special(path: str | bytes) -> bool:
+    raw = path if isinstance(path, bytes) else raw_bytes(path)
+    return raw in _ROOTS or not _SPECIAL.isdisjoint(raw.split(b"/"))
 
 
 def check_names(
-    listed: Listed, profiles: Sequence[Profile], *, root_length: int = 0, ignore: Iterable[str] = ()
-) -> tuple[Problem, ...]:
-    (paths, problems), ignored = listed.found, frozenset(ignore)
-    charset = listed.settings.environment.name_charset
-    advice = Advice(
-        functools.partial(_meant_name, charset), functools.cache(lambda: _hint(paths, charset))
-    )
-    found = Checker(profiles, charset, root_length, advice).check(
-        paths, lookalikes="lookalike-names" not in ignored, bare_directories=listed.is_bare
-    )
-    everything = [*problems, *legacy_doubts(paths, listed.settings.names), *found]
-    return in_order(problem for problem in everything if problem.code not in ignored)
+    parts: Iterable[Listed], settings: Settings, policy: Policy, *, is_bare: bool = False
+) -> list[Problem]:
+    """With `is_bare`, a directory may be listed without its slash, as `find` does."""
+    charset, problems = settings.environment.name_charset, list[Problem]()
+    advice = Advice(functools.partial(_meant_name, charset), _hint)
+    checker = Checker(policy.target, charset, policy.root_length, advice)
+    for paths, found in parts:
+        checker.tree.add(paths)
+        problems += found + legacy_doubts(paths, settings.names)
+    lookalikes = "lookalike-names" not in policy.ignore
+    problems += checker.problems(lookalikes=lookalikes, bare_directories=is_bare)
+    return [problem for problem in problems if problem.code not in policy.ignore]
 
 
 def _meant_name(charset: Charset, name: str) -> str | None:
-    from i18npath._evidence import meant_name
-
-    meant = meant_name(name)
+    meant = _evidence.meant_name(name)
     if meant and is_legacy(charset):
         # The name is sound if it is we who misread it, and `legacy_doubts` says so.
         with contextlib.suppress(InputError):
@@ -71,18 +89,6 @@ def _meant_name(charset: Charset, name: str) -> str | None:
     return meant
 
 
-def _hint(paths: Sequence[str | bytes], charset: Charset) -> str | None:
-    from i18npath._evidence import names_hint
-
-    raws = (path for path in paths if isinstance(path, bytes) and not path.isascii())
-    names = sorted({name for raw in raws for name in raw.split(b"/")})
-    hint = names_hint([name for name in names if not _decodes(name, charset)])
-    return hint and hint + _("; `i18npath fix` can re-encode such names")
-
-
-def _decodes(name: bytes, charset: Charset) -> bool:
-    try:
-        charset.decode(name)
-    except InputError:
-        return False
-    return True
+def _hint(names: list[bytes]) -> str | None:
+    guess = _evidence.names_hint(names)
+    return guess and _("{guess}; `i18npath fix` can re-encode such names").format(guess=guess)

@@ -63,7 +63,7 @@ def _overwritten(merged: list[Directory], profiles: Sequence[Profile]) -> tuple[
         files: dict[tuple[str, ...], tuple[Directory, str]] = {}
         below: dict[tuple[str, ...], list[Directory]] = {}
         for directory in directories:
-            for name in sorted(set(directory.files).difference(directory.directories)):
+            for name in sorted(set(directory.files()).difference(directory.directories)):
                 holder, held = files.setdefault(key(name), (directory, name))
                 if holder is not directory:
                     return holder.path(held), directory.path(name)

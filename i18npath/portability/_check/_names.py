@@ -1,10 +1,10 @@
 """What each profile refuses in a name or a path, and the quick look that clears nearly all."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from i18npath.paths import BOOKKEEPING, all_allowed
-from i18npath.portability._profiles._folding import ASCII_LOWER
+from i18npath.portability._profiles._folding import ASCII_LOWER, loose_key
 from i18npath.portability._profiles._profile import FormBehaviour, Limit, Profile, Unit, unicode_age
 from i18npath.portability._unicode import NEWEST, is_assigned, is_hidden
 from i18npath.problems import Problem, _, describe, error, warning
@@ -168,7 +168,11 @@ class Screen:
         # A path of this many bytes is within every limit.
         self.path_room = min(rooms, default=_UNLIMITED)
 
-    def clears(self, names: Sequence[str], keys: Sequence[str], longest: int) -> bool:
+    def clears_one(self, name: str) -> bool:
+        is_plain = name.isascii() or self.is_plain(name)
+        return is_plain and self.clears([name], [loose_key(name)], Unit.UTF8.measure(name))
+
+    def clears(self, names: Sequence[str], keys: Collection[str], longest: int) -> bool:
         """Judge by all but `is_plain`. `keys` are loose keys, and `longest` is in bytes."""
         if longest > self._name_room or not all_allowed(names):
             return False

@@ -1,5 +1,6 @@
 """Everything that would keep a list of paths from being checked out on the targets."""
 
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,15 +20,14 @@ from i18npath.paths import (
 from i18npath.portability._check._collisions import collision, collisions, equal_groups
 from i18npath.portability._check._deceptive import Lookalikes, hidden_characters, lookalike_names
 from i18npath.portability._check._names import Screen, length_problems, name_problems
-from i18npath.portability._check._tree import Directory, build_tree
+from i18npath.portability._check._tree import Directory, NameTree, Visit, walk
 from i18npath.portability._check._windows import WindowsDoubts
-from i18npath.portability._profiles._folding import loose_key, loose_keys
+from i18npath.portability._profiles._folding import loose_key
 from i18npath.portability._profiles._profile import Profile, Unit
 from i18npath.portability._profiles._targets import Targets, resolve_targets
 from i18npath.problems import InputError, Problem, _, in_order, visible, warning
 
-# Lengths in the order of `Unit`: bytes first.
-_Lengths = tuple[int, int, int]
+_SCREENED_AT_ONCE = 32
 
 
 def check_paths(
@@ -52,25 +52,22 @@ def check_paths(
     if root_length < 0:
         raise ValueError("root_length must not be negative")
     checker = Checker(resolve_targets(targets), lookup_charset(name_charset), root_length)
-    return checker.check(paths, lookalikes=lookalikes, bare_directories=bare_directories)
-
-
-def _below(above: _Lengths, name: str) -> _Lengths:
-    utf8 = utf16 = len(name)
-    if not name.isascii():
-        utf8, utf16 = Unit.UTF8.measure(name), Unit.UTF16.measure(name)
-    return above[0] + utf8 + 1, above[1] + utf16 + 1, above[2] + len(name) + 1
+    checker.tree.add(paths)
+    return checker.problems(lookalikes=lookalikes, bare_directories=bare_directories)
 
 
 class Advice(NamedTuple):
     """What only statistics can say: a garbled name's repair, and the charset of the names."""
 
     meant_name: Callable[[str], str | None]
-    undecodable_hint: Callable[[], str | None]
+    undecodable_hint: Callable[[list[bytes]], str | None]
 
 
 class Checker:
-    """With `advice` it also warns of doubtful names, which commits and checkouts let pass."""
+    """Add the paths to `tree`, and then ask for `problems`.
+
+    With `advice` it also warns of doubtful names, which commits and checkouts let pass.
+    """
 
     def __init__(
         self,
@@ -79,73 +76,83 @@ class Checker:
         root_length: int,
         advice: Advice | None = None,
     ) -> None:
+        self.tree = NameTree(charset)
         self._profiles = profiles
         self._charset = charset
         self._root_length = root_length
         self._screen = Screen(profiles, root_length)
         self._advice = advice
         self._windows = WindowsDoubts(profiles if advice else (), root_length)
+        self._path_room = min(self._screen.path_room, self._windows.directory_room)
 
-    def check(
-        self, paths: Iterable[str | bytes], *, lookalikes: bool, bare_directories: bool
-    ) -> tuple[Problem, ...]:
-        problems: list[Problem] = []
-        pending = [(build_tree(paths, self._charset, problems), (0, 0, 0))]
+    def problems(self, *, lookalikes: bool, bare_directories: bool) -> tuple[Problem, ...]:
+        problems, pending = list(self.tree.problems), walk(self.tree.root)
         shapes = Lookalikes() if lookalikes else None
-        while pending:
-            directory, above = pending.pop()
-            problems += self._problems(directory, above, shapes)
-            for name in () if bare_directories else directory.directories.keys() & directory.files:
-                problems.append(collision(directory, [name], self._profiles))
-            for name, child in directory.directories.items():
-                problems += self._windows.of_directory(name, directory.path, above[1])
-                pending.append((child, _below(above, name)))
+        while visits := list(itertools.islice(pending, _SCREENED_AT_ONCE)):
+            longest, are_clear = self._screened(visits)
+            for visit in visits:
+                is_clear = are_clear or self._screened([visit])[1]
+                problems += self._among_siblings(visit, shapes, bare_directories, is_clear)
+                problems += () if is_clear else self._of_names(visit)
+                if visit.above[0] + longest > self._path_room:
+                    problems += self._of_lengths(visit)
+            problems += self._garbled(visits)
         return in_order(problems)
 
-    def _problems(
-        self, directory: Directory, above: _Lengths, shapes: Lookalikes | None
-    ) -> Iterator[Problem]:
-        names = [*directory.files, *directory.directories]
-        if not names:
-            return
-        keys = loose_keys(names)
-        reported: dict[str, list[frozenset[str]]] = {}
-        if len(set(keys)) < len(keys):
-            names = list(dict.fromkeys(names))
-            keys = loose_keys(names)
-            yield from self._collisions(directory, names, reported)
+    def _screened(self, visits: list[Visit]) -> tuple[int, bool]:
+        """Return the bytes in the longest name, and whether all names are certainly sound."""
+        names, foreign, keys = list[str](), list[str](), list[str]()
+        for visit in visits:
+            names += visit.names
+            foreign += visit.foreign
+            keys += visit.keys
+        text = "/".join(foreign)
+        longest = max(map(len, [*names, *text.encode("utf-8", "replace").split(b"/")]))
+        is_clear = self._screen.is_plain(text) and self._screen.clears(names, keys, longest)
+        return longest, is_clear and not self._windows.may_doubt(names)
 
-        foreign = list(itertools.filterfalse(str.isascii, names))
-        longest = max(map(len, names))
-        are_plain = True
-        if foreign:
-            longest = max(longest, *[len(name.encode("utf-8", "replace")) for name in foreign])
-            are_plain = self._screen.is_plain("".join(foreign))
-        if not (are_plain and self._screen.clears(names, keys, longest)):
-            for name, key in zip(names, keys, strict=True):
-                yield from self._name_problems(directory, name, key)
-        if above[0] + longest > self._screen.path_room:
-            lengths = dict(zip(Unit, above, strict=True))
-            for name in names:
-                yield from length_problems(
-                    name, directory.path, lengths, self._root_length, self._profiles
-                )
-        yield from self._windows.of_names(names, directory.path)
-        if foreign:
-            yield from self._garbled(directory, foreign)
+    def _among_siblings(
+        self, visit: Visit, shapes: Lookalikes | None, bare_directories: bool, is_clear: bool
+    ) -> Iterator[Problem]:
+        directory, names, foreign = visit.directory, visit.names, visit.foreign
+        reported: dict[str, list[frozenset[str]]] = {}
+        if len(visit.keys) < len(names):
+            names, foreign = list(dict.fromkeys(names)), list(dict.fromkeys(foreign))
+            if len(visit.keys) < len(names):
+                yield from self._collisions(directory, names, reported)
+            if not bare_directories:
+                for name in directory.directories.keys() & directory.files():
+                    yield collision(directory, [name], self._profiles)
         if foreign and shapes:
-            for group in shapes.groups(names, foreign, are_plain=are_plain):
+            for group in shapes.groups(names, foreign, are_plain=is_clear):
                 if not any(known.issuperset(group) for known in reported.get(group[0], ())):
                     group.sort()
                     yield lookalike_names(group, list(map(directory.path, group)))
 
-    def _garbled(self, directory: Directory, names: list[str]) -> Iterator[Problem]:
-        for name in names:
-            if self._advice and (meant := self._advice.meant_name(name)):
-                message = _("this looks like '{meant}', read in the wrong charset")
-                message = message.format(meant=visible(meant))
-                hint = _("rename it; `i18npath fix --mojibake` does so")
-                yield warning("garbled-name", message, hint, directory.path(name))
+    def _of_names(self, visit: Visit) -> Iterator[Problem]:
+        directory, names = visit.directory, list(dict.fromkeys(visit.names))
+        for name in itertools.filterfalse(self._screen.clears_one, names):
+            # Most suspects are innocent, and a deep path is costly to spell out, so it comes last.
+            for problem in self._suspect_problems(directory, name):
+                yield attrs.evolve(problem, paths=(directory.path(name),))
+        yield from self._windows.of_names(names, directory.path)
+
+    def _of_lengths(self, visit: Visit) -> Iterator[Problem]:
+        path, above = visit.directory.path, dict(zip(Unit, visit.above, strict=True))
+        for name in visit.names:
+            if above[Unit.UTF8] + Unit.UTF8.measure(name) > self._screen.path_room:
+                yield from length_problems(name, path, above, self._root_length, self._profiles)
+        for name in visit.directory.directories:
+            yield from self._windows.of_directory(name, path, above[Unit.UTF16])
+
+    def _garbled(self, visits: list[Visit]) -> Iterator[Problem]:
+        for visit in visits:
+            for name in visit.foreign:
+                if self._advice and (meant := self._advice.meant_name(name)):
+                    message = _("this looks like '{meant}', read in the wrong charset")
+                    message = message.format(meant=visible(meant))
+                    hint = _("rename it; `i18npath fix --mojibake` does so")
+                    yield warning("garbled-name", message, hint, visit.directory.path(name))
 
     def _collisions(
         self, directory: Directory, names: list[str], reported: dict[str, list[frozenset[str]]]
@@ -156,14 +163,6 @@ class Checker:
                 for name in group:
                     reported.setdefault(name, []).append(members)
                 yield problem
-
-    def _name_problems(self, directory: Directory, name: str, key: str) -> Iterator[Problem]:
-        is_plain = name.isascii() or self._screen.is_plain(name)
-        if is_plain and self._screen.clears([name], [key], Unit.UTF8.measure(name)):
-            return
-        # Most suspects are innocent, and a deep path is costly to spell out, so it comes last.
-        for problem in self._suspect_problems(directory, name):
-            yield attrs.evolve(problem, paths=(directory.path(name),))
 
     def _suspect_problems(self, directory: Directory, name: str) -> Iterator[Problem]:
         yield from self._restrictions(name)
@@ -185,16 +184,25 @@ class Checker:
         yield from component_problems(name, name)
 
     def _why_undecodable(self, name: str) -> Problem | None:
-        # The error handler would refuse the escapes of ASCII bytes.
-        raw = b"".join(
-            bytes([ord(char) & 0xFF])
-            if "\udc00" <= char <= "\udcff"
-            else char.encode(errors="replace")
-            for char in name
-        )
         try:
-            decode_name(NameConverter(Environment(name_charset=self._charset)), raw)
+            decode_name(NameConverter(Environment(name_charset=self._charset)), _raw(name))
         except InputError as cause:
-            hint = self._advice and self._advice.undecodable_hint()
-            return attrs.evolve(cause.problems[0], hint=hint or cause.problems[0].hint)
+            return attrs.evolve(cause.problems[0], hint=self._hint or cause.problems[0].hint)
         return None
+
+    @functools.cached_property
+    def _hint(self) -> str | None:
+        """All the names that cannot be decoded show their charset better than each does alone."""
+        if self._advice is None:
+            return None
+        names = {name for visit in walk(self.tree.root) for name in visit.foreign}
+        raws = (_raw(name) for name in names if re.search("[\udc80-\udcff]", name))
+        return self._advice.undecodable_hint(sorted(raws))
+
+
+def _raw(name: str) -> bytes:
+    # The error handler would refuse the escapes of ASCII bytes.
+    return b"".join(
+        bytes([ord(char) & 0xFF]) if "\udc00" <= char <= "\udcff" else char.encode(errors="replace")
+        for char in name
+    )

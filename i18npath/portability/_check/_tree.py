@@ -1,21 +1,38 @@
 """A list of paths regrouped by directory, so that each name is looked at once."""
 
-from collections.abc import Iterable
+import collections
+import itertools
+from collections.abc import Iterable, Iterator
 from functools import reduce
+from typing import Any, AnyStr
 
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.paths import MAX_DEPTH, absolute_path, limit_problem, same_internal_name
+from i18npath.portability._profiles._folding import loose_key
+from i18npath.portability._profiles._profile import Unit
 from i18npath.problems import InputError, Problem
+
+# Lengths in the order of `Unit`: bytes first.
+_Lengths = tuple[int, int, int]
 
 
 class Directory:
-    __slots__ = ("directories", "files", "name", "parent")
+    """The files' names are packed into one buffer, which takes a fifth of the memory of a list."""
+
+    __slots__ = ("_files", "directories", "name", "parent")
 
     def __init__(self, name: str = "", parent: "Directory | None" = None) -> None:
         self.name = name
         self.parent = parent
-        self.files: list[str] = []
+        self._files = bytearray()
         self.directories: dict[str, Directory] = {}
+
+    def add_files(self, names: str) -> None:
+        """`names` are joined with slashes."""
+        self._files += f"/{names}".encode("utf-8", "surrogatepass")
+
+    def files(self) -> list[str]:
+        return self._files.decode("utf-8", "surrogatepass").split("/")[1:]
 
     def child(self, name: str) -> "Directory":
         if name not in self.directories:
@@ -31,37 +48,97 @@ class Directory:
         return "/".join(reversed(names))
 
 
-def build_tree(
-    paths: Iterable[str | bytes], charset: Charset, problems: list[Problem]
-) -> Directory:
-    """Return the root. Bytes that cannot be decoded stay in the names as surrogate escapes."""
-    root = Directory()
-    known = {"": root}
-    legacy = None if charset == UTF_8 else _LegacyNames(charset, root, problems)
-    for given in paths:
-        if isinstance(given, str):
-            path = given
-        elif isinstance(given, bytes):
-            path = legacy.decode(given) if legacy else given.decode("utf-8", "surrogateescape")
-        else:
-            raise TypeError("paths takes str or bytes; for a Path, pass its as_posix()")
-        head, slash, name = path.rpartition("/")
-        directory = known.get(head)
-        if directory is None or len(path) > MAX_DEPTH or (slash and not head):
-            if problem := _refusal(path):
-                problems.append(problem)
+class NameTree:
+    """Bytes that cannot be decoded stay in the names as surrogate escapes.
+
+    `problems` are those of the paths that have no place in the tree, or share one.
+    """
+
+    def __init__(self, charset: Charset) -> None:
+        self.root = Directory()
+        self.problems: list[Problem] = []
+        self._known = {"": self.root}
+        self._legacy = None if charset == UTF_8 else _LegacyNames(charset, self.root, self.problems)
+
+    def add(self, paths: Iterable[Any]) -> None:
+        for kind, alike in itertools.groupby(paths, type):
+            if issubclass(kind, str):
+                self._add_all(alike, "/")
+            elif not issubclass(kind, bytes):
+                raise TypeError("paths takes str or bytes; for a Path, pass its as_posix()")
+            elif self._legacy:
+                self._add_all(map(self._legacy.decode, alike), "/")
+            else:
+                self._add_all(alike, b"/")
+
+    def _add_all(self, paths: Iterable[AnyStr], slash: AnyStr) -> None:
+        """The paths are grouped first, so that all else is done once for a directory."""
+        groups: dict[AnyStr, list[AnyStr]] = collections.defaultdict(list)
+        for path in paths:
+            head, separator, name = path.rpartition(slash)
+            groups[head + separator].append(name)
+        for start, names in groups.items():
+            prefix, joined = _text(start), _text(slash.join(names))
+            if all(names) and len(prefix) + len(joined) <= MAX_DEPTH and prefix[:1] != "/":
+                self._directory(prefix[:-1]).add_files(joined)
+            else:
+                self._add_each(prefix, joined.split("/"))
+
+    def _add_each(self, prefix: str, names: list[str]) -> None:
+        for name in names:
+            if problem := _refusal(prefix + name):
+                self.problems.append(problem)
                 continue
-            directory = known[head] = _descend(known, head)
-        if name or not slash:
-            directory.files.append(name)
-    return root
+            directory = self._directory(prefix[:-1])
+            if name or not prefix:
+                directory.add_files(name)
+
+    def _directory(self, path: str) -> Directory:
+        if path not in self._known:
+            above, _slash, name = path.rpartition("/")
+            start, names = (above, [name]) if above in self._known else ("", path.split("/"))
+            self._known[path] = reduce(Directory.child, names, self._known[start])
+        return self._known[path]
 
 
-def _descend(known: dict[str, Directory], path: str) -> Directory:
-    above, _slash, name = path.rpartition("/")
-    if path and above in known:
-        return known[above].child(name)
-    return reduce(Directory.child, path.split("/"), known[""]) if path else known[""]
+def _below(above: _Lengths, name: str) -> _Lengths:
+    utf8 = utf16 = len(name)
+    if not name.isascii():
+        utf8, utf16 = Unit.UTF8.measure(name), Unit.UTF16.measure(name)
+    return above[0] + utf8 + 1, above[1] + utf16 + 1, above[2] + len(name) + 1
+
+
+class Visit:
+    """One directory. `foreign` are its names that are not ASCII, and `keys` the loose keys of all.
+
+    `above` is the length of its path, with the last slash.
+    """
+
+    __slots__ = ("above", "directory", "foreign", "keys", "names")
+
+    def __init__(self, directory: Directory, above: _Lengths) -> None:
+        self.directory, self.above = directory, above
+        names = self.names = [*directory.files(), *directory.directories]
+        self.foreign = list(itertools.filterfalse(str.isascii, names))
+        # Most names are ASCII and end in neither a dot nor a space, so their key is quick to make.
+        plain = "/".join(filter(str.isascii, names) if self.foreign else names).lower() + "/"
+        if len(self.foreign) == len(names) or "./" in plain or " /" in plain:
+            self.keys = set(map(loose_key, names))
+        else:
+            self.keys = {*plain[:-1].split("/"), *map(loose_key, self.foreign)}
+
+
+def walk(root: Directory) -> Iterator[Visit]:
+    pending = [(root, (0, 0, 0))]
+    while pending:
+        directory, above = pending.pop()
+        yield Visit(directory, above)
+        for name, child in directory.directories.items():
+            pending.append((child, _below(above, name)))
+
+
+def _text(path: str | bytes) -> str:
+    return path if isinstance(path, str) else path.decode("utf-8", "surrogateescape")
 
 
 def _refusal(path: str) -> Problem | None:

@@ -23,15 +23,23 @@ class WindowsDoubts:
         self._root = root_length and root_length + 1
         sizes = [profile.max_path.size for profile in profiles if profile.max_path]
         self._longest = min(sizes, default=1 << 62)
+        # A directory's path of this many bytes draws no warning.
+        self.directory_room = self._longest - _SHORT_NAME - self._root
+
+    def may_doubt(self, names: Sequence[str]) -> bool:
+        """A quick look, for the names of many directories at once."""
+        joined = "/".join(names) if self._targets else ""
+        return "~" in joined or "lpt0" in joined.lower()
 
     def of_names(self, names: Sequence[str], path: Callable[[str], str]) -> Iterator[Problem]:
-        joined = "/".join(names) if self._targets else ""
-        for name in filter(_PRINTER.match, names) if "lpt0" in joined.lower() else ():
+        if not self.may_doubt(names):
+            return
+        for name in filter(_PRINTER.match, names):
             message = _("Git for Windows refuses the name 'lpt0', with any extension")
             yield warning(
                 "reserved-name", message, _("rename it"), path(name), targets=self._targets
             )
-        if "~" in joined and self._aliasing:
+        if self._aliasing:
             yield from self._aliases(names, path)
 
     def of_directory(self, name: str, path: Callable[[str], str], above: int) -> Iterator[Problem]:

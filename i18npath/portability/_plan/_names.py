@@ -17,7 +17,6 @@ from i18npath.portability._check._names import (
     name_problems,
     unassigned,
 )
-from i18npath.portability._profiles._folding import loose_key
 from i18npath.portability._profiles._profile import Limit, Profile, Unit
 from i18npath.portability._unicode import is_hidden
 
@@ -56,8 +55,7 @@ class Namer:
 
     def faults(self, name: str, place: Place) -> list[str]:
         """Return the codes that `check` has for this name, whatever its siblings are."""
-        is_plain = name.isascii() or self._screen.is_plain(name)
-        if is_plain and self._screen.clears([name], [loose_key(name)], Unit.UTF8.measure(name)):
+        if self._screen.clears_one(name):
             return []
         problems = [
             *component_problems(name, name),

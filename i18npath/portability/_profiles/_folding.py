@@ -54,17 +54,6 @@ def loose_key(name: str) -> str:
     return (name.lower() if name.isascii() else name.translate(_LOOSE)).rstrip(". ")
 
 
-def loose_keys(names: list[str]) -> list[str]:
-    """The same for many names, of which most are ASCII and end in neither a dot nor a space."""
-    joined = "/".join(names) + "/"
-    if joined.isascii() and "./" not in joined and " /" not in joined:
-        return list(map(str.lower, names))
-    return [
-        name.lower() if name.isascii() and name[-1:] not in ". " else loose_key(name)
-        for name in names
-    ]
-
-
 def _loosen(char: str) -> str:
     text = char
     for _round in range(2):
