@@ -2,7 +2,6 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable
 
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.paths import absolute_path
@@ -15,10 +14,10 @@ _ROOT = re.compile(r"(?:[A-Za-z]:)?/+[^/]*")
 class NameReader:
     """`charset` is that of the names which the archive does not mark as UTF-8.
 
-    `unmarked` lists those, for a hint that rests on all of them.
+    `unmarked` lists those that are not ASCII, for a hint that rests on all of them.
     """
 
-    def __init__(self, charset: Charset | None, unmarked: Callable[[], Iterable[bytes]]) -> None:
+    def __init__(self, charset: Charset | None, unmarked: list[bytes]) -> None:
         self.charset = charset
         self._unmarked = unmarked
 
@@ -54,7 +53,7 @@ class NameReader:
     def _hint(self) -> str:
         from i18npath._evidence import names_hint
 
-        found = names_hint([raw for raw in self._unmarked() if not raw.isascii()])
+        found = names_hint(self._unmarked)
         return found or _("name its charset with --name-charset, such as CP437, CP866 or CP932")
 
 

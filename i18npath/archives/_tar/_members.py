@@ -4,6 +4,7 @@ That pass also hashes each content and sets the rule files aside. A second one i
 the files that are converted.
 """
 
+import collections
 import contextlib
 import functools
 import io
@@ -11,8 +12,10 @@ import re
 import stat
 import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple, cast
+
+import attrs
 
 from i18npath._ids import Hash
 from i18npath.archives._limits import limit_entries, limit_expansion
@@ -20,7 +23,7 @@ from i18npath.archives._names import NameReader, without_dots
 from i18npath.archives._tar._stream import BLOCK, MAX_HEADER, PIECE, Stream, damaged, not_an_archive
 from i18npath.charsets import UTF_8, Charset
 from i18npath.paths import raw_bytes
-from i18npath.pipeline import CHUNK_SIZE, RULE_FILES, Kind, Member, Opener, as_file
+from i18npath.pipeline import CHUNK_SIZE, RULE_FILES, Kind, Member, as_file
 from i18npath.problems import InputError, Problem, _, error, visible
 
 _IN_MEMORY = 8 << 20
@@ -28,15 +31,23 @@ _GNU_VOLUME, _GNU_DIRECTORY = b"V", b"D"
 _OCTAL_TIME = re.compile(rb"([0-7]{11})\0")
 
 
-class _Content(NamedTuple):
-    """What a member and the hard links to it share."""
+@attrs.frozen(weakref_slot=False)
+class _Content:
+    """What a member and the hard links to it share. Calling it opens the content.
+
+    A tar may have a million members, and a `partial` for each would take four times the memory.
+    """
 
     kind: Kind
-    open: Opener | None = None
+    open: Callable[["_Content"], IO[bytes]] = lambda _content: io.BytesIO()
     executable: bool = False
     position: int = 0
     size: int = 0
     id: str | None = None
+    sparse: tarfile.TarInfo | None = None
+
+    def __call__(self) -> IO[bytes]:
+        return self.open(self)
 
 
 class _Header(NamedTuple):
@@ -57,9 +68,13 @@ class TarReader:
             self._rules = stack.enter_context(tempfile.SpooledTemporaryFile(_IN_MEMORY))
             self._spool = stack.enter_context(tempfile.SpooledTemporaryFile(_IN_MEMORY))
             self._spooled = -1
-            headers = list(self._headers())
-            names = NameReader(name_charset, lambda: (h.raw for h in headers if not h.is_marked))
-            self.members = list(filter(None, (_member(each, names) for each in headers)))
+            self._reopen = self._open  # One bound method serves all members.
+            headers = collections.deque(self._headers())
+            unmarked = [h.raw for h in headers if not (h.is_marked or h.raw.isascii())]
+            names = NameReader(name_charset, unmarked)
+            # Each header makes room for its member.
+            members = (_member(headers.popleft(), names) for _each in range(len(headers)))
+            self.members = list(filter(None, members))
             self.close = stack.pop_all().close
 
     def _headers(self) -> Iterator[_Header]:
@@ -114,20 +129,21 @@ class TarReader:
         if info.isdir() or info.type == _GNU_DIRECTORY:
             return _Content(Kind.DIRECTORY)
         if info.issym():
-            return _Content(Kind.LINK, functools.partial(io.BytesIO, self._target(info)))
+            target = self._target(info)
+            return _Content(Kind.LINK, lambda _content: io.BytesIO(target))
         if not info.isreg():
             return _Content(Kind.OTHER)
         at, size, sparse = info.offset_data, info.size, info if info.issparse() else None
         is_rules, digest = info.name.rpartition("/")[2] in RULE_FILES, self._hash.start()
-        opener = functools.partial(self._open, at, size, sparse)
-        if is_rules:
-            opener = functools.partial(_open_part, self._rules, self._rules.tell(), size)
+        opener = (
+            functools.partial(self._open_rules, self._rules.tell()) if is_rules else self._reopen
+        )
         for piece in self._pieces(at, size, sparse):
             digest.update(piece)
             if is_rules:
                 self._rules.write(piece)
         executable = bool(info.mode & stat.S_IXUSR)
-        return _Content(Kind.FILE, opener, executable, at, size, digest.hexdigest())
+        return _Content(Kind.FILE, opener, executable, at, size, digest.hexdigest(), sparse)
 
     def _target(self, info: tarfile.TarInfo) -> bytes:
         """A scan reads a link's target in the charset of the names that are not marked."""
@@ -144,13 +160,17 @@ class TarReader:
             size -= len(piece)
             yield piece
 
-    def _open(self, at: int, size: int, sparse: tarfile.TarInfo | None) -> IO[bytes]:
+    def _open_rules(self, start: int, content: _Content) -> IO[bytes]:
+        return _open_part(self._rules, start, content.size)
+
+    def _open(self, content: _Content) -> IO[bytes]:
+        at, size = content.position, content.size
         # A conversion may read a file twice, and going back would unpack all before it again.
         if self._spooled != at:
             self._spooled = -1
             self._spool.seek(0)
             try:
-                for piece in self._pieces(at, size, sparse):
+                for piece in self._pieces(at, size, content.sparse):
                     self._spool.write(piece)
             except InputError as cause:
                 self.failures += cause.problems
@@ -189,7 +209,7 @@ def _member(header: _Header, names: NameReader) -> Member | None:
     unusable = names.notes(path, cause, is_marked=header.is_marked)
     return Member(
         path,
-        content.open or io.BytesIO,
+        content,
         kind=content.kind,
         executable=content.executable,
         notes=(*unusable, *notes),

@@ -43,9 +43,8 @@ class ZipSource:
                 raise InputError(*located(cause.problems, os.fsdecode(path))) from None
             self._failures: list[Problem] = []
             opener = functools.partial(open_content, self._file, self._failures)
-            names = NameReader(
-                charset, lambda: (r.central.raw for r in records if not r.central.is_utf8)
-            )
+            unmarked = (each.central.raw for each in records if not each.central.is_utf8)
+            names = NameReader(charset, [raw for raw in unmarked if not raw.isascii()])
             members = (member(record, names, opener) for record in records)
             # Some producers list the root, as `./`.
             self._members = [m for m in members if m.name or m.kind is Kind.FILE or m.notes]
