@@ -80,10 +80,16 @@ class Hashes(NamedTuple):
     size: int
 
 
-def hash_quickly(batch: Batch) -> Hashes:
+OnContents = Callable[[list[str], list[bytes | None]], object]
+"""Gets some files' ids and internal forms, in the worker. A file that has no id has no form."""
+
+
+def hash_quickly(batch: Batch, on_contents: OnContents | None = None) -> Hashes:
     """Hash the files that are small and of which there can be nothing to report."""
     ids, stamps, total = [], b"", 0
-    for some_ids, _contents, some_stamps, size in _converted(batch, keep=False):
+    for some_ids, contents, some_stamps, size in _converted(batch, keep=on_contents is not None):
+        if on_contents is not None:
+            on_contents(some_ids, contents)
         ids += some_ids
         stamps += some_stamps
         total += size

@@ -68,6 +68,10 @@ def latest_times(stamps: bytes | bytearray) -> list[int]:
     return [max(fields[1], fields[2]) for fields in _LAYOUT.iter_unpack(stamps)]
 
 
+def sizes(stamps: bytes | bytearray) -> list[int]:
+    return [fields[0] for fields in _LAYOUT.iter_unpack(stamps)]
+
+
 def place_of(index: int) -> slice:
     """Find one among joined stamps."""
     return slice(index * STAMP_SIZE, (index + 1) * STAMP_SIZE)

@@ -5,7 +5,7 @@ import io
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import IO, Any, Literal, NamedTuple, Protocol
+from typing import IO, Any, Literal, NamedTuple, Protocol, cast
 
 from i18npath._ids import HASHES, hash_of
 from i18npath.manifest import Manifest, classic_blocks
@@ -35,12 +35,8 @@ class Store(Protocol):
         """Enclose one commit's puts: keep them all, or on an exception none."""
 
 
-class Content(NamedTuple):
-    """A file's internal form, which is small enough to hold and is known to have this id."""
-
-    path: str
-    id: str
-    data: bytes
+Content = tuple[str, str, bytes]
+"""A file's path, its id, and its internal form, which is small and is known to have that id."""
 
 
 class ManifestText(NamedTuple):
@@ -78,6 +74,10 @@ class BatchStore:
 
     def transaction(self) -> AbstractContextManager[object]:
         return self.plain.transaction()
+
+    def is_empty(self) -> bool:
+        """Say whether it is known to hold nothing."""
+        return False
 
     def lacking(
         self, ids: Iterable[str], base: Callable[[], Manifest | None] | None = None
@@ -118,15 +118,24 @@ class BatchStore:
             hint = _("make put return the {hash} of all its chunks, or name the store's hash")
             raise OperationError(error("wrong-id", message, hint.format(hash=hash_of(id).name)))
 
-    def put_small(self, parcels: Iterable[list[Content]], spread: Spread = map) -> list[Problem]:
+    def put_small(self, parcel: list[Content]) -> list[Problem]:
         """Keep the contents, and return the problems of those that were refused."""
         problems = []
-        for path, id, data in itertools.chain.from_iterable(parcels):
+        for path, id, data in parcel:
             try:
                 self.put(id, [data])
             except InputError as cause:
                 problems += located(cause.problems, path)
         return problems
+
+    @staticmethod
+    def pack(parcel: list[Content]) -> object:
+        """Prepare contents for `put_packed`. This needs no store, so any worker can do it."""
+        return parcel
+
+    def put_packed(self, packed: object) -> list[Problem]:
+        """Like `put_small`, for what `pack` made of contents that the store lacks."""
+        return self.put_small(cast("list[Content]", packed))
 
     def put_manifests(self, manifest: Manifest, earlier: str | None) -> ManifestText:
         """Keep both texts, and return the basic_io one. `earlier` is a snapshot much like it."""

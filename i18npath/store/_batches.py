@@ -4,6 +4,7 @@ import collections
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Sequence
+from typing import cast
 
 from i18npath._ids import hash_of
 from i18npath.manifest import Manifest
@@ -11,6 +12,7 @@ from i18npath.paths import STATE_DIRECTORY, long_path
 from i18npath.pipeline import BatchStore, Content, ManifestText, Spread, batched, damage
 from i18npath.problems import OperationError, Problem
 from i18npath.store._database import VERSION
+from i18npath.store._packing import Packed, pack
 from i18npath.store._snapshots import enlist
 from i18npath.store._sqlite import SQLiteStore
 
@@ -29,6 +31,10 @@ class Batches(BatchStore):
 
     def transaction(self) -> contextlib.AbstractContextManager[None]:
         return self._contents.writing()
+
+    def is_empty(self) -> bool:
+        with self._contents.reading() as reader:
+            return reader.is_empty()
 
     def lacking(
         self, ids: Iterable[str], base: Callable[[], Manifest | None] | None = None
@@ -60,11 +66,16 @@ class Batches(BatchStore):
         return ids - {id for id, content in pairs if not damage(content, id)}
 
     def put(self, id: str, chunks: Iterable[bytes], spread: Spread = map) -> None:
-        packer = self._contents.packer
-        packer.claim(packer.append(chunks, spread)._replace(id=id))
+        self._contents.packer.put(id, chunks, spread)
 
-    def put_small(self, parcels: Iterable[list[Content]], spread: Spread = map) -> list[Problem]:
-        return self._contents.packer.put_small(parcels, spread)
+    def put_small(self, parcel: list[Content]) -> list[Problem]:
+        return self._contents.packer.put_small(parcel)
+
+    pack = staticmethod(pack)
+
+    def put_packed(self, packed: object) -> list[Problem]:
+        self._contents.packer.write(cast("Packed", packed))
+        return []
 
     def put_manifests(self, manifest: Manifest, earlier: str | None) -> ManifestText:
         packer, (like_snapshot, like_classic) = self._contents.packer, self._alike(earlier)

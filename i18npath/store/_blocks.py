@@ -60,8 +60,6 @@ class Blocks:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.unwritten: dict[int, bytes] = {}
-        """The blocks that are still being compressed."""
         # Keys are used again after a rollback or a collection, so the frame is the cache's key.
         self._unpacked = functools.lru_cache(_BLOCKS_AT_HAND)(_unpack)
 
@@ -74,6 +72,9 @@ class Blocks:
     def ids(self) -> list[str]:
         """List every content, in the order that is quickest to read."""
         return [place.id for place in self.all_places()]
+
+    def is_empty(self) -> bool:
+        return not self._database.run("SELECT 1 FROM places LIMIT 1")
 
     def sizes(self, ids: Iterable[str]) -> Iterator[tuple[str, int]]:
         query = "SELECT lower(hex(id)), ifnull(CAST(size AS INTEGER), 0) FROM places WHERE id IN"
@@ -136,7 +137,7 @@ class Blocks:
         return self._block(place.block + number)[start : start + place.size - offset]
 
     def _block(self, key: int) -> bytes:
-        return self.unwritten.get(key) or self._unpacked(self.frame(key))
+        return self._unpacked(self.frame(key))
 
     def _rebuilt(self, place: Place) -> bytes:
         text = b"".join(self.pieces(place))

@@ -6,6 +6,7 @@ is damaged, and is replaced, or two contents have one id, and the new one is ref
 
 import itertools
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from i18npath._ids import has_id, hash_of
 from i18npath.pipeline import CHUNK_SIZE, Content, ManifestText, Spread, damage
@@ -13,8 +14,8 @@ from i18npath.problems import InputError, Problem, _, error, located
 from i18npath.store._blocks import LONGEST_CHAIN, Blocks, Place, prefixes, zstd
 from i18npath.store._database import Database
 
-# On source code, level 3 is about as fast as level 1, and a tenth smaller.
-_LEVEL = 3
+# On source code, level 2 is a fifth faster than level 3, and about one percent larger.
+_LEVEL = 2
 _BLOCKS_PER_JOB = 4
 # A whole manifest compresses to about a third, so a difference has to do much better.
 _WORTHWHILE = 8
@@ -24,9 +25,36 @@ _AGAINST_A_PREFIX: dict[int, int] = {
     zstd.CompressionParameter.enable_long_distance_matching: 1,
     zstd.CompressionParameter.window_log: 20,
 }
-_INSERT_BLOCK = "INSERT OR REPLACE INTO blocks VALUES (?, ?)"
+# A content that moves stays `kept`.
+_ENTER = """INSERT INTO places VALUES ({}, 0) ON CONFLICT (id) DO UPDATE
+    SET (block, start, size, generation, base)
+    = (excluded.block, excluded.start, excluded.size, excluded.generation, excluded.base)"""
 
-_Job = list[tuple[int, bytes]]
+
+class Packed(NamedTuple):
+    """Frames, and each content's id, its first frame among them, its offset there and its size."""
+
+    frames: list[bytes]
+    places: list[tuple[bytes, int, int, int]]
+
+
+def pack(parcel: Iterable[Content]) -> Packed:
+    """Let small contents share blocks. One that has outgrown a block gets blocks of its own."""
+    blocks: list[list[bytes]] = []
+    places, start = [], CHUNK_SIZE
+    for _path, id, data in parcel:
+        size = len(data)
+        if not size:
+            places.append((bytes.fromhex(id), 0, 0, 0))
+        elif start + size > CHUNK_SIZE:
+            places.append((bytes.fromhex(id), len(blocks), 0, size))
+            blocks += [[data[at : at + CHUNK_SIZE]] for at in range(0, size, CHUNK_SIZE)]
+            start = size
+        else:
+            places.append((bytes.fromhex(id), len(blocks) - 1, start, size))
+            blocks[-1].append(data)
+            start += size
+    return Packed(_compressed(map(b"".join, blocks)), places)
 
 
 class Packer:
@@ -34,27 +62,49 @@ class Packer:
         self._database = database
         self._blocks = blocks
 
-    def put_small(self, parcels: Iterable[list[Content]], spread: Spread = map) -> list[Problem]:
-        problems: list[Problem] = []
-        self._write((self._packed(self._new(each, problems)) for each in parcels), spread)
+    def put_small(self, parcel: list[Content]) -> list[Problem]:
+        """Write the contents that the store lacks, or has only in a damaged form."""
+        known = self._blocks.small([id for _path, id, _data in parcel])
+        new, problems = {}, list[Problem]()
+        for path, id, data in parcel:
+            old = known.get(id)
+            if len(data) >= CHUNK_SIZE:  # A small file can grow when it is converted.
+                try:
+                    self.put(id, [data])
+                except InputError as cause:
+                    problems += located(cause.problems, path)
+            elif old is None or (old != data and not has_id(old, id)):
+                known[id] = new[id] = data
+            elif old != data:
+                problems.append(_collision(id, path))
+        self.repack(new)
         return problems
 
     def repack(self, contents: dict[str, bytes]) -> None:
-        """Move small contents to new blocks."""
-        self._write([self._packed(contents)], map)
+        """Write small contents to new blocks, whether or not the store has them."""
+        self.write(pack(("", id, data) for id, data in contents.items()))
+
+    def write(self, packed: Packed) -> None:
+        first = self._next_key()
+        self._add_blocks(first, packed.frames)
+        self._database.run_each(_ENTER.format(f"?1, ?2 + {first}, ?3, ?4, 0, NULL"), packed.places)
+
+    def put(self, id: str, chunks: Iterable[bytes], spread: Spread = map) -> None:
+        self.claim(self.append(chunks, spread)._replace(id=id))
 
     def append(self, chunks: Iterable[bytes], spread: Spread = map) -> Place:
         """Write a content into blocks of its own. Its id may be known only now, for `claim`."""
         first, size = self._next_key(), 0
 
-        def counted() -> Iterator[bytes]:
+        def jobs() -> Iterator[list[bytes]]:
             nonlocal size
-            for piece in _even(chunks):
-                size += len(piece)
-                yield piece
+            pieces = _even(chunks)
+            while job := list(itertools.islice(pieces, _BLOCKS_PER_JOB)):
+                size += sum(map(len, job))
+                yield job
 
-        numbered = enumerate(counted(), first)
-        self._write(iter(lambda: list(itertools.islice(numbered, _BLOCKS_PER_JOB)), []), spread)
+        for number, frames in enumerate(spread(_compressed, jobs())):
+            self._add_blocks(first + number * _BLOCKS_PER_JOB, frames)
         return Place("", first, 0, size)
 
     def claim(self, new: Place) -> None:
@@ -69,7 +119,7 @@ class Packer:
                 if not is_same:
                     raise InputError(_collision(new.id))
                 return
-        self._enter([new])
+        self._enter(new)
 
     def put_text(self, text: ManifestText, earlier: str | None) -> None:
         """Keep a manifest's text as a difference, if `earlier` names one that is much alike.
@@ -80,7 +130,7 @@ class Packer:
         for old in self._blocks.places([text.id]):
             # A damaged text is replaced by a whole one, since `earlier` may build on it.
             if not _same(self._blocks.pieces(old), [text.data]):
-                self.claim(self.append([text.data])._replace(id=text.id))
+                self.put(text.id, [text.data])
             return
         chain = self._blocks.chain(earlier) if earlier else []
         generation = chain[0].generation + 1 if chain else 0
@@ -92,11 +142,10 @@ class Packer:
         """Write a text anew: against `base` if that is intact and it pays, and otherwise whole."""
         frames = self._difference(text.data, base) if base else []
         if base and frames and sum(map(len, frames)) * _WORTHWHILE < len(text.data):
-            key = self._next_key()
-            self._database.run_each(_INSERT_BLOCK, list(enumerate(frames, key)))
-            self._enter([Place(text.id, key, 0, len(text.data), generation, base.id)])
-            return
-        self._enter([self.append([text.data])._replace(id=text.id)])
+            self._add_blocks(key := self._next_key(), frames)
+            self._enter(Place(text.id, key, 0, len(text.data), generation, base.id))
+        else:
+            self._enter(self.append([text.data])._replace(id=text.id))
 
     def _difference(self, text: bytes, base: Place) -> list[bytes]:
         """There is none from a damaged base, since mending that would break the difference."""
@@ -105,72 +154,22 @@ class Packer:
         pairs = zip(_even([text]), prefixes(self._blocks.pieces(base)), strict=False)
         return [zstd.compress(block, None, _AGAINST_A_PREFIX, prefix) for block, prefix in pairs]
 
-    def _new(self, parcel: list[Content], problems: list[Problem]) -> dict[str, bytes]:
-        """Pick the contents that the store lacks, or has only in a damaged form."""
-        known = self._blocks.small([content.id for content in parcel])
-        new: dict[str, bytes] = {}
-        for path, id, data in parcel:
-            old = known.get(id)
-            if len(data) >= CHUNK_SIZE:  # A small file can grow when it is converted.
-                try:
-                    self.claim(self.append([data])._replace(id=id))
-                except InputError as cause:
-                    problems += located(cause.problems, path)
-                continue
-            if old is None or (old != data and not has_id(old, id)):
-                known[id] = new[id] = data
-            elif old != data:
-                problems.append(_collision(id, path))
-        return new
+    def _add_blocks(self, first: int, frames: list[bytes]) -> None:
+        statement = "INSERT OR REPLACE INTO blocks VALUES (?, ?)"
+        self._database.run_each(statement, list(enumerate(frames, first)))
 
-    def _packed(self, contents: dict[str, bytes]) -> _Job:
-        first, start, places = self._next_key(), 0, []
-        blocks: list[list[bytes]] = [[]]
-        for id, data in contents.items():
-            if start + len(data) > CHUNK_SIZE:
-                blocks.append([])
-                start = 0
-            places.append(
-                Place(id, first + len(blocks) - 1 if data else 0, start if data else 0, len(data))
-            )
-            blocks[-1].append(data)
-            start += len(data)
-        self._enter(places)
-        return list(enumerate(filter(None, map(b"".join, blocks)), first))
-
-    def _write(self, jobs: Iterable[_Job], spread: Spread) -> None:
-        unwritten = self._blocks.unwritten
-        keys: list[int] = []
-
-        def noted(job: _Job) -> _Job:
-            unwritten.update(job)
-            keys.extend(key for key, _block in job)
-            return job
-
-        try:
-            for frames in spread(_compressed, map(noted, filter(None, jobs))):
-                self._database.run_each(_INSERT_BLOCK, frames)
-                for key, _frame in frames:
-                    del unwritten[key]
-        finally:
-            for key in keys:
-                unwritten.pop(key, None)
-
-    def _enter(self, places: list[Place]) -> None:
-        self._database.run_each(
-            """INSERT INTO places VALUES (?1, ?2, ?3, ?4, ?5, ?6, 0) ON CONFLICT (id)
-                DO UPDATE SET block = ?2, start = ?3, size = ?4, generation = ?5, base = ?6""",
-            [(bytes.fromhex(p.id), *p[1:5], bytes.fromhex(p.base) or None) for p in places],
-        )
+    def _enter(self, place: Place) -> None:
+        values = bytes.fromhex(place.id), *place[1:5], bytes.fromhex(place.base) or None
+        self._database.run(_ENTER.format("?, ?, ?, ?, ?, ?"), *values)
 
     def _next_key(self) -> int:
         [(last,)] = self._database.run("SELECT ifnull(max(key), 0) FROM blocks")
-        return int(max([last, *self._blocks.unwritten])) + 1
+        return int(last) + 1
 
 
-def _compressed(job: _Job) -> _Job:
+def _compressed(blocks: Iterable[bytes]) -> list[bytes]:
     compressor = zstd.ZstdCompressor(_LEVEL)
-    return [(key, compressor.compress(block, compressor.FLUSH_FRAME)) for key, block in job]
+    return [compressor.compress(block, compressor.FLUSH_FRAME) for block in blocks]
 
 
 def _collision(id: str, *paths: str) -> Problem:

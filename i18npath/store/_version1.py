@@ -21,6 +21,9 @@ class Version1:
         query = "SELECT lower(hex(id)) FROM contents ORDER BY key"
         return [id for (id,) in self._database.run(query)]
 
+    def is_empty(self) -> bool:
+        return not self._database.run("SELECT 1 FROM contents LIMIT 1")
+
     def sizes(self, ids: Iterable[str]) -> Iterator[tuple[str, int]]:
         size = "SELECT ifnull(sum(length(data)), 0) FROM chunks WHERE content = key"
         return self._database.among(
@@ -60,7 +63,7 @@ def migrate(database: Database, packer: Packer) -> None:
     while some := list(itertools.islice(rest, _READ_AT_ONCE)):
         packer.repack(small := old.small(some))
         for id in itertools.filterfalse(small.__contains__, some):
-            packer.claim(packer.append(old.chunks(id))._replace(id=id))
+            packer.put(id, old.chunks(id))
     for kind in kinds:
         earlier = None
         for id in filter(texts.__contains__, kind):

@@ -155,6 +155,17 @@ def test_other_content_under_a_known_id_is_refused_and_neither_is_lost(store, tm
     assert len(store.snapshots()) == 1
 
 
+@pytest.mark.usefixtures("weak_hash")
+@pytest.mark.parametrize("kernel", ["takes them", "declines them"])
+def test_two_contents_of_one_id_in_a_first_commit_are_refused(store, tmp_path, monkeypatch, kernel):
+    if kernel == "takes them":
+        monkeypatch.setattr("i18npath._kernel._quick.QUICK_LIMIT", 100)
+        monkeypatch.setattr("i18npath._kernel._quick._lanes", lambda *_arguments: 0)
+    [problem] = refusal(commit_tree, store, tmp_path / "tree", {"a": "twin 1", "b": "twin 2"})
+    assert (problem.code, problem.paths) == ("hash-collision", ("b",))
+    assert not store.has(sha1(b"twin 1"))
+
+
 def test_putting_an_intact_copy_mends_damaged_content(store):
     id = store.put([b"precious"])
     alter(store.path, "UPDATE blocks SET frame = replace(frame, 'ious', 'iuos')")

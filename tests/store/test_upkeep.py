@@ -169,7 +169,7 @@ def test_gc_beside_a_commit_waits_says_so_and_spares_what_the_commit_reuses(stor
     thread = threading.Thread(target=collect)
 
     def meanwhile(step):
-        if step.phase == "store":
+        if step.phase == "store" and not waiting.is_set():
             thread.start()
             assert waiting.wait(60)
 

@@ -23,9 +23,9 @@ def reads(monkeypatch):
     """The names of the files that have been read."""
     names, real = [], _hashing.hash_quickly
 
-    def noting(batch):
+    def noting(batch, **options):
         names.extend(os.path.basename(path).decode() for path in batch.paths)
-        return real(batch)
+        return real(batch, **options)
 
     monkeypatch.setattr(_hashing, "hash_quickly", noting)
     return names

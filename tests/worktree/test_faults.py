@@ -126,6 +126,11 @@ every_fault = pytest.mark.parametrize("fault", [*FAULTS, pytest.param("kill", ma
 pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
 
 
+def commit_to(path, tree):
+    with SQLiteStore(path) as store:
+        return tree.commit(store)
+
+
 def assert_intact(path, *snapshots):
     with SQLiteStore(path, create=False) as store:
         assert store._database.run("PRAGMA integrity_check") == [("ok",)]
@@ -204,8 +209,7 @@ def test_a_commit_survives_a_fault_at_every_step(tmp_path, store, fault):
     expected = Worktree(write_tree(tmp_path / "new", NEW), UNIX).scan().manifest.snapshot_id
 
     def commit(path):
-        with SQLiteStore(path) as own:
-            return Worktree(tmp_path / "new", UNIX, remember=True).commit(own)
+        return commit_to(path, Worktree(tmp_path / "new", UNIX, remember=True))
 
     for step in itertools.count():
         path = shutil.copy(store.path, tmp_path / f"{step}.db")
@@ -217,6 +221,19 @@ def test_a_commit_survives_a_fault_at_every_step(tmp_path, store, fault):
         assert commit(path) == expected
         assert_intact(path, first, expected)
     assert step > 40
+
+
+@every_fault
+def test_a_first_commit_survives_a_fault_at_every_step(tmp_path, fault):
+    tree = Worktree(write_tree(tmp_path / "tree", {"a": "1", "d/b": "1"}), UNIX)
+    expected = tree.scan().manifest.snapshot_id
+    for step in itertools.count():
+        SQLiteStore(path := tmp_path / f"{step}.db").close()
+        if not strike(lambda path=path: commit_to(path, tree), step, fault):
+            break
+        assert commit_to(path, tree) == expected
+        assert_intact(path, expected)
+    assert step > 20
 
 
 @every_fault

@@ -199,6 +199,7 @@ def test_a_file_that_vanishes_during_a_scan_is_reported(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("action", "code"), [(append, "file-changed"), (os.unlink, "io-error")])
 def test_a_change_between_hashing_and_storing_fails_the_commit(store, tmp_path, action, code):
     root, pending = write_tree(tmp_path / "a", {"log": "1"}), [action]
+    store.put([b"so that this is no first commit, which reads a small file only once"])
 
     def once_it_is_hashed(size):
         if size and pending:

@@ -23,11 +23,11 @@ from i18npath.problems import (
     send,
     warning,
 )
+from i18npath.worktree._commit._intake import intake
 from i18npath.worktree._commit._part import Part, unlisted_files
 from i18npath.worktree._commit._storing import Storing
 from i18npath.worktree._directory import own_errors
 from i18npath.worktree._edits._history import unfinished_fix
-from i18npath.worktree._scan._hashing import Hashed
 from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import probe
 from i18npath.worktree._state._record import STATE, TreeState, save_state, unfinished_checkout
@@ -65,33 +65,32 @@ def commit(
             return base or (state.base if state else None)
 
         behaviour = probe(temporary) if temporary else None
-        folders: list[Hashed] = []
-        if paths is None:
-            stat_cache = setup.cache(cache or (directory.path(CACHE) if keep else None), store_name)
-            scanner = setup.scanner(base, state, stat_cache, behaviour)
-            scan = scanner.scan(workers, folders)
-            manifest, found = scan.manifest, rules_left_out(scan.manifest, scanner.survey)
-            found += unlisted_files(manifest, setup, before)
-        else:
-            # A cache keeps only what its last scan met, so it is left for the next whole one.
-            stat_cache, part = None, Part(setup, paths, before() or Manifest())
-            scanner = part.setup.scanner(before(), state, None, behaviour)
-            scan = scanner.scan(workers, folders)
-            manifest, found = part.merged(scan.manifest, folders, store)
-        found += _newly_excluded(manifest, scanner.survey, before)
-        problems = _accepted(manifest, [*scan.problems, *found], settings.bookkeeping, strict)
-        with store.transaction():
-            storing = Storing(store, manifest, workers, before)
-            storing.add_folders(directory, folders)
-            storing.add_links(scanner.builder.link_contents)
-            storing.check()
-            # Every content has been compared now. The manifests' texts need the cache's memory.
-            problems += _saved(stat_cache)
-            del stat_cache, scanner
-            earlier = settings.hash.id_of(state.base_text or b"") if state else None
-            snapshot = store.put_manifests(manifest, earlier)
-            if keep:
-                store.hold(directory.root, snapshot, alone=True)
+        with intake(store, workers, is_whole=paths is None) as taken:
+            if paths is None:
+                cache = cache or (directory.path(CACHE) if keep else None)
+                stat_cache = setup.cache(cache, store_name)
+                scan = taken.scan(scanner := setup.scanner(base, state, stat_cache, behaviour))
+                manifest, found = scan.manifest, rules_left_out(scan.manifest, scanner.survey)
+                found += unlisted_files(manifest, setup, before)
+            else:
+                # A cache keeps only what its last scan met, so it is left for the next whole one.
+                stat_cache, part = None, Part(setup, paths, before() or Manifest())
+                scan = taken.scan(scanner := part.setup.scanner(before(), state, None, behaviour))
+                manifest, found = part.merged(scan.manifest, taken.folders, store)
+            found += _newly_excluded(manifest, scanner.survey, before)
+            problems = _accepted(manifest, [*scan.problems, *found], settings.bookkeeping, strict)
+            with store.transaction():
+                storing = Storing(store, manifest, workers, before, taken.stored)
+                storing.add_folders(directory, taken)
+                storing.add_links(scanner.builder.link_contents)
+                storing.check()
+                # Every content has been compared now. The manifests' texts need the memory.
+                problems += _saved(stat_cache)
+                del stat_cache, scanner, taken
+                earlier = settings.hash.id_of(state.base_text or b"") if state else None
+                snapshot = store.put_manifests(manifest, earlier)
+                if keep:
+                    store.hold(directory.root, snapshot, alone=True)
         if behaviour is not None:
             save_state(directory, TreeState(settings, behaviour, snapshot.data, store_name))
     send(problems, report)

@@ -1,37 +1,36 @@
 """Put a scanned tree into a store, all of it or nothing.
 
-The scan kept no contents, so each one that the store wants is read again and checked against its
-id. Workers read and compress; the store is called only from the caller's thread.
+Each content that the store still wants after the scan is read again and checked against its id.
+One worker reads, checks and compresses a parcel; the store is called only from the caller's thread.
 """
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import os
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from i18npath._disk import READ_FLAGS
 from i18npath._ids import HASHES, Hash, has_id
-from i18npath._kernel import internal_forms, place_of, threads_of, unpack
+from i18npath._kernel import internal_forms, sizes, threads_of
 from i18npath.contents import Conversion
 from i18npath.manifest import Manifest
 from i18npath.paths import join
-from i18npath.pipeline import (
-    CHUNK_SIZE,
-    BatchStore,
-    Content,
-    Verified,
-    beneath,
-    head,
-    missing_content,
-)
+from i18npath.pipeline import CHUNK_SIZE, BatchStore, Content, Verified, head, missing_content
 from i18npath.problems import InputError, Problem, changed_while_read, located, os_problem
-from i18npath.worktree._batches import parcels, run_batches
+from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
+from i18npath.worktree._commit._intake import Intake
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._hashing import Hashed
 from i18npath.worktree._workers import Counted, Workers
 
-# Parcels under way in each of the two stages, reading and compressing.
-_WINDOW, _PARCEL_BYTES = 3, 2 * CHUNK_SIZE
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+_Share = tuple[Hashed, list[int]]
+"""A folder, and the indexes of some of its files."""
 
 
 class Storing:
@@ -43,44 +42,42 @@ class Storing:
         manifest: Manifest,
         workers: Workers,
         base: Callable[[], Manifest | None],
+        stored: Container[str] = (),
     ) -> None:
         self._store = store
         self._manifest = manifest
         self._workers = workers
-        self._lacking = store.lacking(manifest.files.values(), base)
+        self._lacking = store.lacking(
+            (id for id in manifest.files.values() if id not in stored), base
+        )
         self._problems: list[Problem] = []
 
-    def add_folders(self, directory: Directory, folders: list[Hashed]) -> None:
-        """Take the files of a scan. The list is emptied, so that each folder can be let go."""
-        wanted = [(hashed, self._wanted(hashed)) for hashed in reversed(folders)]
-        folders.clear()
-        self._lacking = set(self._lacking)  # A set does not shrink by itself.
-        workers = self._workers
-        workers.begin("store", sum(sum(_sizes(*each)) for each in wanted))
+    def add_folders(self, directory: Directory, taken: Intake) -> None:
+        """Take the files of a scan. Its list is emptied, so that each folder can be let go."""
+        new, known = self._sorted_out(taken.folders)
+        taken.folders.clear()
+        total = count = recoded = 0
+        for hashed, indexes in [*new, *known]:
+            total += sum(_picked(sizes(hashed.stamps), indexes))
+            count += len(indexes)
+            recoded += sum(hashed.folder.conversions[at].charset is not None for at in indexes)
+        store, workers, large = self._store, self._workers, list[_File]()
+        workers.begin("store", taken.size + total)
+        if taken.size:
+            workers.advance(taken.size)
         # Only line ends are converted without the GIL, so charsets need processes.
-        recoded = (h.folder.conversions[at].charset is not None for h, s in wanted for at in s)
-        is_recoded = 4 * sum(recoded) > sum(len(indexes) for _hashed, indexes in wanted)
-        executor = (None if is_recoded else threads_of(workers.executor)) or workers.executor
-        large: list[_File] = []
-        small = parcels(_small(wanted, large), lambda file: file.size, _PARCEL_BYTES)
-        read = functools.partial(_read, directory, HASHES[self._manifest.hash])
-        batches = (((sum(f.size for f in each), each[-1].path), each) for each in small)
-
-        def contents() -> Iterator[list[Content]]:
-            for step, (parcel, problems) in results:
-                self._problems += problems
-                yield parcel
-                workers.advance(*step)
-
-        with closing(run_batches(read, batches, executor, _WINDOW)) as results:
-            self._problems += self._store.put_small(contents(), self._spread)
+        threads = threads_of(workers.executor) if 4 * recoded <= count else None
+        executor = threads or workers.executor
+        self._add_small(_small(directory, new, large), executor, store.pack, store.put_packed)
+        self._add_small(_small(directory, known, large), executor, list, store.put_small)
         for file in large:
-            external = Counted(_FileChunks(directory, file.location), file.path, workers)
+            external = Counted(_FileChunks(file.source), file.path, workers)
             self._put_large(file.path, file.id, file.conversion.to_internal(external))
 
     def add_links(self, targets: Mapping[str, bytes]) -> None:
-        links = (Content(path, self._manifest.files[path], data) for path, data in targets.items())
-        self._problems += self._store.put_small([[each for each in links if self._wants(each.id)]])
+        files = self._manifest.files
+        links = [(path, files[path], data) for path, data in targets.items()]
+        self._problems += self._store.put_small([each for each in links if self._wants(each[1])])
 
     def add_contents(self, contents: Iterable[tuple[str, Iterable[bytes]]]) -> None:
         """Take ids with their internal forms, in any order. Each is read at most once."""
@@ -93,8 +90,8 @@ class Storing:
                     counted = Counted(chunks, paths[id], self._workers)
                     yield from self._unless_large(paths[id], id, iter(counted))
 
-        loaded = parcels(small(), lambda content: len(content.data))
-        self._problems += self._store.put_small(loaded, self._spread)
+        for parcel in parcels(small(), lambda content: len(content[2])):
+            self._problems += self._store.put_small(parcel)
 
     def check(self) -> None:
         """Raise `InputError` unless the store now has every content."""
@@ -103,15 +100,41 @@ class Storing:
         if self._problems or missing:
             raise InputError(*self._problems, *missing)
 
-    def _wants(self, id: str, *, is_fresh: bool = True) -> bool:
-        """A content that a cache vouched for is not worth comparing."""
-        is_wanted = id in self._lacking or (is_fresh and self._store.compares)
+    def _wants(self, id: str) -> bool:
+        is_wanted = id in self._lacking or self._store.compares
         self._lacking.discard(id)
         return is_wanted
 
-    def _wanted(self, hashed: Hashed) -> list[int]:
-        fresh = set(hashed.unread)
-        return [at for at, id in enumerate(hashed.ids) if self._wants(id, is_fresh=at in fresh)]
+    def _sorted_out(self, folders: list[Hashed]) -> tuple[list[_Share], list[_Share]]:
+        """Find one file for each content that the store lacks, and the others to compare.
+
+        A content that a cache vouched for is not worth comparing.
+        """
+        new, known, lacking = list[_Share](), list[_Share](), self._lacking
+        for hashed in reversed(folders):
+            first = {id: at for at, id in reversed([*enumerate(hashed.ids)]) if id in lacking}
+            lacking.difference_update(first)
+            if indexes := sorted(first.values()):
+                new.append((hashed, indexes))
+            if self._store.compares and (rest := set(hashed.unread).difference(indexes)):
+                known.append((hashed, sorted(rest)))
+        self._lacking = set(lacking)  # A set does not shrink by itself.
+        return new, known
+
+    def _add_small(
+        self,
+        files: Iterator["_File"],
+        executor: "Executor | None",
+        pack: Callable[[list[Content]], T],
+        put: Callable[[T], list[Problem]],
+    ) -> None:
+        read = functools.partial(_read, HASHES[self._manifest.hash], pack)
+        small = parcels(files, lambda file: file.size)
+        batches = (((sum(file.size for file in each), each[-1].path), each) for each in small)
+        with closing(run_batches(read, batches, executor, PARCEL_WINDOW)) as results:
+            for step, (packed, problems) in results:
+                self._problems += problems + put(packed)
+                self._workers.advance(*step)
 
     def _unless_large(self, path: str, id: str, chunks: Iterator[bytes]) -> Iterator[Content]:
         start, size = [], 0
@@ -121,7 +144,7 @@ class Storing:
                 if (size := size + len(chunk)) >= CHUNK_SIZE:
                     self._put_large(path, id, itertools.chain(start, chunks))
                     return
-            yield Content(path, id, b"".join(Verified(start, id, changed_while_read())))
+            yield path, id, b"".join(Verified(start, id, changed_while_read()))
         except InputError as cause:
             self._problems += located(cause.problems, path)
 
@@ -133,7 +156,7 @@ class Storing:
 
     def _spread(self, work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
         threads, tagged = threads_of(self._workers.executor), ((None, job) for job in jobs)
-        with closing(run_batches(work, tagged, threads, _WINDOW, few=1)) as results:
+        with closing(run_batches(work, tagged, threads, PARCEL_WINDOW, few=1)) as results:
             yield from (result for _tag, result in results)
 
 
@@ -142,58 +165,59 @@ class _File(NamedTuple):
     id: str
     size: int
     conversion: Conversion
-    location: bytes
+    source: bytes
 
 
-def _sizes(hashed: Hashed, indexes: list[int]) -> list[int]:
-    stamps = bytes(hashed.stamps)
-    return [unpack(stamps[place_of(at)]).size for at in indexes]
+def _picked(values: list[T], indexes: list[int]) -> list[T]:
+    return values if len(values) == len(indexes) else [values[at] for at in indexes]
 
 
-def _small(wanted: list[tuple[Hashed, list[int]]], large: list[_File]) -> Iterator[_File]:
-    while wanted:
-        hashed, indexes = wanted.pop()
+def _small(directory: Directory, shares: list[_Share], large: list[_File]) -> Iterator[_File]:
+    while shares:
+        hashed, indexes = shares.pop()
         folder = hashed.folder
-        for at, size in zip(indexes, _sizes(hashed, indexes), strict=True):
-            path, location = (
-                join(folder.path, folder.names[at]),
-                beneath(folder.location, folder.raws[at]),
-            )
-            file = _File(path, hashed.ids[at], size, folder.conversions[at], location)
-            if size >= CHUNK_SIZE:
+        columns = (
+            map(join(folder.path, "").__add__, folder.names),
+            hashed.ids,
+            sizes(hashed.stamps),
+            folder.conversions,
+            map(directory.prefix(folder.location).__add__, folder.raws),
+        )
+        for file in _picked([*map(_File._make, zip(*columns, strict=True))], indexes):
+            if file.size >= CHUNK_SIZE:
                 large.append(file)
             else:
                 yield file
 
 
 def _read(
-    directory: Directory, hash: Hash, files: list[_File]
-) -> tuple[list[Content], list[Problem]]:
+    hash: Hash, pack: Callable[[list[Content]], T], files: list[_File]
+) -> tuple[T, list[Problem]]:
     contents, problems = [], list[Problem]()
-    paths = [directory.path(file.location) for file in files]
-    quick = internal_forms(paths, [file.conversion for file in files], hash)
-    for file, found in zip(files, quick, strict=True):
+    quick = internal_forms([f.source for f in files], [f.conversion for f in files], hash)
+    for (path, id, _size, conversion, source), found in zip(files, quick, strict=True):
         try:
-            if found is None or found[0] != file.id:
-                external = head(_FileChunks(directory, file.location), CHUNK_SIZE)
-                found = file.id, b"".join(file.conversion.to_internal([external]))
-                if not has_id(found[1], file.id):
+            if found is None or found[0] != id:
+                external = head(_FileChunks(source), CHUNK_SIZE)
+                found = id, b"".join(conversion.to_internal([external]))
+                if not has_id(found[1], id):
                     raise InputError(changed_while_read())
-            contents.append(Content(file.path, *found))
+            contents.append((path, id, found[1]))
         except InputError as cause:
-            problems += located(cause.problems, file.path)
-    return contents, problems
+            problems += located(cause.problems, path)
+    return pack(contents), problems
 
 
 class _FileChunks:
     """A file's chunks, whose errors cannot be mistaken for the store's."""
 
-    def __init__(self, directory: Directory, location: bytes) -> None:
-        self._chunks = directory.chunks(location)
+    def __init__(self, path: bytes) -> None:
+        self._path = path
 
     def __iter__(self) -> Iterator[bytes]:
         try:
-            yield from self._chunks
+            with open(os.open(self._path, READ_FLAGS), "rb", 0) as file:
+                yield from iter(lambda: file.read(CHUNK_SIZE), b"")
         except OSError as cause:
             cause.filename = None
             raise InputError(os_problem(cause)) from None

@@ -4,10 +4,20 @@ The kernel gets every file first, while the walk goes on, and `_declined` gets t
 """
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from i18npath._ids import Hash
-from i18npath._kernel import NO_STAMP, STAMP_SIZE, Batch, for_kernel, hash_quickly, place_of, unpack
+from i18npath._kernel import (
+    NO_STAMP,
+    STAMP_SIZE,
+    Batch,
+    OnContents,
+    for_kernel,
+    hash_quickly,
+    place_of,
+    unpack,
+)
 from i18npath.paths import join
 from i18npath.pipeline import Folder
 from i18npath.problems import Problem
@@ -53,11 +63,13 @@ def hash_folders(
     hash: Hash,
     *,
     is_whole_phase: bool = False,
+    on_contents: OnContents | None = None,
 ) -> None:
     """Hash each folder's unread files, and pass it to `done` once complete, in no fixed order."""
     declined: list[Place] = []
     jobs = ((parts, batch_of(directory, parts, hash)) for parts in _by_count(folders, done))
-    results = run_batches(hash_quickly, jobs, for_kernel(workers.executor), WINDOW)
+    work = functools.partial(hash_quickly, on_contents=on_contents)
+    results = run_batches(work, jobs, for_kernel(workers.executor), WINDOW)
     with contextlib.closing(results):
         for parts, (ids, stamps, size) in results:
             end = 0

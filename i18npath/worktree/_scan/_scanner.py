@@ -1,10 +1,10 @@
 """Scan a directory: survey it, hash what the cache does not know, and add it all up."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from i18npath._kernel import executables
+from i18npath._kernel import OnContents, executables
 from i18npath.charsets import UTF_8, codec_of
 from i18npath.manifest import Manifest, given_attributes
 from i18npath.paths import join
@@ -51,7 +51,12 @@ class Scanner:
         self.survey = Survey(cache.tree if cache else directory, settings)
         self.builder = ManifestBuilder(settings.names, settings.hash)
 
-    def scan(self, workers: Workers, keep: list[Hashed] | None = None) -> Scan:
+    def scan(
+        self,
+        workers: Workers,
+        keep: Callable[[Hashed], object] | None = None,
+        on_contents: OnContents | None = None,
+    ) -> Scan:
         """`keep` gets each folder, for a caller that will read the files again."""
         cache, builder, settings = self._cache, self.builder, self._settings
 
@@ -64,7 +69,7 @@ class Scanner:
             if cache:
                 cache.remember(hashed)
             if keep is not None:
-                keep.append(hashed)
+                keep(hashed)
 
         workers.begin("scan")
         # Where the base says which files are links, the names alone do not settle a directory.
@@ -77,7 +82,15 @@ class Scanner:
                 self._mark_executables(path, names, stamps)
         folders = map(self._take_links, self.survey.folders())
         filled = map(cache.fill if cache else unhashed, folders)
-        hash_folders(self._directory, filled, workers, add, settings.hash, is_whole_phase=True)
+        hash_folders(
+            self._directory,
+            filled,
+            workers,
+            add,
+            settings.hash,
+            is_whole_phase=True,
+            on_contents=on_contents,
+        )
         if narrowed:
             builder.problems += self.survey.problems
             scan = builder.finish(None)
