@@ -40,6 +40,7 @@ if TYPE_CHECKING:
         width,
     )
     from i18npath._evidence._detection._readings import high_bytes
+    from i18npath._evidence._detection._tree import detect_names
     from i18npath._evidence._differences import (
         CONTENT,
         LINE_ENDS,

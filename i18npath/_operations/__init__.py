@@ -56,6 +56,7 @@ if TYPE_CHECKING:
     from i18npath._operations._inputs import prerequisite, read_file, read_paths
     from i18npath._operations._local_tree import LocalTree, enclosing
     from i18npath._operations._migrate import migrate_history
+    from i18npath._operations._remedy import Remedy, find_remedy
     from i18npath._operations._settings import Options
     from i18npath._operations._snapshots import Request, commit
     from i18npath._operations._sources import (
@@ -67,6 +68,6 @@ if TYPE_CHECKING:
     )
     from i18npath._operations._store import collect, forget
     from i18npath._operations._tree_id import git_tree_id
-    from i18npath._operations._why import Remedy, explain_changes, find_remedy
+    from i18npath._operations._why import explain_changes
 else:
     __getattr__ = lazily(__name__)

@@ -2,20 +2,19 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import attrs
 
+from i18npath import _operations
 from i18npath._operations import Compared, Options, compare, sides_of_diff
 from i18npath.cli._console import Console
 from i18npath.cli._options import add_scan_options, add_store_option, options_from
 from i18npath.cli._parser import examples
+from i18npath.cli._wrapping import fitted
 from i18npath.manifest import ManifestDiff
 from i18npath.problems import _, printable, visible
-
-if TYPE_CHECKING:
-    from i18npath._operations import Remedy
 
 _COLOURS = {"added": "32", "removed": "31", "changed": "33", "renamed": "36"}
 
@@ -54,22 +53,25 @@ def show(
     """Print the differences and return the exit status."""
     with compare(sides, options, console.report, console.progress) as comparison:
         if comparison is None or console.has_failed:
+            if args.why and not args.json and comparison is None:
+                _print_remedy(_operations.find_remedy(sides, options, None, {}), console)
             return 1
         changes, reasons, remedy = comparison.changes, {}, None
         if args.why and changes:
-            from i18npath._operations import explain_changes, find_remedy
-
-            found = explain_changes(comparison)
+            found = _operations.explain_changes(comparison)
             reasons = {path: each.reasons for path, each in found.items()}
-            remedy = find_remedy(options, comparison, found)
+            remedy = _operations.find_remedy(sides, options, comparison, found)
         wrapping = None if remedy or not changes else comparison.wrapping
     if args.json:
-        why = {"why": reasons, "equal_with": remedy and remedy._asdict()} if args.why else {}
+        advice = remedy and {key: v for key, v in remedy._asdict().items() if v != {}}
+        why = {"why": reasons, "equal_with": advice} if args.why else {}
         console.write(json.dumps(attrs.asdict(changes) | why, ensure_ascii=False).encode() + b"\n")
     else:
         _print_changes(changes, reasons, console)
         if args.why and changes:
             _print_remedy(remedy, console)
+            if remedy is None:
+                console.print(_("no options make the trees equal"))
     if wrapping:
         hint = _("all of the archive lies in '{directory}'; --strip-components {count} drops that")
         hint = hint.format(directory=visible(wrapping[0]), count=wrapping[1])
@@ -86,19 +88,25 @@ def _print_changes(
         rows += [(path, word, visible(path)) for path in getattr(changes, word)]
     for path, word, text in sorted(rows):
         why = f"  [{', '.join(reasons[path])}]" if path in reasons else ""
-        console.print(f"{console.paint(word.ljust(7), _COLOURS[word])}  {text}{why}")
+        line = fitted(f"{word:7}  {text}{why}", sys.stdout) if why else f"{word:7}  {text}"
+        console.print(console.paint(line[:7], _COLOURS[word]) + line[7:])
 
 
-def _print_remedy(remedy: "Remedy | None", console: Console) -> None:
+def _print_remedy(remedy: "_operations.Remedy | None", console: Console) -> None:
     if remedy is None:
-        console.print(_("no options make the trees equal"))
         return
+    lines = []
     if remedy.arguments:
-        console.print(_("equal with: {options}").format(options=" ".join(remedy.arguments)))
+        lines.append(_("equal with: {options}").format(options=" ".join(remedy.arguments)))
+    for tree, arguments in remedy.alone.items():
+        message = _("equal if '{tree}' alone is read with: {options}")
+        hint = _("save its manifest with `i18npath manifest`, and compare that with the other tree")
+        lines.append(message.format(tree=visible(tree), options=" ".join(arguments)))
+        lines.append("  " + _("hint: {hint}").format(hint=hint))
     if remedy.modes_differ:
-        console.print(
-            _("the manifest id is the same; it does not cover modes or empty directories")
-        )
+        lines.append(_("the manifest id is the same; it does not cover modes or empty directories"))
+    for line in lines:
+        console.print(fitted(line, sys.stdout))
     if remedy.rules:
         console.print(_("where FILE holds:"))
         for line in remedy.rules.rstrip("\n").split("\n"):

@@ -6,8 +6,8 @@ import unicodedata
 from typing import TextIO
 
 _INDENT = "    "
-# A quoted name or command stays in one piece. Japanese has no spaces, and breaks at punctuation.
-_WORD = r"( *)((?:`[^`]*`|(?<!\w)'[^']*'|[^ 、。])+[、。]?|[、。])"
+# What is in quotes or brackets stays in one piece. Japanese has no spaces, and breaks at a stop.
+_WORD = r"( *)((?:`[^`]*`|\[[^]]*\]|(?<!\w)'[^']*'|[^ 、。])+[、。]?|[、。])"
 
 
 def fitted(text: str, stream: TextIO | None) -> str:

@@ -29,11 +29,7 @@ FINDINGS = [
     ("trailing-character", "notes."),
 ]
 
-
-@pytest.fixture(autouse=True)
-def _in_a_new_directory(tmp_path, monkeypatch):
-    (tmp_path / "tree").mkdir()
-    monkeypatch.chdir(tmp_path / "tree")
+pytestmark = pytest.mark.usefixtures("in_a_new_directory")
 
 
 def make(*paths, content=b""):

@@ -38,10 +38,7 @@ FOUND = [
     ("editorconfig-mismatch", "sub/dos.c", 1, 2),
 ]
 
-
-@pytest.fixture(autouse=True)
-def _in_a_new_directory(tmp_path, monkeypatch):
-    monkeypatch.chdir(write_tree(tmp_path / "tree", {}))
+pytestmark = pytest.mark.usefixtures("in_a_new_directory")
 
 
 def findings(*arguments):

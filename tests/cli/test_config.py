@@ -9,10 +9,7 @@ from tests.trees import write_tree
 FAULTY = {"lpt0": "", "a.txt": "cafÃ©"}
 SHARE = '{"format": "i18npath-profile", "version": 1, "name": "share", "forbidden": "#"}'
 
-
-@pytest.fixture(autouse=True)
-def _in_a_new_directory(tmp_path, monkeypatch):
-    monkeypatch.chdir(write_tree(tmp_path / "tree", {}))
+pytestmark = pytest.mark.usefixtures("in_a_new_directory")
 
 
 def codes(*arguments):

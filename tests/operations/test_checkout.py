@@ -8,10 +8,7 @@ from tests.archives.tars import member, tar
 from tests.awkward import command
 from tests.trees import read_tree, write_tree
 
-
-@pytest.fixture(autouse=True)
-def _in_a_new_directory(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_a_new_directory")
 
 
 def archive(files):

@@ -15,10 +15,7 @@ from tests.trees import codes, posix_only, read_tree, sha1, write_tree
 
 RULES = 'glob "*.txt"\ntext "true"\ncharset "CP932"\n'
 
-
-@pytest.fixture(autouse=True)
-def _in_a_new_directory(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_a_new_directory")
 
 
 def save(name, data):

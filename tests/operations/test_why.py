@@ -1,4 +1,6 @@
 import json
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,10 +11,7 @@ from tests.trees import Executable, posix_only, write_tree
 TEXT = "設定ファイルの説明です。\nもう一行あります。\n"
 CRLF = TEXT.replace("\n", "\r\n")
 
-
-@pytest.fixture(autouse=True)
-def _in_a_new_directory(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_a_new_directory")
 
 
 def why(old, new, *options):
@@ -55,8 +54,8 @@ def test_modes_and_forms_of_names():
     }
 
 
-def test_the_advice_comes_last_and_works(tmp_path):
-    (tmp_path / "a.tar").write_bytes(tar(member("p-1/a", b"1\n"), member("p-1/b", b"2")))
+def test_the_advice_comes_last_and_works():
+    Path("a.tar").write_bytes(tar(member("p-1/a", b"1\n"), member("p-1/b", b"2")))
     write_tree("clone", {"a": "1\r\n", "b": "2"})
     last = command("diff", "a.tar", "clone", "--why", status=1).out.splitlines()[-1]
     assert last == "equal with: --strip-components 1 --text auto"
@@ -75,12 +74,12 @@ def test_no_advice_hides_a_real_difference(extra):
     assert why({"a": "1\n"}, {"a": "1\r\n"} | extra)["equal_with"] is None
 
 
-def test_a_manifest_file_is_explained_by_its_ids_alone(tmp_path):
+def test_a_manifest_file_is_explained_by_its_ids_alone():
     listed = command("manifest", write_tree("old", {"a": TEXT, "b": "1\n", "c": "x"})).out
-    (tmp_path / "saved").write_bytes(listed.encode())
+    Path("saved").write_bytes(listed.encode())
     found = why("saved", {"a": CRLF.encode("cp932"), "b": "1\r\n", "c": "x"})
     assert found["why"] == {"a": ["line ends", "charset"], "b": ["line ends"]}
-    (tmp_path / "FILE").write_bytes(found["equal_with"]["rules"].encode())
+    Path("FILE").write_bytes(found["equal_with"]["rules"].encode())
     command("diff", "saved", "new", *found["equal_with"]["arguments"])
     assert why("saved", {"c": "y"})["why"]["c"] == ["unknown"]
 
@@ -88,3 +87,24 @@ def test_a_manifest_file_is_explained_by_its_ids_alone(tmp_path):
 def test_a_snapshots_contents_come_from_the_store():
     id = command("commit", write_tree("new", {"a": "1\r\n2\n", "b": "x"})).out.strip()
     assert why(id, {"a": "1\n2\r\n", "b": "y"})["why"] == {"a": ["line ends"], "b": ["content"]}
+
+
+@pytest.mark.parametrize("twin", [TEXT, CRLF])
+@pytest.mark.parametrize("legacy", [TEXT, CRLF])
+def test_a_legacy_directory_gets_advice_that_spares_its_utf8_twin(legacy, twin):
+    advice = why({"a": twin}, {"a": legacy.encode("cp932")})["equal_with"]
+    assert advice["alone"] == {"new": ["--attributes", "FILE"]}
+    write_tree(".", {"FILE": advice["rules"]})
+    saved = command("manifest", "new", *advice["arguments"], *advice["alone"]["new"]).out
+    write_tree(".", {"saved": saved})
+    command("diff", "saved", "old", *advice["arguments"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes any bytes for a name")
+@pytest.mark.parametrize("given", [(), ("--name-charset", "CP932")])
+def test_legacy_names_get_advice_for_their_side_alone(given):
+    name = "設定ファイルの説明.txt"
+    write_tree("old", {name.encode("cp932"): TEXT.encode("cp932")})
+    write_tree("new", {name: TEXT})
+    out = command("diff", "old", "new", "--why", *given, status=1).out
+    assert "equal if 'old' alone is read with: --name-charset CP932 --attributes FILE\n" in out
