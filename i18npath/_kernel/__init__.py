@@ -1,9 +1,9 @@
 """List, stamp, read and hash many files, and the workers that do it. No rule lives here.
 
 `_quick` takes whole batches to `c/`, which runs without the GIL, or else to `_twin`, the same in
-Python. They decline any file that is large or unusual, and `_reading` streams those through the
-pipeline. `_stamps` and `_windows` tell whether a file has changed. `_pool` has the workers.
-`_writing` is the way back for a checkout, and is imported only by one.
+Python. `_tables` tells them what to do. They decline any file that is large or unusual, and
+`_reading` streams those through the pipeline. `_stamps` and `_windows` tell whether a file has
+changed. `_pool` has the workers. `_writing` is the way back, which only a checkout imports.
 """
 
 from typing import TYPE_CHECKING
@@ -18,7 +18,6 @@ from i18npath._kernel._quick import (
     for_kernel,
     hash_quickly,
     internal_forms,
-    joined,
     list_directory,
     list_stamped,
 )
@@ -35,6 +34,7 @@ from i18npath._kernel._stamps import (
     stamp_path,
     unpack,
 )
+from i18npath._kernel._tables import described
 from i18npath._kernel._twin import is_link
 
 if TYPE_CHECKING:

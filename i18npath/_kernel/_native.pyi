@@ -7,7 +7,13 @@ def list_directories(
     paths: tuple[bytes, ...], stamped: bool, /
 ) -> list[tuple[bytes, ...] | int]: ...
 def convert_files(
-    paths: tuple[bytes, ...], tables: bytes, limit: int, hash: str, lanes: int, keep: bool, /
+    paths: tuple[bytes, ...],
+    tables: tuple[bytes, ...],
+    limit: int,
+    hash: str,
+    lanes: int,
+    keep: bool,
+    /,
 ) -> Converted: ...
 def write_files(
     jobs: tuple[tuple[bytes, bytes, bytes, int], ...], hash: str, lanes: int, /

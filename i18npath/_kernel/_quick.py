@@ -1,14 +1,14 @@
 """Many directories or small files in one call, to the native kernel or else to its twin."""
 
-import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from i18npath._ids import Hash
 from i18npath._kernel._pool import threads_of
-from i18npath._kernel._twin import AS_IS, CLASS_SETS, CONTROL, DECLINE, HIGH, UNIFY, Converted
-from i18npath.contents import CR, CRLF, LF, NO_CONVERSION, NUL, Conversion, quick_internal
+from i18npath._kernel._tables import decoding_table, described, reading_table
+from i18npath._kernel._twin import Converted
+from i18npath.contents import Conversion
 from i18npath.pipeline import CHUNK_SIZE, Children
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ except ImportError:  # It is built only on POSIX systems, and where there is a c
     HAS_SHA_INSTRUCTIONS = WIDEST_LANES = 0
 
 QUICK_LIMIT = CHUNK_SIZE
-_EXAMPLES = {LF: b"\n", CRLF: b"\r\n", CR: b"\r", NUL: b"\0", HIGH: b"\xc3\xa9", CONTROL: b"\1"}
 
 
 def for_kernel(executor: "Executor | None") -> "Executor | None":
@@ -108,7 +107,10 @@ def internal_forms(
 
 
 def _converted(batch: Batch, *, keep: bool) -> Iterator[Converted]:
-    paths, tables, hash = tuple(batch.paths), joined(_table, batch.conversions), batch.hash
+    # The twin decodes far more slowly than a codec does.
+    describe = decoding_table if WIDEST_LANES else reading_table
+    paths, tables = tuple(batch.paths), tuple(described(describe, batch.conversions))
+    hash = batch.hash
     while paths:
         lanes = _lanes(hash, len(paths))
         ids, contents, stamps, size = convert_files(
@@ -117,7 +119,7 @@ def _converted(batch: Batch, *, keep: bool) -> Iterator[Converted]:
         if not lanes:
             ids = ["" if content is None else hash.id_of(content) for content in contents]
         yield ids, contents, stamps, size
-        paths, tables = paths[len(ids) :], tables[len(ids) * CLASS_SETS :]
+        paths, tables = paths[len(ids) :], tables[len(ids) :]
 
 
 def _lanes(hash: Hash, count: int) -> int:
@@ -125,36 +127,3 @@ def _lanes(hash: Hash, count: int) -> int:
     if count < WIDEST_LANES or (HAS_SHA_INSTRUCTIONS and (hash.name, WIDEST_LANES) != ("sha1", 8)):
         return 0
     return WIDEST_LANES
-
-
-def joined(describe: Callable[[Conversion], bytes], conversions: list[Conversion]) -> bytes:
-    """Join each conversion's description. Most neighbours share one, which is quick to see."""
-    # Equal conversions may differ in `from_git`, and so in their warnings.
-    if len(set(map(id, conversions))) == 1:
-        return _described(describe, conversions[0], conversions[0].from_git) * len(conversions)
-    return b"".join([_described(describe, each, each.from_git) for each in conversions])
-
-
-@functools.lru_cache(maxsize=512)
-def _described(describe: Callable[[Conversion], bytes], rule: Conversion, _from_git: bool) -> bytes:
-    return describe(rule)
-
-
-def _table(conversion: Conversion) -> bytes:
-    """Learn the rule from `contents`, where it lives, by trying an example of each set."""
-    if conversion == NO_CONVERSION:
-        return bytes([AS_IS]) * CLASS_SETS
-    table = bytes(_action(conversion, classes) for classes in range(CONTROL))
-    # How many control characters there are may matter, and a class cannot tell.
-    return table + bytes(
-        action if action == _action(conversion, classes | CONTROL) else DECLINE
-        for classes, action in enumerate(table)
-    )
-
-
-def _action(conversion: Conversion, classes: int) -> int:
-    if classes & HIGH and conversion.charset is not None:
-        return DECLINE  # Such text always goes before the judge.
-    example = b"".join(b"a%ba" % text for bit, text in _EXAMPLES.items() if classes & bit)
-    outcomes: dict[bytes | None, int] = {example.replace(b"\r\n", b"\n"): UNIFY, example: AS_IS}
-    return outcomes.get(quick_internal(conversion, example), DECLINE)

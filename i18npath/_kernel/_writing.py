@@ -1,14 +1,13 @@
 """Create many small files in one call. Without the native kernel, every file is declined."""
 
-import functools
 import os
 from typing import NamedTuple
 
 from i18npath._ids import hash_of
-from i18npath._kernel._quick import _EXAMPLES, _lanes
-from i18npath._kernel._twin import AS_IS, CLASS_SETS, DECLINE, HIGH
-from i18npath.charsets import codec_of
-from i18npath.contents import LF, Conversion, quick_external
+from i18npath._kernel._quick import _lanes
+from i18npath._kernel._tables import writing_table
+from i18npath._kernel._twin import DECLINE, HIGH
+from i18npath.contents import LF, Conversion
 
 try:
     from i18npath._kernel._native import write_files
@@ -17,7 +16,6 @@ try:
 except ImportError:
     IS_BUILT = False
 
-ADD_CR = 3
 # A few files are written as quickly from Python.
 FEWEST = 8
 
@@ -34,7 +32,7 @@ class NewFile(NamedTuple):
 
 def writes_quickly(conversion: Conversion) -> bool:
     """Say whether most files with this conversion are written without the GIL."""
-    return IS_BUILT and _table(conversion)[LF | HIGH] != DECLINE
+    return IS_BUILT and writing_table(conversion)[LF | HIGH] != DECLINE
 
 
 def write_quickly(files: list[NewFile]) -> list[bool]:
@@ -42,25 +40,12 @@ def write_quickly(files: list[NewFile]) -> list[bool]:
     if not IS_BUILT or len(files) < FEWEST:
         return [False] * len(files)
     hash = hash_of(files[0].id)
-    jobs = tuple((file.path, file.content, _table(file.conversion), file.mode) for file in files)
+    jobs = tuple(
+        (file.path, file.content, writing_table(file.conversion), file.mode) for file in files
+    )
     written = []
     for file, id in zip(files, write_files(jobs, hash.name, _lanes(hash, len(files))), strict=True):
         written.append(id is not None and (id or hash.id_of(file.content)) == file.id)
         if id is not None and not written[-1]:
             os.unlink(file.path)
     return written
-
-
-@functools.lru_cache(maxsize=256)
-def _table(conversion: Conversion) -> bytes:
-    """Learn the rule from `contents`, where it lives, by trying an example of each set."""
-    return bytes(_action(conversion, classes) for classes in range(CLASS_SETS))
-
-
-def _action(conversion: Conversion, classes: int) -> int:
-    charset = conversion.charset
-    if charset is not None and (classes & HIGH or not codec_of(charset).extends_ascii):
-        return DECLINE
-    example = b"".join(b"a%ba" % text for bit, text in _EXAMPLES.items() if classes & bit)
-    outcomes: dict[bytes | None, int] = {example.replace(b"\n", b"\r\n"): ADD_CR, example: AS_IS}
-    return outcomes.get(quick_external(conversion, example), DECLINE)

@@ -2,7 +2,8 @@
 
 A `Charset` is a name and a row of `_registry.json`. `_codecs` turns the row into a codec, with
 the help of `_additions`, `_japanese`, `_unicode` and `_icu`. `_streams` makes that codec strict
-and gives its refusals a place. The JSON files are written by scripts, and read on first use.
+and gives its refusals a place, and `_codes` makes a table of it for the kernel. The JSON files are
+written by scripts, and read on first use.
 """
 
 from i18npath.charsets._charset import (
@@ -18,8 +19,9 @@ from i18npath.charsets._charset import (
     lookup_charset,
     unchecked_encoder,
 )
+from i18npath.charsets._codes import plain_codes
 from i18npath.charsets._environment import Environment, LineEnd, locale_charset
-from i18npath.charsets._kin import iconv_difference, iconv_differs_in_ascii, supersets
+from i18npath.charsets._kin import iconv_difference, iconv_differs_in_ascii, iconv_doubts, supersets
 from i18npath.charsets._streams import Lockstep
 from i18npath.charsets._utf8 import Utf8Probe, is_utf8, reads_as_one
 

@@ -55,6 +55,12 @@ def iconv_difference(charset: Charset, text: str) -> Problem | None:
     return warning("git-stores-other-text", message, hint)
 
 
+def iconv_doubts(charset: Charset) -> set[str]:
+    """Give characters of which a text must have one, for `iconv_difference` to find anything."""
+    named, others = data_file("iconv").get(charset.name, ((), ""))
+    return {*others, *(text[-1] for text in named)}
+
+
 @functools.cache
 def iconv_differs_in_ascii(charset: Charset) -> bool:
     return iconv_difference(charset, bytes(range(128)).decode()) is not None

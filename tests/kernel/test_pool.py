@@ -15,8 +15,8 @@ HOME = os.path.dirname(i18npath.__path__[0])
 # Python's own `-m` has imported these by the time that any of our code runs.
 LOADED_BY_RUNPY = "collections contextlib functools importlib keyword operator reprlib runpy types"
 TRAPS = set(sys.stdlib_module_names) - {*LOADED_BY_RUNPY.split(), "warnings"} | {"attr", "attrs"}
-# Text under a charset is converted in Python, so that much of it goes to other processes.
-TEXT = "é" * 100_000
+# Text in UTF-16 is converted in Python, so that much of it goes to other processes.
+TEXT = "é" * 50_000
 
 
 @pytest.fixture(scope="module")
@@ -24,9 +24,9 @@ def tree(tmp_path_factory):
     home = tmp_path_factory.mktemp("traps")
     trap = f"open({str(home / 'imported')!r}, 'a').write(__name__ + ' ')\n"
     files = {f"{name}.py": trap for name in TRAPS}
-    files |= {f"{n}.txt": TEXT.encode("latin1") for n in range(120)}
+    files |= {f"{n}.txt": TEXT.encode("utf-16-le") for n in range(120)}
     return write_tree(
-        home / "tree", files | {".mt-attrs": 'glob "*.txt"\ntext "true"\ncharset "latin1"\n'}
+        home / "tree", files | {".mt-attrs": 'glob "*.txt"\ntext "true"\ncharset "UTF-16LE"\n'}
     )
 
 

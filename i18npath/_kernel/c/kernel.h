@@ -3,6 +3,7 @@
    module.c    takes arguments from Python and builds the results; the only file to see Python
    listing.c   lists a directory, and stamps files
    reading.c   reads a batch of small files, and converts each as its table says
+   decoding.c  turns a content into UTF-8 by a table of codes
    writing.c   creates a batch of small files, and converts each as its table says
    lanes.c     hashes several contents at once, one in each lane of a vector
    rounds.h    the rounds of SHA-1 and SHA-256, compiled once for each width of vector
@@ -72,6 +73,17 @@ bool has_sha_instructions(void);
 void add_to_lanes(Lanes *lanes, Content *content);
 void finish_lanes(Lanes *lanes);
 
+/* decoding.c */
+
+/* For each code, its character in two little-endian bytes, or zeros. */
+typedef struct {
+    const uint8_t *data;
+    size_t count;
+} Codes;
+
+/* Fails, and leaves the content, if it has another code or may be Unicode. */
+bool decode(Content *content, Codes codes);
+
 /* reading.c */
 
 enum { DECLINE, AS_IS, UNIFY, ADD_CR };
@@ -79,6 +91,7 @@ enum { DECLINE, AS_IS, UNIFY, ADD_CR };
 typedef struct {
     const char *path;
     const uint8_t *table; /* What to do for each set of byte classes */
+    Codes codes;
     Stamp stamp;
     size_t size; /* On disk, unless it was declined */
     Content content;

@@ -102,26 +102,42 @@ static bool choose_lanes(const char *hash, int width, Lanes *lanes)
     return false;
 }
 
+static bool file_at(PyObject *paths, PyObject *tables, Py_ssize_t index, File *file)
+{
+    char *table;
+    Py_ssize_t size;
+    if ((file->path = path_at(paths, index)) == NULL ||
+        PyBytes_AsStringAndSize(PyTuple_GetItem(tables, index), &table, &size) < 0)
+        return false;
+    if (size < CLASS_SETS) {
+        PyErr_Format(PyExc_ValueError, "a table is too short");
+        return false;
+    }
+    file->table = (const uint8_t *)table;
+    file->codes = (Codes){file->table + CLASS_SETS, (size_t)(size - CLASS_SETS) / 2};
+    return true;
+}
+
 static PyObject *convert_files(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     PyObject *paths, *tables, *result = NULL;
     Py_ssize_t limit;
     const char *hash;
     int width, keep;
-    if (!PyArg_ParseTuple(arguments, "O!Snsip", &PyTuple_Type, &paths, &tables, &limit, &hash,
-                          &width, &keep))
+    if (!PyArg_ParseTuple(arguments, "O!O!nsip", &PyTuple_Type, &paths, &PyTuple_Type, &tables,
+                          &limit, &hash, &width, &keep))
         return NULL;
     Py_ssize_t count = PyTuple_Size(paths), taken = 0;
     Lanes lanes;
-    if (PyBytes_Size(tables) / CLASS_SETS != count || limit < 0 || limit > INT32_MAX)
+    if (PyTuple_Size(tables) != count || limit < 0 || limit > INT32_MAX / 3)
         return PyErr_Format(PyExc_ValueError, "the tables or the limit are out of range");
     if (!choose_lanes(hash, width, &lanes))
         return NULL;
     File *files = calloc((size_t)count + 1, sizeof *files);
     if (files == NULL)
         return PyErr_NoMemory();
-    for (; taken < count && (files[taken].path = path_at(paths, taken)) != NULL; taken++)
-        files[taken].table = (const uint8_t *)PyBytes_AsString(tables) + taken * CLASS_SETS;
+    while (taken < count && file_at(paths, tables, taken, &files[taken]))
+        taken++;
     if (taken == count) {
         lanes.keeps_data = keep;
         size_t done;

@@ -65,15 +65,18 @@ static void convert(File *file)
 {
     Content *content = &file->content;
     const uint8_t *table = file->table;
-    bool is_uniform = memcmp(table, table + 1, CLASS_SETS - 1) == 0;
+    bool is_uniform = !file->codes.count && memcmp(table, table + 1, CLASS_SETS - 1) == 0;
     bool wants_control = memcmp(table, table + CONTROL, CONTROL) != 0;
-    int action = table[is_uniform ? 0 : byte_classes(content->data, content->size, wants_control)];
-    if (action != AS_IS && action != UNIFY) {
+    size_t size = content->size;
+    int classes = is_uniform ? 0 : byte_classes(content->data, size, wants_control);
+    int action = table[classes];
+    if ((action != AS_IS && action != UNIFY) ||
+        (classes & HIGH && file->codes.count && !decode(content, file->codes))) {
         free(content->data);
         content->data = NULL;
         return;
     }
-    file->size = content->size;
+    file->size = size;
     if (action == UNIFY)
         content->size = drop_paired_cr(content->data, content->size, content->data);
 }

@@ -14,7 +14,7 @@ from i18npath._ids import SHA1, Hash, fingerprint
 from i18npath._kernel import (
     NEVER_SETTLED,
     STAMP_SIZE,
-    joined,
+    described,
     latest_times,
     stamp_open,
     stamp_path,
@@ -126,7 +126,7 @@ class StatCache:
         record = self._old.records.get(folder.location)
         if record is None or not folder.raws:
             return unhashed(folder)
-        raws, keys = b"/".join(folder.raws), joined(_key, folder.conversions)
+        raws, keys = b"/".join(folder.raws), _keys(folder.conversions)
         stamps, ids = self.tree.stamps(folder.location, raws), record.ids.decode().split()
         if (raws, keys, stamps) == record[:3]:
             self._new.records[folder.location] = Record(*record[:4], _internal(folder))
@@ -148,7 +148,7 @@ class StatCache:
             trusted = [is_trusted and not _needs_icu(each) for is_trusted, each in pairs]
         self._new.records[folder.location] = Record(
             b"/".join(itertools.compress(folder.raws, trusted)),
-            joined(_key, list(itertools.compress(folder.conversions, trusted))),
+            _keys(list(itertools.compress(folder.conversions, trusted))),
             b"".join(itertools.compress(_cut(bytes(hashed.stamps), STAMP_SIZE), trusted)),
             " ".join(itertools.compress(hashed.ids, trusted)).encode(),
             _internal(folder) if all(trusted) else b"",
@@ -198,6 +198,10 @@ def _files(raws: bytes, keys: bytes, stamps: bytes) -> Iterator[tuple[bytes, byt
 def _needs_icu(conversion: Conversion) -> bool:
     """ICU may be gone, or of another version, by the next scan."""
     return conversion.charset is not None and codec_of(conversion.charset).kind == "icu"
+
+
+def _keys(conversions: list[Conversion]) -> bytes:
+    return b"".join(described(_key, conversions))
 
 
 def _key(conversion: Conversion) -> bytes:
