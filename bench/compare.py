@@ -24,7 +24,7 @@ class Row(NamedTuple):
     peer: str
     target: float
     set_up: Callable[[Inputs], Race | Sizes]
-    megabytes: int | None = 100
+    megabytes: int = 100
     is_absolute: bool = False
 
 
@@ -42,11 +42,9 @@ ROWS = {
     "scale": Row(
         "`manifest`, crlf", A_TENTH, 12, lambda i: reading.scaling(i, partial(i.tree, "crlf"))
     ),
-    "tar": Row("`manifest`, plain as .tar.gz", r"`tar -xzOf \| sha1sum`", 2, reading.tar, 150),
-    "tar-scale": Row("The same", A_TENTH, 12, lambda i: reading.scaling(i, i.archive), 150),
-    "check": Row(
-        "`check --stdin -z`, a million names", "pathvalidate", 0.025, reading.check_names, None
-    ),
+    "tar": Row("`manifest`, plain as .tar.gz", r"`tar -xzOf \| sha1sum`", 2, reading.tar),
+    "tar-scale": Row("The same", A_TENTH, 12, lambda i: reading.scaling(i, i.archive)),
+    "check": Row("`check --stdin -z`, a million names", "pathvalidate", 0.025, reading.check_names),
     "contents": Row("`check --contents`, plain", HASH_OBJECT, 1, reading.check_contents, 150),
     "restore": Row("`git restore`, 3,000 sjis", "`working-tree-encoding`", 2, writing.restore),
     "commit-one": Row("`git commit -a` of one of them", "`import attrs`", 4, writing.commit_one),
@@ -78,7 +76,7 @@ def cells(row: Row, inputs: Inputs, seconds: float) -> list[str]:
         theirs = theirs._replace(value=theirs.value * race.peer_scale)
         values = [f"{ours.value:.2f} s", f"{theirs.value:.2f} s"]
         memory = f"{ours.peak_bytes / 1e6:.0f} / {theirs.peak_bytes / 1e6:.0f} MB"
-        is_over = row.megabytes is not None and ours.peak_bytes > row.megabytes * 1e6
+        is_over = ours.peak_bytes > row.megabytes * 1e6
         details = [memory + (f", over {row.megabytes}" if is_over else ""), str(ours.rounds)]
     ratio = ours.value / theirs.value
     target = in_bytes(row.target) if row.is_absolute else f"{row.target}×"
