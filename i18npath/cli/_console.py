@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from i18npath.cli._arguments import terminal_charset
+from i18npath.cli._wrapping import fitted
 from i18npath.problems import I18nPathError, Problem, Severity, _, escape, printable, visible
 
 if TYPE_CHECKING:
@@ -50,14 +51,14 @@ class Console:
         self._text(sys.stdout, line)
 
     def note(self, line: str) -> None:
-        self._text(sys.stderr, line)
+        self._text(sys.stderr, fitted(line, sys.stderr))
 
     def report(self, *problems: Problem, as_result: bool = False) -> None:
         """Print problems; an error, or under `--strict` a warning, makes the exit status 1."""
         stream = sys.stdout if as_result else sys.stderr
         for problem in problems:
             self.has_failed |= self.strict or problem.severity is Severity.ERROR
-            label, bracket, rest = str(problem).partition("]")
+            label, bracket, rest = fitted(str(problem), stream).partition("]")
             self._text(
                 stream, self.paint(label + bracket, _COLOURS[problem.severity], stream) + rest
             )
