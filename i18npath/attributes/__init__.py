@@ -17,12 +17,12 @@ from i18npath.attributes._ignore import Exclusion, Ignores
 from i18npath.attributes._meaning import KEYS
 from i18npath.attributes._mt_attrs import MT_ATTRS
 from i18npath.attributes._mt_rules import Glob, MtRules, RuleFile
-from i18npath.attributes._near_misses import near_misses
 from i18npath.attributes._rules import MAX_FILE_BYTES, Rule
 
 if TYPE_CHECKING:
     from i18npath.attributes._explanation import Attribute
     from i18npath.attributes._mt_writing import Stanza, append_stanzas, format_stanzas, rename_paths
+    from i18npath.attributes._near_misses import near_misses
     from i18npath.attributes._restating import (
         Value,
         append_git_lines,
