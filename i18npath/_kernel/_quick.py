@@ -1,7 +1,7 @@
 """Many directories or small files in one call, to the native kernel or else to its twin."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from i18npath._ids import Hash
