@@ -16,7 +16,11 @@ from i18npath._operations._snapshots import (
     names_source,
 )
 from i18npath._operations._sources import ReadableSource, open_readable
-from i18npath.problems import InputError, Problem, _, error, warning
+from i18npath.manifest import Manifest
+from i18npath.pipeline import Scan
+from i18npath.problems import InputError, OperationError, Problem, _, error, visible, warning
+from i18npath.store import Batches, SQLiteStore, Upkeep
+from i18npath.worktree import load_state
 
 
 def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
@@ -33,7 +37,7 @@ def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
             tree = LocalTree(root, writing)
             # It goes by way of the store, so that the next checkout destroys no only copy.
             store = stack.enter_context(tree.provisional_store(request.progress))
-            manifest = store.manifest(commit_source(source, scan, store, request))
+            manifest = stack.enter_context(_committed(source, scan, store, request, tree))
             problems += _not_unpacked(source)
         else:
             manifest = find_manifest(name, tree, problems.append)
@@ -41,12 +45,45 @@ def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
                 message = _("the manifest is empty, as a failed command's output would be")
                 raise _empty(message, name)
             store = stack.enter_context(tree.open_store(request.progress))
+            problems += _without_its_rules(manifest, store, tree)
         base = find_manifest(request.base, tree, problems.append) if request.base else None
         worktree = stack.enter_context(tree.worktree(request.progress, remember=True))
         paths = listed_paths(request, tree)
         plan = worktree.plan_checkout(manifest, store, base=base, force=force, paths=paths)
         heed([*problems, *plan.problems], request)
         plan.apply(request.report)
+
+
+@contextlib.contextmanager
+def _committed(
+    source: ReadableSource, scan: Scan, store: SQLiteStore, request: Request, tree: LocalTree
+) -> Iterator[Manifest]:
+    """List the source's snapshot, so that `store gc` spares it, but not after a refusal."""
+    upkeep, id = Upkeep(store), scan.manifest.snapshot_id
+    earlier = upkeep.row_of(id)
+    ours = upkeep.row_of(commit_source(source, scan, store, request))
+    try:
+        yield scan.manifest
+    except BaseException:
+        with contextlib.suppress(OperationError):
+            now, before = load_state(tree.directory), tree.state
+            if (now and now.progress) == (before and before.progress):
+                upkeep.take_back(id, ours, earlier)
+        raise
+
+
+def _without_its_rules(
+    manifest: Manifest, store: SQLiteStore, tree: LocalTree
+) -> Iterator[Problem]:
+    """Rules from outside belong to a directory, as its charset does, and not to a snapshot."""
+    is_unsaid = tree.options.attributes is None and tree.settings.outside is None
+    if is_unsaid and (name := Batches(store).outside_rules(manifest)):
+        message = _(
+            "the snapshot was committed with --attributes {name} and does not hold those rules, "
+            "so the files that they converted will not get their old bytes back"
+        )
+        hint = _("check it out with the same --attributes, or with an empty one to do without")
+        yield warning("rules-not-stored", message.format(name=visible(name)), hint)
 
 
 def _reading_for(tree: LocalTree) -> Options:

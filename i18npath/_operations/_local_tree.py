@@ -19,6 +19,7 @@ from i18npath.worktree import (
     provisional,
     remove_tree,
     resolved_worktree,
+    workspace,
 )
 
 if TYPE_CHECKING:
@@ -26,9 +27,13 @@ if TYPE_CHECKING:
 
 
 class LocalTree:
-    """`root` need not exist. Without one, this is the work tree that we are in, or else `.`."""
+    """`root` need not exist. Without one, this is the work tree that we are in, or else `.`.
 
-    def __init__(self, root: str | None, options: Options) -> None:
+    `held` is its workspace, if the caller has the lock already.
+    """
+
+    def __init__(self, root: str | None, options: Options, held: bytes | None = None) -> None:
+        self._held = held
         self.root = root or enclosing() or "."
         self.options = options
         self.directory = Directory(self.root)
@@ -96,9 +101,20 @@ class LocalTree:
                 self.settings,
                 self.state,
                 remember=remember,
+                held=self._held,
                 executor=executor,
                 on_progress=progress,
             )
+
+
+@contextlib.contextmanager
+def locked_tree(
+    root: str | None, options: Options, progress: OnProgress | None
+) -> Iterator[LocalTree]:
+    """Wait for the tree's lock first, so that the record which is then read stays true."""
+    root = root or enclosing() or "."
+    with workspace(Directory(root), progress) as held:
+        yield LocalTree(root, options, held)
 
 
 def enclosing(start: str = ".", markers: tuple[bytes, ...] = (STATE,)) -> str | None:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from i18npath._operations._inputs import prerequisite, read_file
-from i18npath._operations._local_tree import LocalTree, enclosing
+from i18npath._operations._local_tree import LocalTree, enclosing, locked_tree
 from i18npath._operations._settings import Options, internal_paths
-from i18npath._operations._sources import DirectorySource, ReadableSource, is_source, open_readable
+from i18npath._operations._sources import ReadableSource, is_source, open_readable
 from i18npath._operations._store import git_clean_notice
 from i18npath.manifest import MAX_MANIFEST_SIZE, Manifest
 from i18npath.paths import absolute, raw_text
@@ -27,6 +27,7 @@ from i18npath.problems import (
     visible,
     warning,
 )
+from i18npath.worktree import require_name_charset
 
 if TYPE_CHECKING:
     from i18npath.store import SQLiteStore
@@ -85,10 +86,12 @@ def find_manifest(name: str, tree: LocalTree, report: Report) -> Manifest:
 
 def commit(name: str | None, request: Request) -> Committed:
     """Store a source. Only a directory remembers that as its base."""
+    if not name or os.path.isdir(name):
+        with locked_tree(name, request.options, request.progress) as tree:
+            require_name_charset(tree.settings)
+            heed([] if name else _meant_from_here(tree, request), request)
+            return _commit_directory(tree, request)
     with open_readable(name, request.options) as source:
-        if isinstance(source, DirectorySource):
-            heed([] if name else _meant_from_here(source.tree, request), request)
-            return _commit_directory(source.tree, request)
         here = LocalTree(None, request.options)
         if request.paths or request.base:
             message = _("--only and --base need a directory to commit")
@@ -155,6 +158,7 @@ def commit_source(
         problems=[*scan.problems, *rules_left_out(manifest, source.survey)],
         report=request.report,
         strict=request.strict,
+        outside=source.settings.outside.name if source.settings.outside else None,
         on_progress=request.progress,
     )
 

@@ -137,8 +137,13 @@ class BatchStore:
         """Like `put_small`, for what `pack` made of contents that the store lacks."""
         return self.put_small(cast("list[Content]", packed))
 
-    def put_manifests(self, manifest: Manifest, earlier: str | None) -> ManifestText:
-        """Keep both texts, and return the basic_io one. `earlier` is a snapshot much like it."""
+    def put_manifests(
+        self, manifest: Manifest, earlier: str | None, outside: str | None
+    ) -> ManifestText:
+        """Keep both texts, and return the basic_io one.
+
+        `earlier` is a snapshot much like it, and `outside` the file of rules from outside the tree.
+        """
         texts = ManifestText.of(manifest, "classic"), ManifestText.of(manifest, "basic_io")
         lacking = self.lacking(text.id for text in texts)
         for text in texts:

@@ -77,13 +77,15 @@ class Batches(BatchStore):
         self._contents.packer.write(cast("Packed", packed))
         return []
 
-    def put_manifests(self, manifest: Manifest, earlier: str | None) -> ManifestText:
+    def put_manifests(
+        self, manifest: Manifest, earlier: str | None, outside: str | None
+    ) -> ManifestText:
         packer, (like_snapshot, like_classic) = self._contents.packer, self._alike(earlier)
         packer.put_text(text := ManifestText.of(manifest, "classic"), like_classic)
         manifest_id = text.id
         del text  # One large text at a time is enough to hold.
         packer.put_text(text := ManifestText.of(manifest, "basic_io"), like_snapshot)
-        enlist(self._database, text.id, manifest_id)
+        enlist(self._database, text.id, manifest_id, outside)
         return text
 
     def hold(self, root: bytes, base: ManifestText, *, alone: bool) -> None:
@@ -103,6 +105,18 @@ class Batches(BatchStore):
             if alone:
                 run("DELETE FROM trees WHERE root = ?", root)
             run("INSERT OR IGNORE INTO trees VALUES (?, ?)", root, base.id)
+
+    def outside_rules(self, manifest: Manifest) -> str | None:
+        """Name the file of rules that a snapshot was last committed under, but does not hold."""
+        if self._database.version() != VERSION:
+            return None
+        key = "snapshot_id" if manifest.has_metadata else "manifest_id"
+        query = f"SELECT {key}, CAST(outside AS BLOB) FROM snapshots ORDER BY number"
+        names = dict(self._database.run(query))
+        if not any(names.values()):
+            return None  # A manifest's id takes time to work out.
+        name = names.get(manifest.snapshot_id if manifest.has_metadata else manifest.id)
+        return os.fsdecode(name) if name else None
 
     def _alike(self, earlier: str | None) -> tuple[str | None, str | None]:
         """Give both ids of that snapshot, or else of the latest."""

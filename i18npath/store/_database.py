@@ -31,6 +31,7 @@ SINCE_VERSION_1 = (
         size INTEGER NOT NULL, generation INTEGER NOT NULL, base BLOB,
         kept INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID""",
     "CREATE TABLE trees (root BLOB, base TEXT, PRIMARY KEY (root, base)) WITHOUT ROWID",
+    "ALTER TABLE snapshots ADD COLUMN outside BLOB",
     f"PRAGMA user_version = {VERSION}",
 )
 _SCHEMA = (

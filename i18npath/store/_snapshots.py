@@ -1,6 +1,7 @@
 """The list of snapshots, and how one is found by a part of an id."""
 
 import datetime
+import os
 import re
 import time
 from collections.abc import Iterable
@@ -33,9 +34,13 @@ def listed(database: Database) -> list[Snapshot]:
         raise OperationError(database.damaged()) from None
 
 
-def enlist(database: Database, snapshot_id: str, manifest_id: str) -> None:
-    statement = "INSERT OR REPLACE INTO snapshots VALUES (NULL, ?, ?, ?)"
-    database.run(statement, snapshot_id, manifest_id, int(time.time()))
+def enlist(
+    database: Database, snapshot_id: str, manifest_id: str, outside: str | None = None
+) -> None:
+    """`outside` names the file of rules that applied, though it is no part of the snapshot."""
+    statement = "INSERT OR REPLACE INTO snapshots VALUES (NULL, ?, ?, ?, ?)"
+    name = os.fsencode(outside) if outside else None
+    database.run(statement, snapshot_id, manifest_id, int(time.time()), name)
 
 
 def find(database: Database, id: str, report: Report | None) -> str:

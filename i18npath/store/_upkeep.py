@@ -20,6 +20,8 @@ from i18npath.store._sqlite import SQLiteStore
 
 _BLOCKS_AT_ONCE = 16
 
+Row = tuple[object, ...]
+
 
 class Verdict(NamedTuple):
     snapshots: int
@@ -76,6 +78,20 @@ class Upkeep:
             id = find(self._database, id, None)
             self._database.run("DELETE FROM snapshots WHERE snapshot_id = ?", id)
         return id
+
+    def row_of(self, snapshot_id: str) -> Row | None:
+        """Give a snapshot's place on the list. Each commit of it makes another."""
+        with self._contents.writing():
+            query = "SELECT * FROM snapshots WHERE snapshot_id = ?"
+            return next(iter(self._database.run(query, snapshot_id)), None)
+
+    def take_back(self, snapshot_id: str, ours: Row | None, earlier: Row | None) -> None:
+        """Put the list back as it was before our commit, unless another has come since."""
+        with self._contents.writing():
+            if self.row_of(snapshot_id) == ours:
+                self._database.run("DELETE FROM snapshots WHERE snapshot_id = ?", snapshot_id)
+                rows = [earlier] if earlier else []
+                self._database.run_each("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)", rows)
 
     def forget_tree(self, root: bytes) -> None:
         with self._contents.writing():

@@ -1,5 +1,6 @@
 """What scan, commit and checkout all start from."""
 
+import contextlib
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,7 +11,7 @@ from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._scanner import Scanner
 from i18npath.worktree._state._probe import USUAL, Behaviour
 from i18npath.worktree._state._record import TreeState, load_state
-from i18npath.worktree._state._workspace import STORE
+from i18npath.worktree._state._workspace import STORE, workspace
 from i18npath.worktree._workers import Workers
 
 if TYPE_CHECKING:
@@ -18,17 +19,26 @@ if TYPE_CHECKING:
 
 
 class Setup(NamedTuple):
-    """A directory and its resolved settings. `remember` asks it to start keeping a record."""
+    """A directory and its resolved settings. `remember` asks it to start keeping a record.
+
+    `held` is its workspace, if the caller took the lock before it read the record, `known`.
+    """
 
     directory: Directory
     settings: Settings
     remember: bool
     workers: Workers
     known: TreeState | None = None
+    held: bytes | None = None
 
     def state(self) -> TreeState | None:
         """Read the record as it is now: another command may have changed it since `known`."""
-        return load_state(self.directory, self.known)
+        return self.known if self.held else load_state(self.directory, self.known)
+
+    def workspace(self) -> contextlib.AbstractContextManager[bytes]:
+        if self.held:
+            return contextlib.nullcontext(self.held)
+        return workspace(self.directory, self.workers.progress)
 
     def scanner(
         self,

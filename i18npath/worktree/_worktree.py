@@ -163,13 +163,15 @@ def resolved_worktree(
     state: TreeState | None = None,
     *,
     remember: bool = False,
+    held: bytes | None = None,
     executor: "Executor | None" = None,
     on_progress: OnProgress | None = None,
 ) -> Worktree:
     """Make a work tree of settings that are final, whatever its loaded `state` says."""
     tree = Worktree.__new__(Worktree)
     settings = settings._replace(environment=_on_this_system(settings.environment))
-    tree._setup = Setup(Directory(root), settings, remember, Workers(executor, on_progress), state)
+    workers = Workers(executor, on_progress)
+    tree._setup = Setup(Directory(root), settings, remember, workers, state, held)
     return tree
 
 

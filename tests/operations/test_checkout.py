@@ -1,9 +1,11 @@
 """Unpack a source into a directory that has a past, and commit a part of it."""
 
 import hashlib
+import os
 
 import pytest
 
+from i18npath.worktree._state import _record
 from tests.archives.tars import member, tar
 from tests.awkward import command
 from tests.trees import read_tree, write_tree
@@ -54,6 +56,46 @@ def test_a_path_from_a_subdirectory_commits_no_other_file(monkeypatch, path):
     assert "error[ambiguous-path]" in command("commit", "--only", path, status=1).err
     command("commit", "--only", "doc/a")
     assert command("verify", status=1).out == "changed  a\n"
+
+
+@pytest.mark.parametrize("content", [b"new", b"committed before"])
+def test_a_refused_source_leaves_the_list_of_snapshots_as_it_was(content):
+    for version in ("committed before", "the base"):
+        command("commit", write_tree("tree", {"a": version}))
+    write_tree("tree", {"a": "mine"})
+    before = command("list", "tree").out
+    assert "[local-change]" in command("checkout", archive({"a": content}), "tree", status=1).err
+    assert command("list", "tree").out == before
+    command("checkout", "a.tar", "tree", "--force")
+    assert command("list", "tree").out != before
+
+
+@pytest.mark.parametrize("source", ["tree", "a.tar"])
+def test_a_checkout_says_that_it_lacks_the_outside_rules_of_the_commit(source):
+    write_tree(".", {"rules": 'glob "*.txt"\ncharconv "true"\ncharset "CP1252"\n'})
+    archive(read_tree(write_tree("tree", {"a.txt": b"caf\xe9"})))
+    id = command("commit", source, "--attributes=rules", "--store=s").out.strip()
+    warned = command("checkout", id, "bare", "--store=s").err
+    assert warned.startswith("warning[rules-not-stored]: ")
+    assert "--attributes rules " in warned
+    assert command("checkout", id, "meant", "--store=s", "--attributes=").err == ""
+    assert read_tree("bare") == read_tree("meant") == {"a.txt": "café".encode()}
+    assert command("checkout", id, "bare", "--attributes=rules").err == ""
+    assert command("checkout", id, "bare").err == ""
+    assert read_tree("bare") == {"a.txt": b"caf\xe9"}
+
+
+def test_a_commit_reads_the_record_once(monkeypatch):
+    command("commit", write_tree("tree", {"a": "1"}))
+    reads = []
+
+    def noting(path, mode):
+        reads.append(os.path.basename(path))
+        return open(path, mode)
+
+    monkeypatch.setattr(_record, "open", noting, raising=False)
+    command("commit", write_tree("tree", {"a": "2"}))
+    assert reads == [b"state"]
 
 
 def test_a_file_is_no_place_to_unpack_into():

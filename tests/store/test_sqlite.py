@@ -71,7 +71,7 @@ def test_either_id_or_a_prefix_finds_a_snapshot(store, tmp_path):
 
 def test_a_prefix_of_two_ids_is_refused(store):
     for ids in (("abcd" + "0" * 36, "1" * 40), ("abcd" + "2" * 36, "3" * 40)):
-        alter(store.path, "INSERT INTO snapshots VALUES (NULL, ?, ?, 0)", *ids)
+        alter(store.path, "INSERT INTO snapshots VALUES (NULL, ?, ?, 0, NULL)", *ids)
     assert codes(refusal(store.manifest, "abcd")) == ["ambiguous-id"]
 
 

@@ -31,7 +31,7 @@ from i18npath.worktree._edits._history import unfinished_fix
 from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import probe
 from i18npath.worktree._state._record import STATE, TreeState, save_state, unfinished_checkout
-from i18npath.worktree._state._workspace import CACHE, workspace
+from i18npath.worktree._state._workspace import CACHE
 from i18npath.worktree._workers import Workers
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def commit(
     directory.require()
     store_name = setup.store_name(store.path)
     keep = setup.remember or os.path.exists(directory.path(STATE))
-    lock = workspace(directory, workers.progress) if keep else contextlib.nullcontext()
+    lock = setup.workspace() if keep else contextlib.nullcontext()
     with own_errors(), lock as temporary:
         state = setup.state()
         if half_done := unfinished_checkout(state) + unfinished_fix(directory):
@@ -87,8 +87,9 @@ def commit(
                 # Every content has been compared now. The manifests' texts need the memory.
                 problems += _saved(stat_cache)
                 del stat_cache, scanner, taken
+                outside = settings.outside.name if settings.outside else None
                 earlier = settings.hash.id_of(state.base_text or b"") if state else None
-                snapshot = store.put_manifests(manifest, earlier)
+                snapshot = store.put_manifests(manifest, earlier, outside)
                 if keep:
                     store.hold(directory.root, snapshot, alone=True)
         if behaviour is not None:
@@ -105,6 +106,7 @@ def commit_contents(
     problems: Iterable[Problem] = (),
     report: Report | None = None,
     strict: bool = False,
+    outside: str | None = None,
     base: Manifest | None = None,
     executor: "Executor | None" = None,
     on_progress: OnProgress | None = None,
@@ -118,7 +120,7 @@ def commit_contents(
         storing = Storing(batches, manifest, Workers(executor, on_progress), lambda: base)
         storing.add_contents(contents)
         storing.check()
-        snapshot = batches.put_manifests(manifest, None)
+        snapshot = batches.put_manifests(manifest, None, outside)
     send(warnings, report)
     return snapshot.id
 
