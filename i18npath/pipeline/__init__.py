@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from i18npath.pipeline._scan import ManifestBuilder, Scan
     from i18npath.pipeline._settings import Settings
     from i18npath.pipeline._sides import Found, Side
-    from i18npath.pipeline._source import Entry, Member, Source
+    from i18npath.pipeline._source import Entry, Member, MemberSource, Source
     from i18npath.pipeline._source_scan import SourceFile, SourceScanner, build_manifest, files_in
     from i18npath.pipeline._spelling import bookkeeping_problems, locations
     from i18npath.pipeline._store import (

@@ -1,6 +1,6 @@
 """A tree that is not a directory on disk: an archive's, a revision's, or a host's own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NoReturn, Protocol
 
 import attrs
@@ -45,6 +45,12 @@ class Member(Entry):
     def findings(self, *, for_widget: bool) -> Iterable[Problem]:
         """Return the notes as `check` reports them, with other programs that unpack in mind."""
         return self.notes
+
+
+class MemberSource:
+    """A source whose `entries` refuses to list a faulty member, which a scan may yet leave out."""
+
+    _members: Sequence[Member]
 
 
 class Source(Protocol):

@@ -16,8 +16,16 @@ from i18npath.pipeline._folders import Folder, beneath
 from i18npath.pipeline._progress import OnProgress, Progress
 from i18npath.pipeline._scan import ManifestBuilder, Scan
 from i18npath.pipeline._settings import Settings
-from i18npath.pipeline._source import Entry, Member, Source
-from i18npath.problems import InputError, Problem, located, os_problem, strings
+from i18npath.pipeline._source import Entry, Member, MemberSource, Source
+from i18npath.problems import (
+    InputError,
+    Problem,
+    has_errors,
+    in_order,
+    located,
+    os_problem,
+    strings,
+)
 
 
 class SourceFile(NamedTuple):
@@ -61,7 +69,16 @@ def build_manifest(
     strings(attributes or (), "attributes")
     environment, exclude = environment or Environment.current(), strings(exclude, "exclude")
     settings = Settings(environment, form, exclude, gitignore, attributes, hash=hash_named(hash))
-    return SourceScanner(source.entries(), settings, internal=internal).scan()
+    try:
+        entries = source.entries()
+    except InputError as refusal:
+        if not (isinstance(source, MemberSource) and (exclude or gitignore)):
+            raise
+        scan = SourceScanner(source._members, settings, internal=internal).scan()
+        if has_errors(kept := in_order(set(refusal.problems) & set(scan.problems))):
+            raise InputError(*kept) from None
+        return scan
+    return SourceScanner(entries, settings, internal=internal).scan()
 
 
 class SourceScanner:

@@ -12,7 +12,7 @@ from i18npath.archives._zip._members import member
 from i18npath.archives._zip._records import read_records
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.paths import AnyPath
-from i18npath.pipeline import Entry, Kind, Member
+from i18npath.pipeline import Entry, Kind, Member, MemberSource
 from i18npath.problems import (
     InputError,
     OperationError,
@@ -24,7 +24,7 @@ from i18npath.problems import (
 )
 
 
-class ZipSource:
+class ZipSource(MemberSource):
     """The tree inside a zip. Use it in a `with` statement, and from one thread at a time.
 
     `name_charset` is that of the names which the zip does not mark as UTF-8. A zip that is
