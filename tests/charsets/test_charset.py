@@ -11,7 +11,7 @@ import pytest
 from i18npath.charsets import _codecs, decoder, encoder, lookup_charset
 from i18npath.charsets._additions import added_characters, data_file
 from i18npath.charsets._charset import codec_of, registry
-from tests.trees import refusal
+from tests.trees import codes, refusal
 
 PINNED = Path(__file__).parent.parent / "fixtures/charset-digests.json"
 ALL = "".join(map(chr, [*range(32, 0xD800), *range(0xE000, 0x10000), *range(2 << 16, 3 << 16)]))
@@ -172,3 +172,13 @@ def test_without_icu_its_charsets_say_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "icu", None)
     [problem] = refusal(lookup_charset("EUC-TW").decode, b"a")
     assert (problem.code, "`icu` extra" in problem.hint) == ("needs-icu", True)
+
+
+def test_cp932_writes_no_character_that_reads_back_as_another():
+    cp932 = lookup_charset("CP932")
+    for char in map(chr, range(0x10000)):
+        if data := char.encode("cp932", "ignore"):
+            if data.decode("cp932") == char:
+                assert cp932.encode(char).decode("cp932") == char
+            else:
+                assert codes(refusal(cp932.encode, char)) == ["unencodable-text"]

@@ -17,20 +17,21 @@ from i18npath.problems import I18nPathError, InputError, Problem
 
 def was_converted(stored: Iterable[bytes], rule: Conversion) -> bool:
     """Say whether a blob is UTF-8 text, and not the bytes that its file had on disk."""
-    if rule.charset is None:
-        return True
-    name = rule.charset.name
-    if not Utf8Probe.of(stored).is_valid:
-        return False
-    # These external forms are valid UTF-8, and show only by their mark, NULs or escapes.
-    if codec_of(rule.charset).kind in ("bom", "needs-bom"):
+    return rule.charset is None or (
+        Utf8Probe.of(stored).is_valid and not _shows_external_form(stored, rule.charset)
+    )
+
+
+def _shows_external_form(stored: Iterable[bytes], charset: Charset) -> bool:
+    """Some external forms are valid UTF-8, and show only by their mark, NULs or escapes."""
+    if codec_of(charset).kind in ("bom", "needs-bom"):
         head = b"".join(chunk[:3] for chunk in itertools.islice(stored, 3))
         if head.startswith(codecs.BOM_UTF8):
-            return False
-    if name.startswith(("UTF-16", "UTF-32")):
-        return not any(b"\0" in chunk for chunk in stored)
-    is_stateful = "2022" in name or "5022" in name
-    return not (is_stateful and any(b"\x1b" in chunk for chunk in stored))
+            return True
+    if charset.name.startswith(("UTF-16", "UTF-32")):
+        return any(b"\0" in chunk for chunk in stored)
+    is_stateful = "2022" in charset.name or "5022" in charset.name
+    return is_stateful and any(b"\x1b" in chunk for chunk in stored)
 
 
 def has_other_line_ends(stored: Iterable[bytes], rule: Conversion) -> bool:
@@ -68,11 +69,13 @@ def written(
 
     With them comes the reason, if the charset could not hold the text and it stayed UTF-8.
     """
-    if not was_converted(stored, rule):
+    if rule.charset and _shows_external_form(stored, rule.charset):
         return stored, None
     is_whole = isinstance(stored, list) and len(stored) == 1
     if is_whole and (data := quick_external(rule, b"".join(stored))) is not None:
         return [data], None
+    if not was_converted(stored, rule):
+        return stored, None
     if rule.lineend and (any(b"\0" in c for c in stored) or has_other_line_ends(stored, rule)):
         rule = Conversion(rule.charset)
     try:

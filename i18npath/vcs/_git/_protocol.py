@@ -10,6 +10,7 @@ MAX_LINES = 100
 """In a greeting or a request's header. Git sends at most six."""
 
 _FLUSH = b"0000"
+_SUCCESS = b"0013status=success\n" + _FLUSH
 _HEX = b"0123456789abcdefABCDEF"
 _COMMANDS = (b"clean", b"smudge")
 
@@ -32,13 +33,11 @@ class Channel:
         greeting = self._lines()
         if greeting[:1] != [b"git-filter-client"] or b"version=2" not in greeting:
             raise _malformed(_("the greeting is not that of version 2"))
-        self._send([b"git-filter-server\n", b"version=2\n"])
-        self._outgoing.flush()
+        self._send([b"git-filter-server", b"version=2"])
         offered = self._lines()
         ours = (b"capability=" + command for command in _COMMANDS)
-        self._send(line + b"\n" for line in ours if line in offered)
-        self._outgoing.flush()
-        while first := self._incoming.read(1):
+        self._send(line for line in ours if line in offered)
+        while first := self._incoming.read(4):
             fields = dict(line.partition(b"=")[::2] for line in self._lines(first))
             command, path = fields.get(b"command", b""), fields.get(b"pathname", b"")
             if command not in _COMMANDS or not path or b"\0" in path:
@@ -46,21 +45,21 @@ class Channel:
             yield Request(command, path, fields.get(b"blob"), self._packets())
 
     def answer(self, chunks: Iterable[bytes]) -> None:
-        self._send([b"status=success\n"])
-        size = MAX_PACKET - 4
-        self._send(chunk[at : at + size] for chunk in chunks for at in range(0, len(chunk), size))
-        # Git uses nothing until this second, empty status arrives.
-        self._send([])
+        write, size = self._outgoing.write, MAX_PACKET - 4
+        write(_SUCCESS)
+        for chunk in chunks:
+            for at in range(0, len(chunk), size):
+                write(_packet(chunk[at : at + size]))
+        # Git uses nothing until the second, empty status arrives.
+        write(_FLUSH + _FLUSH)
         self._outgoing.flush()
 
     def refuse(self) -> None:
-        self._send([b"status=error\n"])
-        self._outgoing.flush()
+        self._send([b"status=error"])
 
-    def _send(self, packets: Iterable[bytes]) -> None:
-        for packet in packets:
-            self._outgoing.write(b"%04x%b" % (len(packet) + 4, packet))
-        self._outgoing.write(_FLUSH)
+    def _send(self, lines: Iterable[bytes]) -> None:
+        self._outgoing.write(b"".join(_packet(line + b"\n") for line in lines) + _FLUSH)
+        self._outgoing.flush()
 
     def _lines(self, first: bytes = b"") -> list[bytes]:
         lines: list[bytes] = []
@@ -73,17 +72,22 @@ class Channel:
 
     def _packets(self, first: bytes = b"") -> Iterator[bytes]:
         read = self._incoming.read
-        while (length := first + read(4 - len(first))) != _FLUSH:
+        length = first or read(4)
+        while length != _FLUSH:
             if len(length) < 4:
                 raise _cut_short()
             size = -1 if length.strip(_HEX) else int(length, 16) - 4
             if not 0 <= size <= MAX_PACKET - 4:
                 message = _("the bytes {found} are not a packet's length")
                 raise _malformed(message.format(found=length.hex(" ").upper()))
-            first, data = b"", read(size)
-            if len(data) < size:
+            if len(data := read(size)) < size:
                 raise _cut_short()
             yield data
+            length = read(4)
+
+
+def _packet(data: bytes) -> bytes:
+    return b"%04x%b" % (len(data) + 4, data)
 
 
 def _cut_short() -> InputError:
