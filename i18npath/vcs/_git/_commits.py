@@ -43,6 +43,11 @@ def commits_in(span: str, repository: Location = ".") -> Iterator[Commit]:
     the server has accepted the others before.
     """
     old, _dots, new = span.partition("..")
+    if new.startswith("."):
+        message = _("a range has two dots; three would name the commits of both sides")
+        hint = _("for the commits that only the second side has, write {range}")
+        hint = hint.format(range=visible(f"{old}..{new[1:]}"))
+        raise OperationError(error("unknown-revision", message, hint))
     if _is_null(new):
         return
     tip = _commit(new, repository)
