@@ -63,6 +63,7 @@ if TYPE_CHECKING:
         judged_internal,
         likeness,
         normalized,
+        partial_conversions,
         telling,
         text_of,
         untangled,

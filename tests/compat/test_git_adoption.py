@@ -1,6 +1,7 @@
 """A legacy repository gets its first rules, and meets its own past."""
 
 import os
+import re
 
 import pytest
 
@@ -297,10 +298,56 @@ def test_new_file_from_an_old_branch_may_be_in_the_charset_of_that_time(recoded)
     assert "866" in recoded.refused("add", "new.txt")
 
 
-def test_edit_carried_to_an_old_branch_is_not_stored_in_a_later_charset(recoded):
+def test_edit_carried_to_an_old_branch_takes_the_charset_of_that_time(recoded):
     recoded.write({"a.txt": "привет мир\nокно\n".encode("cp1251")})
     recoded.git("switch", "-m", "old")
-    assert "CP1251" in recoded.refused("add", "a.txt")
+    recoded.commit({})
+    assert recoded.blob("a.txt") == recoded.read("a.txt") == "привет мир\nокно\n".encode("cp866")
+
+
+def test_edit_carried_from_an_old_branch_takes_the_charset_of_its_rule(recoded):
+    recoded.git("switch", "old")
+    recoded.write({"a.txt": "привет мир\nокно\n".encode("cp866")})
+    recoded.git("switch", "-m", "main")
+    recoded.commit({})
+    assert recoded.read("a.txt").decode("cp1251") == recoded.blob("a.txt").decode()
+    assert recoded.blob("a.txt").decode() == "привет мир\nокно\n"
+
+
+def test_carried_edit_that_the_old_charset_cannot_hold_stays_whole(recoded):
+    recoded.write({"a.txt": "привет мир\n«окно»\n".encode("cp1251")})
+    assert b"warning[written-as-utf8]: a.txt:2" in recoded.git("switch", "-m", "old").stderr
+    assert recoded.read("a.txt").decode() == "привет мир\n«окно»\n"
+
+
+def test_file_that_git_has_written_anew_is_no_longer_in_doubt(recoded):
+    recoded.git("switch", "--detach", "main^")
+    recoded.write({"a.txt": "привет мир\nокно\n".encode("cp866")})
+    recoded.git("switch", "main")
+    recoded.git("reset", "--hard")
+    recoded.commit({"a.txt": "привет мир\nменю\n".encode("cp1251")})
+    assert recoded.blob("a.txt").decode() == "привет мир\nменю\n"
+
+
+@pytest.mark.parametrize("is_committed", [False, True], ids=["switch -m", "cherry-pick"])
+def test_conflict_on_an_old_branch_has_one_mark_at_its_start(tmp_path, is_committed):
+    def saved(text):
+        return text.replace("\n", "\r\n").encode("utf-8-sig")
+
+    work = Work.plain(tmp_path, {"a.c": saved("один\n"), "b.c": saved("три\n")})
+    work.git("branch", "old")
+    work.write({".mt-attrs": stanza("*.c", "UTF-8-BOM", lineend="CRLF")})
+    work.ours("install")
+    work.commit({"a.c": saved("ноль\nодин\n")})
+    work.write({"a.c": saved("два\nноль\nодин\n"), "b.c": saved("три\nпять\n")})
+    if is_committed:
+        work.commit({})
+        work.git("switch", "old")
+    work.git(*(["cherry-pick", "main"] if is_committed else ["switch", "-m", "old"]), check=False)
+    unlabelled = re.sub(rb"([<>]{7}) [^\r\n]*", rb"\1", work.read("a.c"))
+    assert unlabelled == saved("<<<<<<<\n=======\nдва\nноль\n>>>>>>>\nодин\n")
+    assert work.read("b.c") == saved("три\nпять\n")
+    assert work.blob("b.c", "") in (saved("три\n"), saved("три\nпять\n"))  # By git's version.
 
 
 def test_fix_picked_back_to_a_utf16_file_is_merged_as_text_with_a_warning(tmp_path):

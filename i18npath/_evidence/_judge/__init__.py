@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         has_other_line_ends,
         is_internal,
         normalized,
+        partial_conversions,
         untangled,
         was_converted,
         written,

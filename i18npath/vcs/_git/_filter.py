@@ -5,7 +5,9 @@ import os
 import stat
 import time
 from collections.abc import Iterable, Iterator
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO
+
+import attrs
 
 from i18npath._evidence import Text, text_of, untangled
 from i18npath.attributes import MT_ATTRS
@@ -20,16 +22,14 @@ from i18npath.problems import (
     os_problem,
     send,
 )
-from i18npath.vcs._applied import RECORD_FILE, WorkingFiles
+from i18npath.vcs._applied import RECORD_FILE, RULES_PATH, WorkingFiles, load_applied
 from i18npath.vcs._applied._intake import Intake
-from i18npath.vcs._disk import file_status, kept
+from i18npath.vcs._disk import chunks_of, kept, regular_file
 from i18npath.vcs._git._protocol import Channel, Request
 from i18npath.vcs._git._repository import Repository
-from i18npath.vcs._git._shortcuts import note_checked
+from i18npath.vcs._git._shortcuts import note_carried, note_checked
+from i18npath.vcs._git._sides import Sides
 from i18npath.vcs._git._work_tree import GitWorkTree
-
-if TYPE_CHECKING:
-    from i18npath.vcs._git._merging import Merge
 
 _TAIL = 16 << 10
 _FRESH_SECONDS = 2
@@ -57,20 +57,6 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], report: Report) -> None:
             channel.answer(result)
 
 
-class _Unplaced(NamedTuple):
-    """A smudge that names no blob. Its result may go to the disk, or be one side of a merge.
-
-    To merge, git smudges each side and cleans the result at once. That the file on disk has not
-    changed in between tells this from a file that git writes and reads back.
-    """
-
-    path: bytes
-    stored: Iterable[bytes]
-    result: Iterable[bytes]
-    status: object
-    problems: list[Problem]
-
-
 class _Converter:
     def __init__(self, report: Report) -> None:
         self.repository = repository = Repository()
@@ -82,49 +68,81 @@ class _Converter:
         places = (repository.directory / RECORD_FILE, repository.root / MT_ATTRS)
         self._watched = list(map(os.fsencode, (*places, repository.index_file)))
         self._stamps: list[object] = []
-        self._index: object = None
-        self._unplaced: _Unplaced | None = None
-        self._merge: Merge | None = None
+        self._is_checking_out = False
+        self._sides = Sides(repository, report)
         # Git reads back files that it has just written, before the index on disk knows them.
         self._written: dict[bytes, bytes] = {}
-        # Those of them that are blobs, since the index last changed.
-        self._placed: dict[bytes, bytes] = {}
         # For a file that was written untangled: the id of its bytes, and what git gave us.
         self._tangled: dict[bytes, tuple[bytes, Iterable[bytes]]] = {}
-        self._tree = GitWorkTree(self.repository)
+        # For a file whose charset was in doubt: the id of the bytes that we gave git for it.
+        self._renewed: dict[bytes, bytes] = {}
+        self._tree = GitWorkTree(repository)
         self._files: WorkingFiles
 
     def close(self) -> None:
-        send(self._unplaced.problems if self._unplaced else (), self._report)
+        self._sides.release()
         self._tree.blobs.close()
+        if self._renewed:
+            with contextlib.suppress(I18nPathError, OSError):  # At worst, the user is asked.
+                self._end_doubts()
+
+    def _end_doubts(self) -> None:
+        """No hook follows `reset` or `stash`, but a file that git has written anew is certain."""
+        record = load_applied(self.repository.directory)
+        doubts = dict(record.doubts)
+        for path, id in self._renewed.items():
+            place = regular_file(self.repository.root, path)
+            if place and self._id(chunks_of(place)) == id:
+                doubts.pop(path, None)
+        if doubts != record.doubts and record.files == self._files.record.files:
+            attrs.evolve(record, doubts=doubts).save(self.repository.directory)
 
     def convert(self, request: Request, content: Iterable[bytes]) -> Iterable[bytes]:
-        path, earlier, self._unplaced = request.path, self._unplaced, None
-        self._refresh()
-        if earlier and self._is_merging(earlier, request, content):
-            return self._side_of_merge(path, earlier.stored)
-        send(earlier.problems if earlier else (), self._report)
+        # While git writes one blob after another, only the record decides their bytes.
+        is_run = request.blob and self._is_checking_out
+        if not (is_run and _stamp(self._watched[0]) == self._stamps[0]):
+            self._refresh()
+        self._is_checking_out = bool(request.blob) and request.path != RULES_PATH
+        if (side := self._sides.side(request, content, self._tree, self._files)) is not None:
+            return side
         if request.command == b"clean":
-            # `git am` has staged what it gave us, and stops if the file does not read back as that.
-            if (known := self._tangled.get(path)) and known[0] == self._id(content):
-                return known[1]
-            intake = self._intake(path, content)
-            if intake.is_plain:
-                note_checked(self.repository.directory, path, intake.id)
-            return intake.chunks
+            return self._clean(request.path, content)
+        return self._smudge(request.path, content, request.blob)
+
+    def _clean(self, path: bytes, content: Iterable[bytes]) -> Iterable[bytes]:
+        # `git am` has staged what it gave us, and stops if the file does not read back as that.
+        if (known := self._tangled.get(path)) and known[0] == self._id(content):
+            return known[1]
+        intake = self._intake(path, content)
+        if intake.is_plain:
+            note_checked(self.repository.directory, path, intake.id)
+        return intake.chunks
+
+    def _smudge(self, path: bytes, content: Iterable[bytes], blob: bytes | None) -> Iterable[bytes]:
+        files, sides = self._files, self._sides
         self._tangled.pop(path, None)
-        self._written[path] = request.blob or self._id(content)
-        if request.blob:
-            self._placed[path] = request.blob
-            return self._files.to_external(path, content, self._report)
+        self._written[path] = blob or self._id(content)
+        if path in sides.carried:
+            note_carried(self.repository.directory, path, self._written[path])
+        if blob:
+            sides.placed[path] = blob
+            if path in sides.unruled:
+                from i18npath.vcs._git._conflicts import tidied
+
+                sides.unruled.remove(path)
+                content = [tidied(b"".join(content))]
+                self._written[path] = self._id(content)
+            result = files.to_external(path, content, self._report)
+            if path in files.record.doubts:
+                self._renewed[path] = self._id(result)
+            return result
         problems: list[Problem] = []
         # `git apply` may have put lines in the file's own charset into its UTF-8 text.
-        rule = self._files.applied.conversion(path)
-        whole = untangled(content, rule, self._versions(path))
-        result = self._files.to_external(path, [whole] if whole else content, problems.append)
+        whole = untangled(content, files.applied.conversion(path), self._versions(path))
+        result = files.to_external(path, [whole] if whole else content, problems.append)
         if whole:
             self._tangled[path] = self._id(result), content
-        self._unplaced = _Unplaced(path, content, result, self._status(path), problems)
+        sides.hold(path, content, result, problems)
         return result
 
     def _intake(self, path: bytes, content: Iterable[bytes]) -> Intake:
@@ -148,42 +166,21 @@ class _Converter:
         """The index is read only if these are asked for."""
         yield from (text.chunks for text in self._tree.stored(path))
 
-    def _is_merging(self, earlier: _Unplaced, request: Request, content: Iterable[bytes]) -> bool:
-        return (
-            (request.command, request.path) == (b"clean", earlier.path)
-            and self._status(earlier.path) == earlier.status
-            and self._id(content) == self._id(earlier.result)
-        )
-
-    def _side_of_merge(self, path: bytes, stored: Iterable[bytes]) -> Iterable[bytes]:
-        from i18npath.vcs._git._merging import Merge
-
-        self._merge = self._merge or Merge(self._tree, self._files, self._report)
-        placed = self._placed.get(path)
-        ours = (
-            [Text(placed, self._tree.blobs.chunks(placed))] if placed else self._tree.stored(path)
-        )
-        return self._merge.side(path, stored, ours, is_carried=bool(self._placed))
-
     def _refresh(self) -> None:
         """One filter lasts a whole rebase, during which all of these change."""
         repository = self.repository
         stamps = list(map(_stamp, self._watched))
         if stamps != self._stamps:
             self._tree.blobs.close()
-            index = file_status(repository.index_file)
-            self._placed = self._placed if index == self._index else {}
-            self._index = index
+            self._sides.refresh()
             tree = self._tree = GitWorkTree(repository)
             is_same = stamps[:2] == self._stamps[:2]
+            self._renewed = self._renewed if stamps[:1] == self._stamps[:1] else {}
             wanted = self._files.wanted if is_same else tree.wanted(repository.environment())
-            self._files, self._stamps, self._merge = WorkingFiles(tree, wanted), stamps, None
+            self._files, self._stamps = WorkingFiles(tree, wanted), stamps
 
     def _id(self, content: Iterable[bytes]) -> bytes:
         return text_of(content, self.repository.hash_name).id
-
-    def _status(self, path: bytes) -> object:
-        return file_status(os.path.join(os.fsencode(self.repository.root), path))
 
 
 def _stamp(path: bytes) -> object:

@@ -15,6 +15,8 @@ from i18npath._evidence import (
     closest_reading,
     is_internal,
     normalized,
+    partial_conversions,
+    text_of,
     was_converted,
     written,
 )
@@ -70,6 +72,16 @@ class Merge:
         elif not ours:
             self._converted = {path: stored}
         return normalized(stored, rule, self._files.keep)
+
+    def form_of(self, path: bytes, blob: Iterable[bytes], text: Iterable[bytes]) -> Conversion:
+        """Find how a blob on a branch without rules is written. `text` is a later version."""
+        rule = self.adopting.named(path) or self._files.applied.conversion(path)
+        if not was_converted(blob, rule):
+            rule = self._rule_of(path, blob, rule, [text])
+        keep = self._files.keep
+        own, id = normalized(blob, rule, keep), text_of(blob).id
+        ways = partial_conversions(rule)
+        return next((way for way in ways if text_of(written(own, way, keep)[0]).id == id), rule)
 
     def _has_mark_of_old_place(
         self, stored: Iterable[bytes], rule: Conversion, versions: list[Iterable[bytes]]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from i18npath.vcs._applied import UTF8_DIRECTORY
 from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git._repository import OUR_DIRECTORY
+from i18npath.vcs._git._running import listed
 
 # A copy of `.mt-attrs`, which exists while a sync would have nothing to do.
 _SETTLED = "settled"
@@ -20,6 +21,8 @@ _MOST_CHECKED_BYTES = 1 << 20
 # A line for each commit of a merge, a pick or a rebase, from the first that takes in unconverted
 # blobs: its tree, and if it takes in any, the commits that it is made from.
 _UNFINISHED = "unfinished"
+# The id and the path of each text that `switch -m` has merged, and written by the old rules.
+_CARRIED = "carried"
 
 _OURS = f'"$(git rev-parse --git-path {OUR_DIRECTORY})"'
 IS_UNSETTLED = f"! cmp -s .mt-attrs {_OURS}/{_SETTLED} 2>/dev/null"
@@ -74,6 +77,19 @@ def take_unfinished(directory: Path) -> Unfinished | None:
     (directory / _UNFINISHED).unlink()
     sources = [id for line in lines for id in line[1:]]
     return Unfinished({line[0] for line in lines}, sources) if sources else None
+
+
+def note_carried(directory: Path, path: bytes, id: bytes) -> None:
+    with contextlib.suppress(OSError), open(directory / _CARRIED, "ab") as file:
+        file.write(b"%b %b\0" % (id, path))
+
+
+def take_carried(directory: Path) -> dict[bytes, bytes]:
+    if not (place := directory / _CARRIED).exists():
+        return {}
+    notes = [note.partition(b" ") for note in listed(place.read_bytes())]
+    place.unlink()
+    return {path: id for id, _space, path in notes}
 
 
 def note_checked(directory: Path, path: bytes, id: bytes) -> None:
