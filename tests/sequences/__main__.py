@@ -5,6 +5,7 @@
 import argparse
 import contextlib
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -33,13 +34,18 @@ def parse():
     return parser.parse_args()
 
 
+def isolate(git):
+    """Keep the user's settings out. Each of the many processes also copies a short environment."""
+    kept = {name: os.environ[name] for name in ("PATH", "HOME", "TMPDIR") if name in os.environ}
+    if git := git or shutil.which("git"):
+        kept["PATH"] = f"{Path(git).absolute().parent}{os.pathsep}{kept['PATH']}"
+    os.environ.clear()
+    os.environ.update(kept, LANG="C.UTF-8", GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+
+
 def main():
     args = parse()
-    for name in [name for name in os.environ if name.startswith(("GIT_", "LC_", "PYTHONUNBUF"))]:
-        del os.environ[name]
-    os.environ.update(LANG="C.UTF-8", GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
-    if args.git:
-        os.environ["PATH"] = f"{args.git.absolute().parent}{os.pathsep}{os.environ['PATH']}"
+    isolate(args.git)
     steps = args.steps and [step.strip() for step in args.steps.split(";")]
     failures, shortened = {"losses": [], "differences": []}, set()
     with contextlib.ExitStack() as stack:

@@ -67,6 +67,10 @@ class Driver:
         index = [(path, each.sha) for path, each in entries if isinstance(each, IndexEntry)]
         return [{path.decode(): read(id).data for path, id in each} for each in (head, index)]
 
+    def half_deleted(self):
+        """Return the files that are in conflict because one side has removed them."""
+        return set()
+
     def underway(self):
         """Name the command that stopped half way, if there is one."""
         signs = self.SIGNS.items()
@@ -88,7 +92,7 @@ class Git(Driver):
         "switch-merging": "switch -qm {0}",
         "switch-forcing": "switch -qf {0}",
         "merge": "merge -q --no-edit {0}",
-        "rebase": "rebase -q {0}",
+        "rebase": "rebase {0}",  # Not quiet, so that it names the patches which it skips.
         "pick": "cherry-pick {0}",
         "stash": "stash -qu",
         "unstash": "stash pop -q",
@@ -119,6 +123,11 @@ class Git(Driver):
             return self._ours("sync") if (self.root / ".git/hooks").exists() else (True, "")
         command = self.VERBS[verb].format(*arguments, underway=self.underway())
         return self._run("git", *command.split())
+
+    def half_deleted(self):
+        entries = Index(f"{self.root}/.git/index").items()
+        unmerged = ((path, each) for path, each in entries if not isinstance(each, IndexEntry))
+        return {path for path, each in unmerged if not (each.this and each.other)}
 
     def answer(self, path, charset):
         return self._ours("sync", *(["--from", charset] if charset else ["--accept"]), path)

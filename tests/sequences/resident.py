@@ -6,7 +6,9 @@ environment. A process serves one call at a time; `--real-python` shows whether 
 """
 
 import contextlib
+import functools
 import gc
+import importlib
 import os
 import socket
 import subprocess
@@ -71,10 +73,15 @@ def _run(words, main):
 
 
 def _start(descriptor, client):
-    from i18npath.cli import main
+    from i18npath.cli import _parser, main
 
+    for name in ("_filter", "_install", "_finishing", "_staged"):
+        importlib.import_module(f"i18npath.vcs._git.{name}")
+    _parser.build_parser = functools.cache(_parser.build_parser)
+    _parser.build_parser("git")
     sys.executable = client  # `install` writes it into git's settings.
     gc.set_threshold(100_000)
+    gc.freeze()
     for _ in range(_PROCESSES):
         if os.fork() == 0:
             _serve(socket.socket(fileno=int(descriptor)), main)

@@ -12,6 +12,7 @@ from tests.sequences.editing import RULES, Editing
 from tests.sequences.texts import INTERNAL
 
 _REFUSAL = re.compile(r"error\[([\w-]+)\]: ([^\s:]*)")
+_SKIPPED = "skipped previously applied commit"
 _SYNCING = ("commit", "switch", "sync")
 
 
@@ -52,7 +53,7 @@ class Twins(Editing):
             driver.create()
         self.seen = self.expected = View({}, [{}], None)
         self.unconverted, self.counts = set(), collections.Counter()
-        self._was_refused_whole = False
+        self._was_refused_whole = self._twin_skips_a_patch = False
 
     def copy(self, root):
         subprocess.run(["cp", "-a", self.ours.root.parent, root], check=True)
@@ -113,6 +114,8 @@ class Twins(Editing):
             (is_done, "") if verb == "sync" else self.twin.do(verb, *arguments)
         )
         seen, self.seen, self.expected = self.seen, View.of(self.ours), View.of(self.twin)
+        if verb != "continue":
+            self._twin_skips_a_patch = twin_said.count(_SKIPPED) > said.count(_SKIPPED)
         said += f"\nThe twin said: {twin_said}"
         if verb == "move":
             self.suspects.add(arguments[1])
@@ -121,9 +124,8 @@ class Twins(Editing):
             self._compare(had_rules, said)
         except BrokenError as broken:
             self._was_refused_whole = not is_done and self.seen == seen
-            is_intact = bool(had_changes) and self._was_refused_whole
-            reason = self.unconverted and _hosts_own_reason(verb, broken.args[0], said, is_intact)
-            if not reason:
+            reason = self._hosts_own_reason(verb, broken.args[0], said, had_changes)
+            if not (reason and self.unconverted and self.is_intact()):
                 raise
             self.counts[reason] += 1
             raise PartedError from None
@@ -131,6 +133,22 @@ class Twins(Editing):
         if is_done and verb in _SYNCING and self.is_installed and not self.seen.underway:
             self.has_new_rules = False
             self._check_forms(said, seen.files if verb == "switch" else {})
+
+    def _hosts_own_reason(self, verb, promise, said, had_changes):
+        """Adoption changes blobs in our repository alone, and a host goes by blobs."""
+        is_in_the_way = re.search(
+            "would be overwritten|conflicting changes|(local|staged) changes", said
+        )
+        if had_changes and self._was_refused_whole and is_in_the_way:
+            return "refused by the host"
+        if verb == "switch-merging" and promise.endswith("stored"):  # The work trees do agree.
+            return "ended, as only the twin keeps an edit staged"
+        if self._twin_skips_a_patch:
+            return "ended, as only the twin skips a known patch"
+        has_utf16 = any(b"\0" in blob for blob in self.unconverted)
+        if has_utf16 and self.ours.half_deleted() - self.twin.half_deleted():
+            return "stopped at a conflict, as git sees no rename from UTF-16"
+        return None
 
     def _insist(self, verb, arguments):
         """Run our command. Check each refusal, answer it as the user would, and try again."""
@@ -270,21 +288,6 @@ def _require(condition, promise, details):
 def _is_internal(data):
     text = data.decode(errors="replace")
     return not set(text) & set("\r\0\ufeff\ufffd")
-
-
-def _hosts_own_reason(verb, promise, said, is_intact):
-    """Adoption changes blobs in our repository alone, and a host goes by blobs."""
-    if is_intact and re.search(
-        "would be overwritten|conflicting changes|(local|staged) changes", said
-    ):
-        return "refused by the host"
-    if verb == "switch-merging" and promise.endswith("stored"):  # The work trees do agree.
-        return "ended, as only the twin keeps an edit staged"
-    if verb == "switch-merging" and "your changes are safe in the stash" in said:
-        return "refused by the host"
-    if verb == "rebase" and "reapply-cherry-picks" in said.partition("The twin said")[2]:
-        return "ended, as only the twin skips a known patch"
-    return None
 
 
 def _shown(data):
