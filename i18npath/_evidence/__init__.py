@@ -26,14 +26,18 @@ if TYPE_CHECKING:
         Detection,
         Sample,
         charset_of_line,
+        charsets_of_lines,
         content_hint,
         describe,
+        describe_doubt,
         detect,
         detect_tree,
         excerpt,
         git_name,
+        has_plain_lines,
         line_blocks,
         names_hint,
+        proofread,
         reads_alike,
         sample_of_lines,
         take_sample,
@@ -74,7 +78,6 @@ if TYPE_CHECKING:
     )
     from i18npath._evidence._judge._stored import as_utf8, was_converted
     from i18npath._evidence._lookalike_names import lookalike_names
-    from i18npath._evidence._mixed_lines import charsets_of_lines
     from i18npath._evidence._mojibake import meant_name
     from i18npath._evidence._noise import SHORT, may_be_noise
 else:

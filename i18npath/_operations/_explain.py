@@ -7,7 +7,15 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from i18npath._evidence import CharsetReading, Detection, describe, detect, detect_tree, take_sample
+from i18npath._evidence import (
+    CharsetReading,
+    Detection,
+    describe,
+    detect,
+    detect_tree,
+    proofread,
+    take_sample,
+)
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._settings import Options
 from i18npath.attributes import Attribute, Exclusion, near_misses
@@ -93,7 +101,9 @@ def explain(
     with own_errors():
         if not is_link:
             conversion = survey.attributes.conversion(path)
-            found, ends = _detection(tree, location, conversion), _line_ends(chunks, conversion)
+            found = _detection(tree, location, conversion)
+            found = proofread(found, chunks, rule=conversion.charset)
+            ends = _line_ends(chunks, conversion)
             result = attrs.evolve(
                 result,
                 attributes=survey.attributes.explain(path),
@@ -139,7 +149,8 @@ def _detection(tree: LocalTree, location: bytes, rule: Conversion) -> Detection:
 
 
 def _in_words(found: Detection, rule: Conversion, *, decodes: bool) -> str:
-    if rule.charset and rule != ATTRIBUTES_FILE and decodes and found.allows(rule.charset):
+    is_sound = decodes and not found.doubt and rule != ATTRIBUTES_FILE
+    if rule.charset and is_sound and found.allows(rule.charset):
         return _("valid {charset}").format(charset=rule.charset.name)
     return describe(found)
 

@@ -37,7 +37,6 @@ if TYPE_CHECKING:
         Origin,
         Recoding,
         Restatement,
-        has_plain_lines,
         is_called_binary,
         origins,
         sample_of_whole,

@@ -13,20 +13,12 @@ from i18npath._evidence import (
     Sample,
     charsets_of_lines,
     declarations,
+    has_plain_lines,
     take_sample,
     verdict_on,
 )
 from i18npath.attributes import Attribute
-from i18npath.charsets import (
-    UTF_8,
-    Charset,
-    LineEnd,
-    codec_of,
-    decoder,
-    encoder,
-    is_legacy,
-    supersets,
-)
+from i18npath.charsets import UTF_8, Charset, LineEnd, decoder, encoder, supersets
 from i18npath.contents import Conversion
 from i18npath.paths import basename
 from i18npath.problems import InputError, _, error
@@ -73,11 +65,6 @@ def origins(detection: Detection, chunks: Iterable[bytes]) -> list[Origin]:
     is_mixed = detection.others or verdict_on(chunks, Conversion(charset)).line
     by_line = [Origin(each, detection.others or (UTF_8,)) for each in charsets]
     return by_line if is_mixed else [*map(Origin, charsets), *by_line]
-
-
-def has_plain_lines(charset: Charset) -> bool:
-    """Say whether this is a legacy charset in which each line can be read by itself."""
-    return is_legacy(charset) and codec_of(charset).extends_ascii
 
 
 def is_called_binary(attributes: Iterable[Attribute]) -> bool:

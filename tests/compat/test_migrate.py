@@ -99,6 +99,15 @@ def test_a_history_that_is_utf8_keeps_its_ids_through_merges_and_tags(old, new):
     assert git(new, "show-ref", "--head") == git(old, "show-ref", "--head")
 
 
+def test_a_line_in_a_second_charset_is_found_in_a_later_version(old, new):
+    usual = "".join(f"{n} {RUSSIAN}" for n in range(40))
+    added = "Эту строку добавил коллега на другой машине\n"
+    commit(old, {"a": usual.encode("cp1251")})
+    commit(old, {"a": usual.encode("cp1251") + added.encode("koi8-r")})
+    assert migrate_history(old, new).doubts == ()
+    assert (git(new, "show", "HEAD^:a"), git(new, "show", "HEAD:a")) == (usual, usual + added)
+
+
 def test_other_versions_decide_a_short_one_and_the_rest_are_listed(old, new, monkeypatch):
     commit(old, {"a": "Да\n".encode("koi8-r")})
     commit(old, {"a": "Да\n".encode("koi8-r") + KOI8, "b": SJIS + b"\x82\n"})

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from i18npath._evidence._detection._result import Detection
+from i18npath._evidence._detection._result import CharsetReading, Detection, DoubtfulLine
 from i18npath._evidence._detection._sample import ContentKind, take_sample
 from i18npath._evidence._detection._tree import detect, detect_names
 from i18npath.charsets import Charset, supersets
@@ -40,10 +40,7 @@ def width(text: str) -> int:
 
 def describe(detection: Detection) -> str:
     """Say what a file or name reads as, as in `it reads as CP932 ('// 設定')`."""
-    shown = [
-        f"{each.charset.name} ('{excerpt(each.line)}')" if each.line else each.charset.name
-        for each in detection.readings
-    ]
+    shown = list(map(_shown, detection.readings))
     if not shown:
         is_binary = detection.kind is ContentKind.BINARY
         return _("it looks binary") if is_binary else _("no candidate charset reads it")
@@ -56,7 +53,17 @@ def describe(detection: Detection) -> str:
         text += _(", but some lines are {charsets}").format(charsets=names)
     elif detection.is_damaged:
         text += _(", but for some stray bytes")
-    return text
+    return f"{text}; {describe_doubt(detection.doubt)}" if detection.doubt else text
+
+
+def describe_doubt(doubt: DoubtfulLine) -> str:
+    readings = _(" or ").join(map(_shown, (doubt.own, doubt.other)))
+    return _("line {line} may be {readings}").format(line=doubt.number, readings=readings)
+
+
+def _shown(reading: CharsetReading) -> str:
+    name = reading.charset.name
+    return f"{name} ('{excerpt(reading.line)}')" if reading.line else name
 
 
 def content_hint(

@@ -83,6 +83,7 @@ _FOREIGN_FILE = 5.0
 # A pair of capitals costs what it would in small letters, and this.
 _SHOUTED = 0.5
 _WORDS = ("han", "kana", "hangul")
+_ASCII = re.compile("[\0-\x7f]+")
 _NOT_LETTERS = re.compile(r"[\x00-@\[-`{-\x7f]+")
 _RUN = re.compile(r".?[^\x00-\x7f]+(?:.[^\x00-\x7f]+)*.?")
 
@@ -110,6 +111,31 @@ def _foreign_letters(found: Pairs) -> float:
     letters = collections.Counter(filter(None, map(_small_letter, (pair[1] for pair in found))))
     foreign = min((letters.keys() - alphabet for alphabet in _ALPHABETS), key=len)
     return _FOREIGN_LETTER * sum(_weight(letters[each]) for each in foreign)
+
+
+def alphabet_of(text: str) -> frozenset[str]:
+    """Find the alphabet that has most of a text's letters. It is empty if the text has none."""
+    counts = collections.Counter(_ASCII.sub("", text[: 32 << 10]).lower())
+    return max((frozenset(), *_ALPHABETS), key=lambda each: sum(map(counts.__getitem__, each)))
+
+
+def letter_cost(char: str, alphabet: frozenset[str]) -> float:
+    """Price one character, whatever its neighbours, in a text that is written in `alphabet`."""
+    if not (small := _small_letter(char)):
+        return _PICK[_class_of(char)] + _FOREIGN_LETTER * (_class_of(char) != "caseless")
+    cost = _LETTERS.get(small, _PICK["latin"]) + _SHOUTED * (small != char)
+    return cost + _FOREIGN_LETTER * (small not in alphabet)
+
+
+def letters_outside(text: str, alphabet: frozenset[str]) -> float:
+    """Price the letters that `alphabet` lacks."""
+    return _FOREIGN_LETTER * len({*map(_small_letter, text)} - alphabet - {""}) if alphabet else 0
+
+
+def strange_characters(text: str, *, has_kana: bool) -> set[str]:
+    """Pick the characters that East Asian text seldom has, and a misreading of it often."""
+    usual = ("a", "A", " ", "han", "hangul", "wide", "kana" if has_kana else "")
+    return {char for char in set(text) if _class_of(char) not in usual}
 
 
 def rough_cost(text: str) -> float:

@@ -1,16 +1,44 @@
-"""Files with lines in more than one charset."""
+"""The charset of each line of a file that mixes them."""
 
-from collections.abc import Sequence
+import contextlib
+import functools
+import itertools
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from i18npath._evidence._detection._language import cost, is_odd, odd_lines, pairs
-from i18npath._evidence._detection._readings import STRAY, candidates, high_bytes, read
+from i18npath._evidence._detection._language import (
+    Language,
+    Pairs,
+    alphabet_of,
+    cost,
+    is_odd,
+    letters_outside,
+    pairs,
+)
+from i18npath._evidence._detection._readings import STRAY, high_bytes, read, skim, unlikely_kana
 from i18npath._evidence._detection._sample import CUT, Sample
-from i18npath.charsets import UTF_8, Charset, Utf8Probe
+from i18npath.charsets import UTF_8, Charset, Utf8Probe, is_utf8
+from i18npath.problems import InputError
 
-# How much less than in its file's charset a line must cost in another, and several lines together.
+# How much less than in its file's charset a line must cost in another, if nothing else speaks.
 _ONE_APART = 8.0
-_ALL_APART = 40.0
 _FEWEST_BYTES = 12
+# The costs of a change of charset between lines, of a line that is not in the file's own, and of
+# one that has words in capitals.
+_CHANGE = 2.5
+_NOT_MAIN = 0.2
+_HEADING = 3.0
+_ANY_LETTER = 2.5
+_TEACHERS = 100
+_SHORT_WORD = re.compile(r"\b(?:[А-ЯЁ]{1,3}|[А-ЯЁ]?[а-яё]{1,2}|[а-яё]{3}|[À-ÖØ-öø-ſ])\b")
+_FRAME = re.compile(r"[─-▓]*([─═▀▄█░▒▓])\1\1[─-▓]*|[├└]──|(?<!\S)[─-▓](?!\S)")
+# A byte that is no character, or a sign where only a letter belongs.
+_OUT_OF_PLACE = re.compile(
+    "[\x80-\x9f\ue000-\uf8ff\ufffd‚]"
+    "|(?<=[A-Za-z])[¡-¬®-³µ¶¸-¿“”„†‡•™](?=[a-zß-ž])|(?<![^ >])[”©®¶](?=[a-zß-ž])"
+)
+_MISPLACED = 5.0
+_CAPITALS = re.compile(r"\b[Ѐ-Я]{2,}\b")
 
 
 def charset_of_line(line: bytes, main: Charset, charsets: Sequence[Charset] = ()) -> Charset | None:
@@ -41,22 +69,132 @@ def damaged_utf8(sample: Sample) -> str | None:
     return None
 
 
-def other_charsets(
-    sample: Sample, main: Charset, text: str, charsets: Sequence[Charset]
-) -> tuple[Charset, ...]:
-    """Name the charsets of the lines that do not belong with the rest, which read as `text`."""
-    unicode = filter(None, sample.unicode_lines.split(b"\n"))
-    has_unicode = sample.is_marked or any(charset_of_line(line, main) == UTF_8 for line in unicode)
-    numbers = odd_lines(text)
-    odd = b"\n".join(line for at, line in enumerate(sample.lines.split(b"\n")) if at in numbers)
-    second = _better_charset(odd, main, charsets) if high_bytes(odd) >= _FEWEST_BYTES else None
-    return (*[UTF_8] * has_unicode, *filter(None, [second]))
+def has_unicode_lines(sample: Sample, main: Charset) -> bool:
+    lines = filter(None, sample.unicode_lines.split(b"\n"))
+    return sample.is_marked or any(charset_of_line(line, main) == UTF_8 for line in lines)
 
 
-def _better_charset(lines: bytes, main: Charset, charsets: Sequence[Charset]) -> Charset | None:
-    found = candidates(lines, charsets)
-    best = min(found, key=lambda each: each.cost + each.doubt, default=None)
-    if best is None or STRAY.search(best.text) or is_odd(best.text):
-        return None
-    is_better = cost(pairs(read(lines, main) or "")) - best.cost - best.doubt >= _ALL_APART
-    return best.charsets[0] if is_better else None
+def charsets_of_lines(
+    lines: Sequence[bytes], known: Sequence[Charset], latest: Charset
+) -> list[Charset | None]:
+    """No line is ASCII, and a damaged one has no charset.
+
+    `known` has the file's main charset first, and `latest` is that of the line before these.
+    """
+    legacy = [each for each in dict.fromkeys(known) if each != UTF_8]
+    found: list[Charset | None] = []
+    for line in lines:
+        goes_on = (found[-1] if found else latest) == UTF_8
+        is_unicode = is_utf8(line) and (
+            goes_on or all(charset_of_line(line, each) == UTF_8 for each in legacy)
+        )
+        found.append(UTF_8 if is_unicode else None)
+    left = {at: _texts(lines[at], legacy) for at, charset in enumerate(found) if charset is None}
+    left = {at: texts for at, texts in left.items() if texts}
+    path = _cheapest_path(_priced(left.values()), known[0], known[0] if latest == UTF_8 else latest)
+    for at, charset in zip(left, path, strict=True):
+        found[at] = charset
+    return found
+
+
+class FileLanguage:
+    """Prices one line by what the lines that are surely read rightly `teach`, on first use."""
+
+    def __init__(self, teach: Callable[[], list[str]]) -> None:
+        self._teach = teach
+
+    @functools.cached_property
+    def _learnt(self) -> tuple[Language, frozenset[str]]:
+        language, lines = Language(), self._teach()
+        for line in lines[:: len(lines) // _TEACHERS + 1]:
+            language.learn(pairs(_calm(line)))
+        return language, alphabet_of("".join(lines))
+
+    def cost(self, text: str, charset: Charset) -> float:
+        if _is_terse(text):
+            return _cost_alone(text, charset)
+        language, alphabet = self._learnt
+        found, alone, extra = _priced_alone(text, charset)
+        return language.cost(found, alone) + extra + letters_outside(text, alphabet)
+
+    def gain(self, line: bytes, main: Charset, other: Charset) -> float:
+        """Say how much better a line reads in `other`. No misreading is better than another."""
+        own, new = (skim(line, each) for each in (main, other))
+        if CUT in line:
+            own, new = (text.rstrip("\0\ufffd") for text in (own, new))
+        has_letters = any(char.isalpha() and not char.isascii() for char in new)
+        if new == own or not has_letters or "\ufffd" in new or is_odd(new):
+            return 0.0
+        if _cost_alone(new, other) > _cost_alone(own, main) + _ONE_APART:
+            return 0.0
+        return self.cost(own, main) - self.cost(new, other)
+
+
+def _calm(text: str) -> str:
+    return _CAPITALS.sub(lambda word: word[0].lower(), text)
+
+
+@functools.lru_cache(1 << 12)
+def _priced_alone(text: str, charset: Charset) -> tuple[Pairs, float, float]:
+    """Give a line's pairs, their cost, and what else speaks against it.
+
+    KOI8-R and CP1251 swap the cases, so a heading in capitals must not pay for each of them.
+    """
+    if _is_terse(text := _FRAME.sub(" ", text)):
+        return Pairs(), sum(_ANY_LETTER * (len(word) + 1) for word in _SHORT_WORD.findall(text)), 0
+    found = pairs(calm := _calm(text))
+    extra = _HEADING * (calm != text) + _MISPLACED * len(_OUT_OF_PLACE.findall(text))
+    return found, cost(found), extra + unlikely_kana(text, charset)
+
+
+def _is_terse(text: str) -> bool:
+    """Lone letters, endings and abbreviations follow no language, so any are as good as others."""
+    return _SHORT_WORD.sub("", _FRAME.sub("", text)).isascii()
+
+
+def _cost_alone(text: str, charset: Charset) -> float:
+    _found, alone, extra = _priced_alone(text, charset)
+    return alone + extra
+
+
+def _texts(line: bytes, charsets: Sequence[Charset]) -> dict[Charset, str]:
+    texts = {}
+    for charset in charsets:
+        with contextlib.suppress(InputError):
+            texts[charset] = charset.decode(line)
+    return texts
+
+
+def _priced(lines: Collection[dict[Charset, str]]) -> Iterator[dict[Charset, float]]:
+    """Price each reading of each line. The lines that leave no doubt teach the others."""
+
+    def clear_texts() -> Iterator[str]:
+        for texts in itertools.islice(lines, 0, None, len(lines) // (4 * _TEACHERS) + 1):
+            costs = {text: _cost_alone(text, charset) for charset, text in texts.items()}
+            best, *rest = sorted(costs, key=costs.__getitem__)
+            if all(costs[each] >= costs[best] + _ONE_APART for each in rest):
+                yield best
+
+    language = FileLanguage(lambda: list(clear_texts()))
+    for texts in lines:
+        is_open = len(set(texts.values())) > 1
+        yield {each: language.cost(text, each) if is_open else 0 for each, text in texts.items()}
+
+
+def _cheapest_path(
+    lines: Iterable[dict[Charset, float]], main: Charset, start: Charset
+) -> list[Charset]:
+    """A short line reads well in many charsets, so it goes with its neighbours (by Viterbi)."""
+    totals, steps = {start: 0.0}, []
+    for costs in lines:
+        step, reached = {}, {}
+        for charset, price in costs.items():
+            ways = {old: total + _CHANGE * (old != charset) for old, total in totals.items()}
+            step[charset] = min(ways, key=ways.__getitem__)
+            reached[charset] = ways[step[charset]] + price + _NOT_MAIN * (charset != main)
+        totals = reached
+        steps.append(step)
+    path = [min(totals, key=totals.__getitem__)]
+    for step in reversed(steps):
+        path.append(step[path[-1]])
+    return path[-2::-1]

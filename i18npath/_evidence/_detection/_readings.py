@@ -20,7 +20,7 @@ _USUAL = {
     "CP950": 1.0, "EUC-JP": 1.0, "CP1254": 2.0, "KOI8-R": 2.0, "ISO-8859-2": 2.0, "IBM866": 2.5,
     "CP1253": 2.5, "CP1255": 2.5, "CP1256": 2.5, "CP874": 2.5, "CP1257": 3.0, "KOI8-U": 3.0,
     "GB18030": 3.0, "ISO-8859-7": 3.5, "ISO-8859-5": 4.0, "CP1258": 4.0, "ISO-8859-15": 4.0,
-    "IBM850": 4.0, "IBM437": 4.0, "MACINTOSH": 4.0, "IBM852": 4.5,
+    "IBM850": 4.0, "IBM437": 4.0, "MACINTOSH": 4.0, "IBM852": 4.5, "IBM857": 5.0,
 }  # fmt: skip
 # chardet has one model for each of these families.
 _FAMILIES = {
@@ -33,6 +33,7 @@ _FAMILIES = {
 }
 STRAY = re.compile("[\udc80-\udcff]")
 _WORD = re.compile(rb"(?:[\x80-\xff][0-~]?|[A-Za-z])+")
+_IN_WORD = re.compile(rb"[\x80-\xff](?=[A-Za-z\x80-\xff])")
 _RULED = re.compile(rb"([\x80-\xff])\1{3}")
 _CAPITALS = re.compile("[А-ЯΑ-Ω]{4}")
 # English with a few typographic signs is the commonest legacy text, and chardet has no word for it.
@@ -95,7 +96,7 @@ def unlikely_kana(text: str, charset: Charset) -> int:
 def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:
     """Read the lines in every charset, and keep the texts that are not absurd."""
     start = _start_of(lines)
-    costs = {each: rough_cost(text) for each in charsets if (text := _skim(start, each))}
+    costs = {each: rough_cost(skim(start, each)) for each in charsets}
     limit = min(costs.values(), default=0.0) + _HOPELESS
     texts: dict[str, list[Charset]] = {}
     for charset in costs:
@@ -124,14 +125,19 @@ def _words(lines: bytes) -> list[bytes]:
     return list(dict.fromkeys(itertools.filterfalse(bytes.isascii, _WORD.findall(lines))))
 
 
-def _skim(lines: bytes, charset: Charset) -> str | None:
+def skim(lines: bytes, charset: Charset) -> str:
     """Read by Python's table where there is one, since ours words a problem for each refusal."""
     codec = _python_name(charset)
-    return lines.decode(codec, "replace") if codec else read(lines, charset)
+    return lines.decode(codec, "replace") if codec else read(lines, charset) or "\ufffd"
 
 
 def high_bytes(lines: bytes) -> int:
     return len(lines.translate(None, bytes(range(128))))
+
+
+def letters_in_words(lines: bytes) -> int:
+    """Count the bytes beyond ASCII that a letter follows, in whatever charset."""
+    return len(_IN_WORD.findall(lines))
 
 
 def _doubts(lines: bytes, texts: dict[str, list[Charset]]) -> dict[str, float]:

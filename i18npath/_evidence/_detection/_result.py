@@ -15,6 +15,14 @@ class CharsetReading(NamedTuple):
     line: str
 
 
+class DoubtfulLine(NamedTuple):
+    """A line that may be in another charset than its file, as it reads in each."""
+
+    number: int
+    own: CharsetReading
+    other: CharsetReading
+
+
 class Detection(NamedTuple):
     """The best readings of a file, best first; a binary file has none.
 
@@ -26,6 +34,7 @@ class Detection(NamedTuple):
     sure: bool = True
     others: tuple[Charset, ...] = ()
     is_damaged: bool = False
+    doubt: DoubtfulLine | None = None
 
     @property
     def charset(self) -> Charset | None:

@@ -135,13 +135,7 @@ class _Lines:
     def extend(self, lines: Iterable[bytes]) -> None:
         if self.is_full:
             return
-        new = [_COLOUR.sub(b"", line).strip() for line in lines]
-        if max(map(len, new), default=0) > _LONGEST_LINE:
-            pieces = itertools.chain.from_iterable(map(_PIECE.finditer, new))
-            new = [
-                each[1] + CUT if each[1] else each[0] for each in pieces if not each[0].isascii()
-            ]
-        self._lines.update(dict.fromkeys(new))
+        self._lines.update(dict.fromkeys(_trimmed(lines)))
         self.size = sum(map(len, self._lines)) + len(self._lines)
 
     def spread(self) -> bytes:
@@ -155,6 +149,31 @@ class _Lines:
             at = whole.index(new[0])
             kept += whole[whole.rindex(b"\n", 0, at) : whole.index(b"\n", at)]
         return kept
+
+
+def foreign_lines(chunks: Iterable[bytes]) -> Iterator[list[bytes]]:
+    """Yield all of a file's non-ASCII lines, a block at a time, in the form that a sample has."""
+    for block in line_blocks(chunks):
+        yield [] if block.isascii() else _trimmed(_beyond_ascii(block))
+
+
+def line_number(line: bytes, chunks: Iterable[bytes]) -> int:
+    """Find one of the `foreign_lines` again."""
+    number = 1
+    for block in line_blocks(chunks):
+        for each in block.splitlines(keepends=True):
+            if not each.isascii() and line in _trimmed([each]):
+                return number
+            number += each.endswith((b"\n", b"\r"))
+    return number
+
+
+def _trimmed(lines: Iterable[bytes]) -> list[bytes]:
+    new = list(map(bytes.strip, _COLOUR.sub(b"", b"\n".join(lines)).splitlines()))
+    if max(map(len, new), default=0) <= _LONGEST_LINE:
+        return new
+    pieces = itertools.chain.from_iterable(map(_PIECE.finditer, new))
+    return [each[1] + CUT if each[1] else each[0] for each in pieces if not each[0].isascii()]
 
 
 def _beyond_ascii(block: bytes) -> Iterator[bytes]:

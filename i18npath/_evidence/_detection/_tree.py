@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from i18npath._evidence._detection._language import Language, cost, is_odd, pairs
-from i18npath._evidence._detection._lines import damaged_utf8, other_charsets
+from i18npath._evidence._detection._lines import damaged_utf8, has_unicode_lines
+from i18npath._evidence._detection._mixtures import main_lines, may_be_mixed, second_charsets
 from i18npath._evidence._detection._readings import (
     STRAY,
     Candidate,
@@ -95,7 +96,13 @@ class _Tree:
     def candidates(self, sample: Sample) -> list[Candidate]:
         if sample != self._latest[0]:
             charsets = self._charsets or (*usual_charsets(), *_declared(sample)[:1])
-            self._latest = sample, candidates(sample.lines, charsets)
+            found = candidates(sample.lines, charsets)
+            if (
+                may_be_mixed(found)
+                and (lines := main_lines(sample.lines, charsets)) != sample.lines
+            ):
+                found = candidates(lines, charsets)
+            self._latest = sample, found
         return self._latest[1]
 
     def settle_alone(self, path: str, sample: Sample) -> Detection | None:
@@ -235,10 +242,19 @@ def _lead(ranked: list[_Ranked]) -> float:
 
 def _detection(sample: Sample, ranked: list[_Ranked], charsets: Sequence[Charset]) -> Detection:
     main, text = ranked[0].charset, ranked[0].candidate.text
-    others = other_charsets(sample, main, text, charsets or usual_charsets())
+    second = second_charsets(sample.lines, main, charsets)
+    others = (*[UTF_8] * has_unicode_lines(sample, main), *second)
+    # A charset that some lines are in is no rival for the rest.
+    ranked = [each for each in ranked if not set(second) & set(each.candidate.charsets)] or ranked
     # The least bad reading of a key or a table of bytes may lead by far, and still be no text.
     sure = _lead(ranked) >= _SURE and bool(others or not is_odd(text))
     shown = ranked[: 1 if sure else _SHOWN]
     lines = telling_line([each.candidate.text for each in shown])
     readings = tuple(map(CharsetReading, (each.charset for each in shown), lines))
-    return Detection(ContentKind.LEGACY, readings, sure, others, bool(STRAY.search(text)))
+    return Detection(
+        ContentKind.LEGACY,
+        readings,
+        sure,
+        others,
+        bool(STRAY.search(read(sample.lines, main) or "")),
+    )

@@ -1,6 +1,5 @@
 """The charset to read a file in, and what is wrong if that is not its rule's."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,9 +8,12 @@ import attrs
 from i18npath._evidence._detection import (
     ContentKind,
     Detection,
+    DoubtfulLine,
     Sample,
     content_hint,
     detect,
+    letters_in_words,
+    proofread,
     reads_alike,
 )
 from i18npath._evidence._faults._subject import Subject
@@ -22,7 +24,6 @@ from i18npath.charsets import UTF_8, Charset, is_legacy, lookup_charset, superse
 from i18npath.contents import ATTRIBUTES_FILE, suggest_charset
 from i18npath.problems import InputError, Problem, Severity, _, error, warning
 
-_IN_WORD = re.compile(rb"[\x80-\xff](?=[A-Za-z\x80-\xff])")
 _FEWEST_LETTERS = 8
 
 
@@ -36,6 +37,7 @@ class Settled(NamedTuple):
     problem: Problem | None = None
     is_guess: bool = False
     others: Sequence[Charset] = ()
+    doubt: DoubtfulLine | None = None
 
 
 def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> Settled | None:
@@ -56,8 +58,11 @@ def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> S
     found = detect(
         sample._replace(declared=rule.charset), candidates and (rule.charset, *candidates)
     )
+    found = proofread(found, subject.chunks, candidates, rule.charset)
     if not (found.sure and found.charset) or may_be_called(sample, rule.charset, found.charset):
-        return Settled(rule.charset, others=found.others)
+        return Settled(rule.charset, others=found.others, doubt=found.doubt)
+    if rule.charset in found.others:
+        return Settled(rule.charset, others=(found.charset, *found.others))
     # If it fails to decode, each line will say so.
     if _text_of(sample.lines, rule.charset) is None or not _has_words(sample, found.charset):
         return Settled(rule.charset)
@@ -83,6 +88,7 @@ def _without_rule(
         return Settled(UTF_8)
     if _is_noise(subject, found):
         return None
+    found = proofread(found, subject.chunks, candidates)
     charset, problem = found.charset or lookup_charset("latin1"), None
     if not (subject.is_left_alone or _is_as_named(sample, named, found)):
         message = _("the text is not UTF-8, and no rule names its charset")
@@ -90,14 +96,14 @@ def _without_rule(
         problem = error("undeclared-charset", message, hint)
     elif named and _is_as_named(sample, named, found) and not found.sure:
         charset = named
-    return Settled(charset, problem, is_guess=True, others=found.others)
+    return Settled(charset, problem, is_guess=True, others=found.others, doubt=found.doubt)
 
 
 def _has_words(sample: Sample, charset: Charset) -> bool:
     """A few signs, or a list of letters, read as well in one single-byte charset as in another."""
     first = sample.lines.partition(b"\n")[0]
     is_multibyte = len(_text_of(first, charset) or "") < len(first)
-    return is_multibyte or len(_IN_WORD.findall(sample.lines)) >= _FEWEST_LETTERS
+    return is_multibyte or letters_in_words(sample.lines) >= _FEWEST_LETTERS
 
 
 def _is_noise(subject: Subject, found: Detection) -> bool:

@@ -5,9 +5,10 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from i18npath._evidence._detection import (
-    charset_of_line,
+    charsets_of_lines,
     content_hint,
     describe,
+    describe_doubt,
     detect,
     line_blocks,
     sample_of_lines,
@@ -19,7 +20,7 @@ from i18npath._evidence._faults._subject import Subject
 from i18npath._evidence._judge import Signs
 from i18npath.charsets import UTF_8, Charset, LineEnd, codec_of, decoder, is_utf8
 from i18npath.contents import marked_charset
-from i18npath.problems import InputError, Problem, _, as_warning, error
+from i18npath.problems import InputError, Problem, _, as_warning, error, warning
 
 Take = Callable[[str, int, int], object]
 """Gets a line, or a piece of a very long one, with its number and the column of its start."""
@@ -43,6 +44,7 @@ class Lines:
         strips_mark = self._is_transcoded and "bom" in codec_of(settled.charset).kind
         self._mark = b"" if strips_mark or self._charset != UTF_8 else codecs.BOM_UTF8
         self._line = self._column = 1
+        self._found: dict[bytes, Charset | None] = {}
         self.ends = LineEnds(subject.rule.rule)
         self.has_mark = False
         self.head = ""
@@ -51,13 +53,26 @@ class Lines:
 
     def read(self, take: Take, *, questions: bool = False) -> None:
         """Show `take` the lines that are not ASCII, and with `questions` those that hold `?`."""
+        if doubt := self._settled.doubt:
+            hint = _("if the first reading is wrong, type the line again")
+            problem = warning(
+                "mixed-charsets", describe_doubt(doubt), hint, line=doubt.number, column=1
+            )
+            self._add(problem, doubt.own.line.encode(errors="replace"))
         for block in line_blocks(self._chunks()):
             if block and not self.head:
                 block = block.removeprefix(self._mark)
                 self.head = block[: 8 << 10].decode("utf-8", "replace") or " "
             if not (self._is_ordinary(block) and not (questions and b"?" in block)):
+                self._found = self._charsets_in(block) if self._settled.others else {}
                 for data in block.splitlines(keepends=True):
                     self._take(data, take, questions)
+
+    def _charsets_in(self, block: bytes) -> dict[bytes, Charset | None]:
+        """Give each line the charset that `convert` would read it in."""
+        lines = [line for line in block.splitlines() if not line.isascii()]
+        found = charsets_of_lines(lines, [self._charset, *self._settled.others], self._charset)
+        return dict(zip(lines, found, strict=True))
 
     def _chunks(self) -> Iterator[bytes]:
         chunks = self._noting_mark(self._subject.chunks)
@@ -126,10 +141,8 @@ class Lines:
             return self._undecodable(body, cause.problems[0].offset or 0)
         if charset != UTF_8 and is_utf8(body) and Signs.of([body], charset).utf8_line:
             return self._foreign(body, UTF_8, is_sure=True)
-        if self._settled.others:
-            found = charset_of_line(body, charset, self._settled.others)
-            if found not in (None, charset):
-                return self._foreign(body, found or charset, is_sure=False)
+        if (found := self._found.get(body)) and found != charset:
+            return self._foreign(body, found, is_sure=False)
         return text
 
     def _foreign(self, body: bytes, found: Charset, *, is_sure: bool) -> str:
@@ -144,6 +157,8 @@ class Lines:
     def _undecodable(self, body: bytes, at: int) -> str | None:
         if self._charset != UTF_8 and is_utf8(body):
             return self._foreign(body, UTF_8, is_sure=True)
+        if found := self._found.get(body):
+            return self._foreign(body, found, is_sure=not self._settled.is_guess)
         if self._settled.is_guess or not self._findings.wants("undecodable-content"):
             return None
         message = _("byte 0x{byte:02X} is not valid {charset}")

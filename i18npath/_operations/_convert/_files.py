@@ -14,6 +14,8 @@ from i18npath._evidence import (
     Finding,
     Sample,
     describe,
+    describe_doubt,
+    has_plain_lines,
     may_be_noise,
     verdict_on,
     verdict_problem,
@@ -23,15 +25,7 @@ from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.contents import Conversion
 from i18npath.manifest import given_attributes
 from i18npath.paths import basename, composed, raw_text
-from i18npath.pipeline import (
-    Origin,
-    Settings,
-    has_plain_lines,
-    head,
-    is_called_binary,
-    list_tree,
-    origins,
-)
+from i18npath.pipeline import Origin, Settings, head, is_called_binary, list_tree, origins
 from i18npath.portability import Spelling
 from i18npath.problems import (
     OperationError,
@@ -195,6 +189,11 @@ def ways_to_read(
     if not is_accepted and (looks_binary or not (own or detection.sure)):
         report(_waiting(file, describe(detection)))
         return []
+    if not is_accepted and detection.doubt:
+        hint = _("pass --accept PATH if the first reading is right, or else type the line again")
+        waiting = _waiting(file, describe_doubt(detection.doubt))
+        report(attrs.evolve(waiting, hint=hint, line=detection.doubt.number))
+        return []
     ways = _by_rule(file, own, chunks, sample, detection, report) if own else []
     return ways + origins(detection, chunks) if is_accepted or not own else ways
 
@@ -217,7 +216,8 @@ def _by_rule(
         return [Origin(sample.charset)]
     if not has_plain_lines(own):
         return [Origin(own)]
-    others = (*detection.others, detection.charset or own) if detection.others else (UTF_8,)
+    found = [each.charset for each in detection.readings if own in detection.others]
+    others = (*detection.others, *found) or (UTF_8,)
     by_line = Origin(own, others)
     if _contradicts(detection, own):
         message = _("its rule says {charset}, but {reading}")

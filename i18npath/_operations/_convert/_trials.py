@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import attrs
 
-from i18npath._evidence import ContentKind, Detection, Sample, content_hint, detect_tree
+from i18npath._evidence import ContentKind, Detection, Sample, content_hint, detect_tree, proofread
 from i18npath._operations._convert._files import RuledFile, ways_to_read
 from i18npath.charsets import UTF_8, Charset, LineEnd, lookup_charset
 from i18npath.paths import basename
@@ -70,7 +70,8 @@ class Trial:
         return ConvertedFile(self.file.path, charsets, self.target, self.lineend, mended)
 
     def warnings(self) -> Iterator[Problem]:
-        if len(legacy := [each.name for each in self._recoding.charsets if each != UTF_8]) > 1:
+        known = dict.fromkeys((self.origin.charset, *self.origin.others))
+        if len(legacy := [each.name for each in known if each != UTF_8]) > 1:
             message = _("its lines are in {charsets}, and a short one may be read in the wrong one")
             hint = _("read the file after it is converted")
             yield warning(
@@ -115,7 +116,9 @@ class Trials:
         detections = detect_tree([(file.path, sample) for file, sample in samples], charsets)
         for (file, sample), detection in zip(samples, detections, strict=True):
             with self._step(file):
-                if trial := self._trial(file, sample, detection, file.path in accepted):
+                chunks = self._directory.chunks(file.location)
+                found = proofread(detection, chunks, charsets, file.conversion.charset)
+                if trial := self._trial(file, sample, found, file.path in accepted):
                     trials[file.path] = trial
                     self.problems += trial.warnings()
         return trials

@@ -87,6 +87,8 @@ def prove(path: str, chunks: Iterable[bytes], found: Detection, *, for_git: bool
         reasons["lineend"] = _("its line ends are {names}").format(names=names)
     elif for_git and ends == (LineEnd.CR,):
         reasons["lineend"] = _("git cannot convert line ends that are CR alone")
+    if found.doubt and found.sure:
+        found = found._replace(sure=False, readings=(found.doubt.own, found.doubt.other))
     return DetectedFile(path, False, charset, ends or (), found.sure, found.readings, reasons)
 
 

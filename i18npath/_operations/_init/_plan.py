@@ -12,6 +12,7 @@ from i18npath._evidence import (
     Sample,
     describe,
     detect_tree,
+    proofread,
     reads_alike,
     take_sample,
 )
@@ -99,8 +100,9 @@ def plan_init(
     require_name_charset(tree.settings)
     name = Destination.name_for(format)
     target = Destination(name, _rules_on_disk(tree.directory, name))
-    census = _Census(tree, target, progress or (lambda _now: None))
-    files = census.take(tuple(map(lookup_charset, charsets)))
+    candidates = tuple(map(lookup_charset, charsets))
+    census = _Census(tree, target, candidates, progress or (lambda _now: None))
+    files = census.take()
     wanted = wanted or target.lineend
     rules, after = target.extended(new_rules(files, wanted, for_git=target.is_git), wanted, files)
     found = sorted((file for file, _standing in files.values()), key=lambda file: file.path)
@@ -122,7 +124,14 @@ def _rules_on_disk(directory: Directory, name: str) -> bytes:
 
 
 class _Census:
-    def __init__(self, tree: LocalTree, target: Destination, progress: OnProgress) -> None:
+    def __init__(
+        self,
+        tree: LocalTree,
+        target: Destination,
+        charsets: Sequence[Charset],
+        progress: OnProgress,
+    ) -> None:
+        self._charsets = charsets
         self._directory, self._target, self._progress = tree.directory, target, progress
         self._done, self._room = 0, _KEPT_BYTES
         self._kept: dict[bytes, Iterable[bytes]] = {}
@@ -136,14 +145,16 @@ class _Census:
         self.problems = self.listing.problems
         self.names: LegacyNames | None = None
 
-    def take(self, charsets: Sequence[Charset]) -> dict[str, tuple[DetectedFile, Standing]]:
+    def take(self) -> dict[str, tuple[DetectedFile, Standing]]:
         """Return each file and its standing, under the name that its rules must match."""
         paths = self.listing.paths
         wanted = (location for location, path in paths.items() if path != MT_ATTRS)
         samples = {location: sample for location in wanted if (sample := self._sample(location))}
         asked = [(paths[location], sample) for location, sample in samples.items()]
         asked.append(("", self.listing.sample_of_names()))
-        *found, names = detect_tree(asked, charsets, lambda at: self._advance(asked[at][0], 0))
+        *found, names = detect_tree(
+            asked, self._charsets, lambda at: self._advance(asked[at][0], 0)
+        )
         self.names = self.listing.read_names(names)
         files = {}
         for (location, sample), detection in zip(samples.items(), found, strict=True):
@@ -207,8 +218,9 @@ class _Census:
     ) -> DetectedFile:
         path = self.listing.paths[location]
         chunks = self._kept.pop(location, None) or self._directory.chunks(location)
-        file = prove(path, chunks, found, for_git=self._target.is_git)
         ruled = now.conversion.charset
+        found = proofread(found, chunks, self._charsets, ruled)
+        file = prove(path, chunks, found, for_git=self._target.is_git)
         if now.is_exempt:
             return attrs.evolve(file, unconverted={})
         if ruled is None and not now.decided:
@@ -234,4 +246,6 @@ class _Census:
             self.problems.append(warning("doubtful-rule", message, hint, path))
         elif "charset" in file.unconverted or try_out(chunks, Conversion(ruled)).problems:
             return file
-        return attrs.evolve(file, charset=ruled, sure=file.sure or "charset" in now.decided)
+        return attrs.evolve(
+            file, charset=ruled, sure=file.sure or ("charset" in now.decided and not found.doubt)
+        )

@@ -61,7 +61,7 @@ def migrate(
         rules = _newest_rules(source, history.tip, read)
         versions = Versions(survey.versions(), read, rules)
         detections = detect_tree([*versions.samples, *survey.words.samples()], charsets)
-        survey.words.settle(detections[len(versions.samples) :])
+        survey.words.settle(detections[len(versions.samples) :], charsets)
         paths = new_paths(history, survey.paths, survey.words.path, problems.append)
 
         target = Target(draft, is_bare=history.is_bare)

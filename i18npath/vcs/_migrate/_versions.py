@@ -15,8 +15,10 @@ from i18npath._evidence import (
     Sample,
     charset_of_line,
     detect,
+    has_plain_lines,
     high_bytes,
     may_be_noise,
+    proofread,
     reads_alike,
     take_sample,
 )
@@ -32,15 +34,7 @@ from i18npath.attributes import (
 )
 from i18npath.charsets import UTF_8, Charset, Environment, LineEnd, lookup_charset
 from i18npath.paths import basename
-from i18npath.pipeline import (
-    Origin,
-    Recoding,
-    has_plain_lines,
-    head,
-    is_called_binary,
-    origins,
-    sample_of_whole,
-)
+from i18npath.pipeline import Origin, Recoding, head, is_called_binary, origins, sample_of_whole
 from i18npath.problems import InputError, OperationError
 from i18npath.vcs._migrate._words import Doubt
 
@@ -140,14 +134,18 @@ class Versions:
     def _ways(
         self, path: str, chunks: Iterable[bytes], detection: Detection, charsets: Sequence[Charset]
     ) -> Iterator[tuple[Origin, bool]]:
+        def ways(found: Detection) -> list[tuple[Origin, bool]]:
+            found = proofread(found, chunks, charsets)
+            return [(origin, found.sure and not found.doubt) for origin in origins(found, chunks)]
+
         ruled = None if detection.sure else self._rules.conversion(path).charset
         if ruled and has_plain_lines(ruled):
-            yield Origin(ruled), True
-        yield from ((origin, detection.sure) for origin in origins(detection, chunks))
+            yield from ways(Detection(ContentKind.LEGACY, (CharsetReading(ruled, ""),)))[:1]
+        yield from ways(detection)
         # The sample may have been an earlier version's.
         alone = detect(take_sample(chunks, path), charsets)
         if alone.sure and alone != detection:
-            yield from ((origin, True) for origin in origins(alone, chunks))
+            yield from ways(alone)
 
     def _is_kept(self, version: Version, sample: Sample) -> bool:
         """A rule may say that a file is binary although it reads as text."""

@@ -10,6 +10,7 @@ from i18npath._evidence import (
     Detection,
     Sample,
     lookalike_names,
+    proofread,
     sample_of_lines,
     take_sample,
 )
@@ -74,10 +75,10 @@ class Words:
             place = word.place.removesuffix("/")
             yield f"{place}/{number}".removeprefix("/"), sample._replace(declared=word.declared)
 
-    def settle(self, detections: Sequence[Detection]) -> None:
+    def settle(self, detections: Sequence[Detection], charsets: Sequence[Charset]) -> None:
         votes: collections.Counter[Charset] = collections.Counter()
         for (key, word), detection in zip(self._noted.items(), detections, strict=True):
-            charset = self._convert(key, word, detection)
+            charset = self._convert(key, word, proofread(detection, [key[0]], charsets))
             if charset and word.place != _MESSAGES:
                 votes[charset] += 1
         for charset, _count in votes.most_common(1):
@@ -102,7 +103,7 @@ class Words:
         for origin in [*stated, *origins(detection, [raw])]:
             with contextlib.suppress(InputError):
                 self._new[key] = b"".join(Recoding(None, origin, UTF_8).run([raw]))
-                if not (detection.sure or origin in stated):
+                if origin not in stated and (detection.doubt or not detection.sure):
                     self._doubt("unsure", word, self._new[key], origin.charset)
                 return origin.charset
         if ways := origins(detection, [raw]) if word.place == _MESSAGES else []:
