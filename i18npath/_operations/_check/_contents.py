@@ -28,13 +28,17 @@ _UNCONVERTED = {("charconv", "false"), ("working-tree-encoding", "unset")}
 
 
 class Job(NamedTuple):
-    """With `only_new`, a fault that an earlier version had is left out."""
+    """With `only_new`, a fault that an earlier version had is left out.
+
+    `earlier_style` gives the style that a moved file was under, from its path and its present one.
+    """
 
     earlier: Earlier
     candidates: Sequence[Charset] = ()
     only_new: bool = False
     jobs: int | None = None
     progress: OnProgress | None = None
+    earlier_style: Callable[[str, Style], Style] = lambda _path, style: style
 
 
 class _Case(NamedTuple):
@@ -134,7 +138,8 @@ class ContentCheck:
         is_left_alone = not said.isdisjoint(_UNCONVERTED) or "encoding" in dict(said)
         subject = Subject(file.path, chunks, rule, style, is_left_alone)
         versions = (_as_on_disk(version, file.conversion) for version in earlier)
-        return _Case(subject, [subject._replace(chunks=old, rule=its) for old, its in versions])
+        before = subject._replace(style=self._job.earlier_style(file.path, style))
+        return _Case(subject, [before._replace(chunks=old, rule=its) for old, its in versions])
 
 
 def _glance(files: list[tuple[bytes, Conversion, Style]]) -> list[int | None]:
