@@ -20,7 +20,7 @@ from i18npath.manifest import Manifest
 from i18npath.pipeline import Scan
 from i18npath.problems import InputError, OperationError, Problem, _, error, visible, warning
 from i18npath.store import Batches, SQLiteStore, Upkeep
-from i18npath.worktree import load_state
+from i18npath.worktree import has_moved_on
 
 
 def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
@@ -66,8 +66,7 @@ def _committed(
         yield scan.manifest
     except BaseException:
         with contextlib.suppress(OperationError):
-            now, before = load_state(tree.directory), tree.state
-            if (now and now.progress) == (before and before.progress):
+            if not has_moved_on(tree.directory, tree.state):
                 upkeep.take_back(id, ours, earlier)
         raise
 

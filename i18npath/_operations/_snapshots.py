@@ -10,7 +10,6 @@ from i18npath._operations._inputs import prerequisite, read_file
 from i18npath._operations._local_tree import LocalTree, enclosing, locked_tree
 from i18npath._operations._settings import Options, internal_paths
 from i18npath._operations._sources import ReadableSource, is_source, open_readable
-from i18npath._operations._store import git_clean_notice
 from i18npath.manifest import MAX_MANIFEST_SIZE, Manifest
 from i18npath.paths import absolute, raw_text
 from i18npath.pipeline import OnProgress, Scan
@@ -142,6 +141,17 @@ def _commit_directory(tree: LocalTree, request: Request) -> Committed:
             paths=listed_paths(request, tree),
         )
     return Committed(id, notice)
+
+
+def git_clean_notice(tree: LocalTree) -> str | None:
+    """Say, before a first commit makes the default store, that git would take it for litter."""
+    if tree.known_store is not None or enclosing(tree.root, (b".git",)) is None:
+        return None
+    notice = _(
+        "note: `git clean -x` would delete {store} and every snapshot in it; "
+        "name a store outside the work tree with --store to keep them safe"
+    )
+    return notice.format(store=visible(os.path.normpath(tree.default_store)))
 
 
 def commit_source(

@@ -3,29 +3,16 @@
 import contextlib
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
 
-from i18npath._operations._local_tree import LocalTree, enclosing
+from i18npath._operations._local_tree import LocalTree
 from i18npath.paths import exact_text, long_path
-from i18npath.problems import OperationError, Problem, _, error, visible, warning
+from i18npath.problems import OperationError, Problem, _, error, warning
+from i18npath.store import Freed, SQLiteStore, Upkeep
 from i18npath.worktree import Directory, load_state
 
-if TYPE_CHECKING:
-    from i18npath.store import SQLiteStore
 
-
-class Collection(NamedTuple):
-    """What `store gc` deleted, by how many bytes the file shrank, and what it had to keep."""
-
-    contents: int
-    size: int
-    problems: list[Problem]
-
-
-def forget(store: "SQLiteStore", name: str) -> str:
+def forget(store: SQLiteStore, name: str) -> str:
     """Forget a snapshot, or a work tree that no longer uses the store, and return its full name."""
-    from i18npath.store import Upkeep
-
     upkeep, root = Upkeep(store), long_path(name)
     if root not in dict(upkeep.trees()):
         return upkeep.forget(name)
@@ -37,10 +24,8 @@ def forget(store: "SQLiteStore", name: str) -> str:
     return exact_text(root)
 
 
-def collect(store: "SQLiteStore", here: LocalTree) -> Collection:
-    """Free the space of all that no snapshot, work tree or host needs."""
-    from i18npath.store import Upkeep
-
+def collect(store: SQLiteStore, here: LocalTree) -> tuple[Freed, list[Problem]]:
+    """Free the space of all that no snapshot, work tree or host needs, and warn of lost trees."""
     upkeep = Upkeep(store)
     # A store of version 1 did not note its work trees, so those that can be found are asked too.
     owner = os.path.dirname(os.path.dirname(long_path(store.path)))
@@ -55,18 +40,7 @@ def collect(store: "SQLiteStore", here: LocalTree) -> Collection:
             problems.append(
                 warning("work-tree-gone", message.format(id=base[:12]), hint, exact_text(root))
             )
-    return Collection(*freed, problems)
-
-
-def git_clean_notice(tree: LocalTree) -> str | None:
-    """Say, before a first commit makes the default store, that git would take it for litter."""
-    if tree.known_store is not None or enclosing(tree.root, (b".git",)) is None:
-        return None
-    notice = _(
-        "note: `git clean -x` would delete {store} and every snapshot in it; "
-        "name a store outside the work tree with --store to keep them safe"
-    )
-    return notice.format(store=visible(os.path.normpath(tree.default_store)))
+    return freed, problems
 
 
 def _bases(root: bytes) -> Iterator[bytes]:
@@ -75,7 +49,7 @@ def _bases(root: bytes) -> Iterator[bytes]:
         yield from (each.text for each in state.unfinished)
 
 
-def _uses(root: bytes, store: "SQLiteStore") -> bool:
+def _uses(root: bytes, store: SQLiteStore) -> bool:
     state = load_state(Directory(root))
     with contextlib.suppress(OSError):
         if state is not None and state.store is not None:

@@ -7,6 +7,7 @@ from i18npath.cli._console import Console
 from i18npath.cli._options import add_store_option
 from i18npath.cli._parser import examples
 from i18npath.problems import _, visible
+from i18npath.store import Upkeep
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,14 +32,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, console: Console) -> int:
-    from i18npath.store import Upkeep
-
     here = LocalTree(None, Options(charset="UTF-8", store=args.store))
     with here.open_store(console.progress) as store:
         if args.action == "forget":
             console.print(_("forgot {name}").format(name=visible(forget(store, args.id))))
         elif args.action == "gc":
-            contents, size, problems = collect(store, here)
+            (contents, size), problems = collect(store, here)
             console.report(*problems)
             line = _("contents deleted: {contents}; bytes freed: {size}")
             console.print(line.format(contents=contents, size=size))

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
         CHUNK_SIZE,
         MAX_LINK_TARGET,
         Chunks,
-        Opener,
         as_file,
         content_id,
         head,

@@ -1,10 +1,11 @@
-"""Take some paths from one manifest, and the rest from another."""
+"""Confine a scan to some paths, or take them from one manifest and the rest from another."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from i18npath._ids import HASHES
 from i18npath.manifest import Entries, Manifest, all_attributes, diff, from_entries
-from i18npath.paths import parent
+from i18npath.paths import join, parent
+from i18npath.problems import Problem, _, error, visible, warning
 
 
 class Chosen:
@@ -59,6 +60,40 @@ class Chosen:
         return from_entries(entries)
 
 
+class Selection(Chosen):
+    """Chooses for one survey, and notes which of the paths it never meets."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        super().__init__(paths)
+        self._unseen = set(self.paths) - {""}
+        self._met: dict[str, str] = {}
+
+    def keep(self, directory: str, names: Sequence[str], are_directories: bool) -> list[bool]:
+        paths = [join(directory, name) for name in names]
+        self._unseen.difference_update(paths)
+        if self._unseen:
+            self._met.update(zip(map(_loose, paths), paths, strict=True))
+        is_whole, on_the_way = directory in self, self._above if are_directories else ()
+        return [is_whole or path in self.paths or path in on_the_way for path in paths]
+
+    def problems(self, base: Manifest | None) -> list[Problem]:
+        """A listed path that the base has, and the tree lacks, was deleted."""
+        if not self.paths:
+            message = _("the list of paths is empty, so the tree is too")
+            return [warning("empty-list", message, _("check the command that made the list"))]
+        message = _("this path is listed, but is not in the tree")
+        missing = self._unseen.difference(base.files, base.directories) if base else self._unseen
+        return [error("listed-but-missing", message, self._hint(path), path) for path in missing]
+
+    def _hint(self, path: str) -> str:
+        while path and _loose(path) not in self._met:
+            path = parent(path)
+        if path and (found := self._met[_loose(path)]) != path:
+            hint = _("the tree has '{path}', which differs in letter case or in spaces")
+            return hint.format(path=visible(found))
+        return _("give the path from the tree's root, with single slashes")
+
+
 def choose(one: Iterable[str] | None, other: Iterable[str] | None) -> Chosen | None:
     """Choose what both lists do. `None` stands for the whole tree."""
     match [Chosen(paths) for paths in (one, other) if paths is not None]:
@@ -68,6 +103,10 @@ def choose(one: Iterable[str] | None, other: Iterable[str] | None) -> Chosen | N
         case [single]:
             return single
     return None
+
+
+def _loose(path: str) -> str:
+    return path.strip().casefold()
 
 
 def _ancestors(path: str) -> Iterator[str]:

@@ -51,7 +51,7 @@ class Survey:
         self._names = names or settings.names
         self._selection = None
         if settings.only is not None:
-            from i18npath.pipeline._selection import Selection
+            from i18npath.pipeline._partial import Selection
 
             self._selection = Selection(settings.only)
         self._filters = bool(settings.exclude or settings.gitignore or self._selection)

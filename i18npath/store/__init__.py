@@ -13,7 +13,7 @@ from i18npath.store._snapshots import Snapshot, is_prefix
 from i18npath.store._sqlite import SQLiteStore
 
 if TYPE_CHECKING:
-    from i18npath.store._upkeep import Upkeep
+    from i18npath.store._upkeep import Freed, Upkeep
 else:
     __getattr__ = lazily(__name__)
 

@@ -33,8 +33,8 @@ class Batches(BatchStore):
         return self._contents.writing()
 
     def is_empty(self) -> bool:
-        with self._contents.reading() as reader:
-            return reader.is_empty()
+        query = "SELECT 1 FROM places LIMIT 1"
+        return self._database.version() == VERSION and not self._database.run(query)
 
     def lacking(
         self, ids: Iterable[str], base: Callable[[], Manifest | None] | None = None

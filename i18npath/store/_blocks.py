@@ -73,9 +73,6 @@ class Blocks:
         """List every content, in the order that is quickest to read."""
         return [place.id for place in self.all_places()]
 
-    def is_empty(self) -> bool:
-        return not self._database.run("SELECT 1 FROM places LIMIT 1")
-
     def sizes(self, ids: Iterable[str]) -> Iterator[tuple[str, int]]:
         query = "SELECT lower(hex(id)), ifnull(CAST(size AS INTEGER), 0) FROM places WHERE id IN"
         return self._database.among(query, ids)

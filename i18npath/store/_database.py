@@ -133,10 +133,6 @@ class Database:
         finally:
             self._depth -= 1
 
-    @property
-    def in_transaction(self) -> bool:
-        return self._connection.in_transaction
-
     def damaged(self) -> Problem:
         return self._problem(sqlite3.DatabaseError(_("a record cannot be read")))
 

@@ -8,15 +8,16 @@ from collections.abc import Iterable
 
 import attrs
 
-from i18npath._ids import SHA256, hash_of
+from i18npath._ids import HASHES, SHA256, hash_of
 from i18npath.problems import OperationError, Report, _, error, visible, warning
 from i18npath.store._database import Database
 
 SHORTEST_PREFIX = 4
 
 # The start of a manifest's text, and a file's line, in the classic and the basic_io format.
-MANIFEST_START = re.compile(rb'format_version "|[0-9a-f]{40,64}  ')
-_FILE_LINE = re.compile(rb"(?m)^(?:content \[)?([0-9a-f]{64}|[0-9a-f]{40})[] ]")
+_ID = b"|".join(b"[0-9a-f]{%d}" % each.length for each in HASHES.values())
+MANIFEST_START = re.compile(rb'format_version "|(?:%b)  ' % _ID)
+_FILE_LINE = re.compile(rb"(?m)^(?:content \[)?(%b)[] ]" % _ID)
 
 
 @attrs.frozen

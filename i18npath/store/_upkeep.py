@@ -23,7 +23,7 @@ _BLOCKS_AT_ONCE = 16
 Row = tuple[object, ...]
 
 
-class Verdict(NamedTuple):
+class Verification(NamedTuple):
     snapshots: int
     contents: int
     problems: tuple[Problem, ...]
@@ -50,7 +50,7 @@ class Upkeep:
             raise OperationError(self._database.damaged())
         return rows
 
-    def verify(self, on_progress: OnProgress | None = None) -> Verdict:
+    def verify(self, on_progress: OnProgress | None = None) -> Verification:
         """Read everything. Each problem names the paths and the snapshots that it touches."""
         with self._contents.reading() as reader:
             ids, snapshots = reader.ids(), listed(self._database)
@@ -70,7 +70,7 @@ class Upkeep:
             problems = [_loss(id, id in damaged, paths[id], [*users[id]]) for id in paths]
             if not self._database.is_sound():
                 problems.append(self._database.damaged())
-        return Verdict(len(snapshots), len(ids), in_order(problems))
+        return Verification(len(snapshots), len(ids), in_order(problems))
 
     def forget(self, id: str) -> str:
         """Take a snapshot off the list, and return its whole id."""

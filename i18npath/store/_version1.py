@@ -21,9 +21,6 @@ class Version1:
         query = "SELECT lower(hex(id)) FROM contents ORDER BY key"
         return [id for (id,) in self._database.run(query)]
 
-    def is_empty(self) -> bool:
-        return not self._database.run("SELECT 1 FROM contents LIMIT 1")
-
     def sizes(self, ids: Iterable[str]) -> Iterator[tuple[str, int]]:
         size = "SELECT ifnull(sum(length(data)), 0) FROM chunks WHERE content = key"
         return self._database.among(

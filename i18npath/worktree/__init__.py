@@ -11,7 +11,7 @@ from i18npath._doors import lazily
 from i18npath.worktree._directory import SEPARATOR, Directory, own_errors, remove_tree
 from i18npath.worktree._scan._scanner import require_name_charset
 from i18npath.worktree._state._probe import Behaviour, probe
-from i18npath.worktree._state._record import STATE, load_state, unfinished_checkout
+from i18npath.worktree._state._record import STATE, has_moved_on, load_state, unfinished_checkout
 from i18npath.worktree._state._workspace import STORE, make_home, provisional, workspace
 from i18npath.worktree._worktree import Worktree, resolved_worktree
 

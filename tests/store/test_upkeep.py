@@ -10,7 +10,7 @@ import pytest
 from i18npath import SQLiteStore, Worktree
 from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
-from i18npath._operations._store import git_clean_notice
+from i18npath._operations._snapshots import git_clean_notice
 from i18npath.cli import main
 from i18npath.store import Upkeep
 from tests.guides import follow_guide

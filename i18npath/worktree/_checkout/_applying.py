@@ -20,10 +20,16 @@ from i18npath.problems import (
     error,
     has_errors,
     in_order,
-    os_problem,
     send,
 )
-from i18npath.worktree._checkout._moving import delete, place, remove_if_empty, respell
+from i18npath.worktree._checkout._moving import (
+    about,
+    delete,
+    place,
+    remove_if_empty,
+    respell,
+    status_of,
+)
 from i18npath.worktree._checkout._staging import Staged, stage_files, stage_link, with_execute
 from i18npath.worktree._directory import Directory, own_errors
 from i18npath.worktree._setup import Setup
@@ -32,10 +38,10 @@ from i18npath.worktree._state._record import (
     TreeState,
     Unfinished,
     base_text,
-    load_state,
+    has_moved_on,
     save_state,
 )
-from i18npath.worktree._state._workspace import provisional, workspace
+from i18npath.worktree._state._workspace import provisional
 
 
 @attrs.frozen
@@ -76,14 +82,9 @@ class Application(NamedTuple):
     behaviour: Behaviour
 
     def run(self, report: Report | None) -> None:
-        directory, listener = self.setup.directory, self.setup.workers.progress
-        with (
-            own_errors(),
-            provisional(directory, keep=True),
-            workspace(directory, listener) as temporary,
-        ):
-            now, before = load_state(directory, self.state), self.state
-            if (now and now.progress) != (before and before.progress):
+        directory = self.setup.directory
+        with own_errors(), provisional(directory, keep=True), self.setup.workspace() as temporary:
+            if has_moved_on(directory, self.state):
                 raise InputError(_stale(""))
             stage = Directory(temporary)
             problems = in_order(self._stage(stage))
@@ -127,7 +128,7 @@ class Application(NamedTuple):
                 needed.add(path)
                 path = parent(path)
         for path in sorted(needed - {""}):
-            with _about(path):
+            with about(path):
                 os.mkdir(stage.path(self.spelled[path]))
         writes = [write for write in changes.writes if not manifest.is_link(write.path)]
         workers, ids = self.setup.workers, [manifest.files[write.path] for write in writes]
@@ -161,10 +162,7 @@ class Application(NamedTuple):
         for location, packed in self.stamps.items():
             is_directory = stat.S_ISDIR(unpack(packed).mode)
             if is_directory or location in doomed:
-                try:
-                    now = os.lstat(self.setup.directory.path(location))
-                except (FileNotFoundError, NotADirectoryError):
-                    now = None
+                now = status_of(self.setup.directory.path(location))
                 if now is None or not (
                     stat.S_ISDIR(now.st_mode) if is_directory else stamp(now) == packed
                 ):
@@ -193,23 +191,23 @@ class Application(NamedTuple):
             if found.is_alias and not found.is_half_renamed
         }
         for location, path in changes.deletes.items():
-            with _about(path):
+            with about(path):
                 delete(tree.path(aliases.get(location, location)))
         for location in sorted(changes.old_directories, reverse=True):
             remove_if_empty(tree.path(aliases.get(location, location)))
         for path, location in self._arrivals():
-            with _about(path):
+            with about(path):
                 place(stage.path(self.spelled[path]), tree.path(location), replace=False)
         for path, _executable, old in changes.writes:
             if old is not None:
-                with _about(path):
+                with about(path):
                     place(stage.path(self.spelled[path]), tree.path(old.location), replace=True)
         for found, executable in changes.modes:
             mode = unpack(self.stamps[found.location]).mode & 0o777
             os.chmod(tree.path(found.location), with_execute(mode, executable))
         # Deepest first, so that the locations of the rest stay true.
         for found, path in sorted(changes.renames, key=lambda each: each[1], reverse=True):
-            with _about(path):
+            with about(path):
                 respell(tree.path(found.location), self._raw(path))
 
     def _raw(self, path: str) -> bytes:
@@ -219,11 +217,3 @@ class Application(NamedTuple):
 def _stale(path: str) -> Problem:
     message = _("this changed after the checkout was planned")
     return error("file-changed", message, _("run this again when it is at rest"), path)
-
-
-@contextlib.contextmanager
-def _about(path: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as cause:
-        raise OperationError(os_problem(cause, path)) from cause

@@ -58,14 +58,14 @@ class Existing:
         if not os.path.isdir(self._directory.root):
             return {}
         found = {"": Found(b"", Kind.DIRECTORY)}
-        listings: dict[str, _Listing] = {}
+        listings: dict[str, _Siblings] = {}
         for path, location in spelled.items():
             above = path.rpartition("/")[0]
             if not path or above not in found or found[above].kind is not Kind.DIRECTORY:
                 continue
             if above not in listings:
                 here = found[above].location
-                listings[above] = _Listing(self._directory, here, self._kinds(here), names)
+                listings[above] = _Siblings(self._directory, here, self._kinds(here), names)
             try:
                 if entry := listings[above].find(path, location.rpartition(b"/")[2]):
                     self._refuse_bookkeeping(path, entry)
@@ -172,7 +172,7 @@ class Existing:
             raise InputError(reserved_for_bookkeeping(OLD_MONOTONE, path))
 
 
-class _Listing:
+class _Siblings:
     """One directory's entries, by internal name."""
 
     def __init__(

@@ -1,13 +1,32 @@
 """The steps of a checkout that change the tree. Each is atomic."""
 
+import contextlib
 import errno
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+from i18npath.problems import OperationError, os_problem
 from i18npath.worktree._checkout._existing import HALF_RENAMED
 from i18npath.worktree._directory import is_link, remove_tree
 from i18npath.worktree._state._workspace import HOME
+
+
+@contextlib.contextmanager
+def about(path: str) -> Iterator[None]:
+    """Name a file by its internal path in the system's errors."""
+    try:
+        yield
+    except OSError as cause:
+        raise OperationError(os_problem(cause, path)) from cause
+
+
+def status_of(path: bytes) -> os.stat_result | None:
+    """Return `None` if there is no such entry. `lexists` would say that of a denied one too."""
+    try:
+        return os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
 
 
 def place(staged: bytes, target: bytes, *, replace: bool) -> None:

@@ -1,16 +1,23 @@
 """What speaks against a checkout, beyond what comparing each file with the base can tell."""
 
+import errno
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+
+import attrs
 
 from i18npath.manifest import Manifest
 from i18npath.paths import NameConverter, basename, bookkeeping_alias, in_form
 from i18npath.pipeline import BatchStore, Changes, Chosen, Settings, Side
-from i18npath.problems import Problem, _, error, warning
+from i18npath.portability import check_paths, loose_key
+from i18npath.problems import Problem, _, error, os_problem, warning
 from i18npath.worktree._setup import Setup
+from i18npath.worktree._state._probe import equal_names, refusal
 
 _HIDDEN_NAME = r"/?(\.[^/*?[\\]+)/?"
+# Whatever this misses is met when the files are written aside, still before the tree changes.
+_DOUBTFUL = rb"(?i)(?:con|prn|aux|nul|com|lpt)|.*[. ]\Z|.{128}"
 
 
 def only_copies(
@@ -91,3 +98,54 @@ def other_form(manifest: Manifest, names: NameConverter) -> Iterator[Problem]:
             message = _("this name is not in the composed form, so a scan would see it as renamed")
             yield warning("uncomposed-name", message, _("pass --form preserve"), path)
             return
+
+
+def name_problems(spelled: Mapping[str, bytes], place: bytes, *, windows: bool) -> list[Problem]:
+    """Try doubtful names for real in `place`, an empty directory on the tree's file system."""
+    first: dict[str, str] = {}
+    alike: dict[str, list[str]] = {}
+    doubtful = []
+    is_doubtful = re.compile(_DOUBTFUL, re.DOTALL).match
+    for path, location in spelled.items():
+        above, slash, name = path.rpartition("/")
+        key = loose_key(name)
+        other = (
+            first.setdefault(path if key == name else above + slash + key, path) if path else path
+        )
+        if other is not path:
+            alike.setdefault(other, [other]).append(path)
+        if is_doubtful(location, location.rfind(b"/") + 1):
+            doubtful.append(path)
+    problems = list(_refused_by_windows(doubtful)) if windows else []
+    for paths in alike.values():
+        by_raw = {_raw(spelled[path]): path for path in paths}
+        for raws in equal_names(place, list(by_raw)):
+            message = _("this file system takes these names for one")
+            hint = _("rename it where the tree was committed, or use another file system")
+            problems.append(
+                error("name-collision", message, hint, *sorted(map(by_raw.__getitem__, raws)))
+            )
+    for path in () if windows else doubtful:
+        if cause := refusal(place, _raw(spelled[path])):
+            problems.append(_refused(cause, path))
+    return problems
+
+
+def _raw(location: bytes) -> bytes:
+    return location.rpartition(b"/")[2]
+
+
+def _refused(cause: OSError, path: str) -> Problem:
+    if cause.errno in (errno.ENOSPC, errno.EDQUOT):
+        return os_problem(cause, path)
+    message = _("this file system refuses the name: {reason}").format(reason=cause.strerror)
+    hint = _("rename it where the tree was committed, or use another file system")
+    return error("name-refused", message, hint, path)
+
+
+def _refused_by_windows(paths: list[str]) -> Iterator[Problem]:
+    # A long path would let us create `aux.c` or `notes.`, which other programs could not open.
+    for path in paths:
+        for problem in check_paths([basename(path)], "ntfs", lookalikes=False):
+            if problem.targets:
+                yield attrs.evolve(problem, paths=(path,))

@@ -21,11 +21,11 @@ from i18npath.pipeline import (
 from i18npath.problems import OperationError, Problem, Report, _, discard, in_order, send, warning
 from i18npath.worktree._checkout._applying import Application, CheckoutPlan
 from i18npath.worktree._checkout._existing import Existing
-from i18npath.worktree._checkout._fitness import name_problems
 from i18npath.worktree._checkout._objections import (
     absent_paths,
     in_excluded_directories,
     left_behind,
+    name_problems,
     only_copies,
     other_form,
     read_otherwise,
@@ -34,8 +34,11 @@ from i18npath.worktree._edits._history import unfinished_fix
 from i18npath.worktree._scan._scanner import require_name_charset
 from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import probe
-from i18npath.worktree._state._record import TreeState, Version, base_text, unfinished_checkout
-from i18npath.worktree._state._workspace import provisional, workspace
+from i18npath.worktree._state._record import TreeState, base_text, unfinished_checkout
+from i18npath.worktree._state._workspace import provisional
+
+_Written = tuple[Manifest, Settings]
+"""A manifest, and the settings under which it is, or will be, on disk."""
 
 
 def plan_checkout(
@@ -57,15 +60,16 @@ def plan_checkout(
     problems: list[Problem] = []
     report, chosen = problems.append, choose(paths, settings.only)
     # In the workspace, what a kill leaves is never committed, and the next command clears it.
-    with provisional(directory, keep=False), workspace(directory, workers.progress) as place:
+    with provisional(directory, keep=False), setup.workspace() as place:
         state = setup.state()
         if half_done := unfinished_fix(directory):
             raise OperationError(*half_done)
         earlier = _earlier(base, state, settings)
-        manifest = _completed(manifest, earlier[0].manifest, settings, report)
+        held, held_under = earlier[0]
+        manifest = _completed(manifest, held, settings, report)
         if chosen is not None:
-            problems += absent_paths(paths or (), earlier[0].manifest, manifest)
-            manifest = chosen.overlay(earlier[0].manifest, manifest)
+            problems += absent_paths(paths or (), held, manifest)
+            manifest = chosen.overlay(held, manifest)
             if state and any(each.text != base_text(manifest) for each in state.unfinished):
                 raise OperationError(*unfinished_checkout(state))
         problems += bookkeeping_problems(manifest, settings.bookkeeping)
@@ -74,11 +78,11 @@ def plan_checkout(
         behaviour = probe(place)
         problems += name_problems(spelled, place, windows=settings.environment.windows)
     existing = Existing(setup, behaviour)
-    whole = new = _side(Version(manifest, settings), spelled, store, existing, report, report)
+    whole = new = _side((manifest, settings), spelled, store, existing, report, report)
     # Without its attributes, the base cannot tell which files were changed.
     unread = discard if force else report
     old = [
-        _side(each, _tracked(each, settings), store, existing, discard, unread) for each in earlier
+        _side(each, _tracked(*each, settings), store, existing, discard, unread) for each in earlier
     ]
     if chosen is not None:
         problems += left_behind(chosen, old[0], new)
@@ -93,7 +97,7 @@ def plan_checkout(
     workers.begin("scan")
     changes = plan_changes(new, old, existing, force=force)
     problems += [*changes.problems, *in_excluded_directories(changes, setup)]
-    problems += read_otherwise(existing.strays(), settings, earlier[0].settings)
+    problems += read_otherwise(existing.strays(), settings, held_under)
     # A base that the caller names is the caller's affair.
     if not force and base is None and state and state.store and not state.unfinished:
         remembered = os.path.join(directory.shown, state.store)
@@ -106,21 +110,21 @@ def plan_checkout(
     )
 
 
-def _earlier(base: Manifest | None, state: TreeState | None, settings: Settings) -> list[Version]:
+def _earlier(base: Manifest | None, state: TreeState | None, settings: Settings) -> list[_Written]:
     """List the base, and then each checkout that was interrupted since."""
     if base is not None and settings.attributes:
         # A host may keep attributes outside its snapshots; those within say how it was then.
         base = with_attributes(base, _given(settings, base), all_attributes(base))
     if state is None:
-        return [Version(base or Manifest(), settings)]
-    interrupted = (each.version for each in state.unfinished)
-    return [Version(base or state.base or Manifest(), state.settings), *interrupted]
+        return [(base or Manifest(), settings)]
+    interrupted = ((Manifest.parse(text), its) for text, its in state.unfinished)
+    return [(base or state.base or Manifest(), state.settings), *interrupted]
 
 
-def _tracked(version: Version, settings: Settings) -> dict[str, bytes]:
+def _tracked(manifest: Manifest, then: Settings, settings: Settings) -> dict[str, bytes]:
     """Spell an earlier manifest's paths, less any that it should never have had."""
-    spelled = locations(version.manifest, version.settings.names, discard)
-    for problem in bookkeeping_problems(version.manifest, settings.bookkeeping):
+    spelled = locations(manifest, then.names, discard)
+    for problem in bookkeeping_problems(manifest, settings.bookkeeping):
         spelled.pop(problem.paths[0], None)
     return spelled
 
@@ -150,7 +154,7 @@ def _completed(manifest: Manifest, base: Manifest, settings: Settings, report: R
 
 
 def _side(
-    version: Version,
+    written: _Written,
     spelled: Mapping[str, bytes],
     store: BatchStore,
     existing: Existing,
@@ -158,15 +162,11 @@ def _side(
     report_unread: Report,
 ) -> Side:
     """`report_unread` hears of attribute files that the store cannot supply."""
-    manifest, names = version.manifest, version.settings.names
-    found = existing.find(spelled, names, report)
+    manifest, settings = written
+    found = existing.find(spelled, settings.names, report)
     attributes = stored_attributes(
-        manifest,
-        store.plain,
-        version.settings,
-        report_unread,
-        lambda path: existing.readings(found.get(path)),
+        manifest, store.plain, settings, report_unread, lambda p: existing.readings(found.get(p))
     )
     conversions = stored_conversions(manifest, attributes, manifest.files)
     send(attributes.problems, report)
-    return Side(manifest, names, conversions, found)
+    return Side(manifest, settings.names, conversions, found)

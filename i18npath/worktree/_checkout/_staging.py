@@ -21,8 +21,9 @@ from i18npath.pipeline import (
     link_to_external,
     stored,
 )
-from i18npath.problems import InputError, OperationError, Problem, located, os_problem
+from i18npath.problems import InputError, Problem, located
 from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
+from i18npath.worktree._checkout._moving import about
 from i18npath.worktree._directory import own_errors
 from i18npath.worktree._workers import Counted, Workers
 
@@ -71,14 +72,12 @@ def stage_link(link: Staged, store: Store, names: NameConverter, *, is_real: boo
         target = link_to_external(names, content, link.path)
     except InputError as cause:
         return located(cause.problems, link.path)
-    try:
+    with about(link.path):
         if is_real:
             os.symlink(target, link.target)
         else:
             with open(link.target, "xb") as file:
                 file.write(target)
-    except OSError as cause:
-        raise OperationError(os_problem(cause, link.path)) from None
     return []
 
 
@@ -135,7 +134,7 @@ def _undo_the_umask(file: Staged) -> None:
 
 
 def _create(file: Staged, chunks: Iterable[bytes]) -> None:
-    try:
+    with about(file.path):
         descriptor = os.open(file.target, CREATE_FLAGS, file.mode)
         try:
             _undo_the_umask(file)
@@ -144,5 +143,3 @@ def _create(file: Staged, chunks: Iterable[bytes]) -> None:
                     chunk = chunk[os.write(descriptor, chunk) :]
         finally:
             os.close(descriptor)
-    except OSError as cause:
-        raise OperationError(os_problem(cause, file.path)) from None

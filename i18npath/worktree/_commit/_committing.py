@@ -35,8 +35,6 @@ from i18npath.worktree._state._workspace import CACHE
 from i18npath.worktree._workers import Workers
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from i18npath.worktree._scan._cache import StatCache
 
 
@@ -107,8 +105,6 @@ def commit_contents(
     report: Report | None = None,
     strict: bool = False,
     outside: str | None = None,
-    base: Manifest | None = None,
-    executor: "Executor | None" = None,
     on_progress: OnProgress | None = None,
 ) -> str:
     """Commit a source that was scanned with these `problems`, and return the snapshot id.
@@ -117,7 +113,7 @@ def commit_contents(
     """
     warnings, batches = _accepted(manifest, problems, BOOKKEEPING, strict), batched(store)
     with own_errors(), batches.transaction():
-        storing = Storing(batches, manifest, Workers(executor, on_progress), lambda: base)
+        storing = Storing(batches, manifest, Workers(None, on_progress))
         storing.add_contents(contents)
         storing.check()
         snapshot = batches.put_manifests(manifest, None, outside)

@@ -41,7 +41,7 @@ class Storing:
         store: BatchStore,
         manifest: Manifest,
         workers: Workers,
-        base: Callable[[], Manifest | None],
+        base: Callable[[], Manifest | None] | None = None,
         stored: Container[str] = (),
     ) -> None:
         self._store = store

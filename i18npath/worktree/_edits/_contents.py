@@ -5,13 +5,13 @@ Before anything changes, `N.old` and `N.new` are written for its Nth file. Going
 """
 
 import contextlib
-import hashlib
 import os
 import shutil
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 
 from i18npath._disk import CREATE_FLAGS, sync_directory, sync_file
+from i18npath._ids import SHA256
 from i18npath.paths import raw_text
 from i18npath.problems import (
     OperationError,
@@ -24,7 +24,7 @@ from i18npath.problems import (
     visible,
     warning,
 )
-from i18npath.worktree._checkout._moving import place
+from i18npath.worktree._checkout._moving import place, status_of
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._edits._journal import Journal
 from i18npath.worktree._edits._steps import RealDirectories, mode_of, replace_owned
@@ -32,7 +32,7 @@ from i18npath.worktree._edits._steps import RealDirectories, mode_of, replace_ow
 
 def digest_of(chunks: Iterable[bytes]) -> bytes:
     """Name a content as a journal does."""
-    digest = hashlib.sha256()
+    digest = SHA256.start()
     for chunk in chunks:
         digest.update(chunk)
     return digest.hexdigest().encode()
@@ -180,8 +180,5 @@ def _copy_metadata(source: bytes, target: bytes) -> None:
 
 
 def _stamp(path: bytes) -> object:
-    try:
-        status = os.lstat(path)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
+    status = status_of(path)
+    return status and (status.st_ino, status.st_size, status.st_mtime_ns)

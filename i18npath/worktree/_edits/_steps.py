@@ -22,7 +22,7 @@ from i18npath.problems import (
     located,
     warning,
 )
-from i18npath.worktree._checkout._moving import place
+from i18npath.worktree._checkout._moving import place, status_of
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._edits._journal import Edit, Journal, NameCharset
 from i18npath.worktree._state._record import load_state, save_state
@@ -140,11 +140,8 @@ def _remember_charset(directory: Directory, before: NameCharset, after: NameChar
 
 
 def mode_of(directory: Directory, location: bytes) -> int:
-    """Return 0 if there is no such entry. `lexists` would say that of a denied one too."""
-    try:
-        return os.lstat(directory.path(location)).st_mode
-    except (FileNotFoundError, NotADirectoryError):
-        return 0
+    status = status_of(directory.path(location))
+    return status.st_mode if status else 0
 
 
 def _blocked(old: bytes, new: bytes) -> Problem:

@@ -11,6 +11,8 @@ import attrs
 from i18npath.paths import AnyPath, long_path
 from i18npath.worktree._directory import own_errors, remove_tree
 
+_UNSUPPORTED = errno.EPERM, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL
+
 
 @attrs.frozen
 class Behaviour:
@@ -124,11 +126,5 @@ def _has_execute_bit(place: bytes) -> bool:
 
 def _raise_unless_unsupported(cause: OSError) -> None:
     """A full disk must not pass for a file system without links, or they would become files."""
-    if cause.errno not in (
-        errno.EPERM,
-        errno.ENOSYS,
-        errno.ENOTSUP,
-        errno.EOPNOTSUPP,
-        errno.EINVAL,
-    ):
+    if cause.errno not in _UNSUPPORTED:
         raise cause

@@ -4,6 +4,8 @@ import functools
 import os
 from typing import IO, Any, NamedTuple
 
+import attrs
+
 from i18npath._disk import read_record, sync_directory, write_atomically
 from i18npath._ids import HASHES, SHA1, has_id
 from i18npath.attributes import RuleFile
@@ -18,50 +20,27 @@ from i18npath.worktree._state._probe import Behaviour
 STATE = f"{STATE_DIRECTORY}/state".encode()
 
 
-class Version(NamedTuple):
-    """A manifest, and the settings under which it is, or will be, on disk."""
-
-    manifest: Manifest
-    settings: Settings
-
-
 class Unfinished(NamedTuple):
     """A checkout that was begun: its manifest's text, and its settings."""
 
     text: bytes
     settings: Settings
 
-    @property
-    def version(self) -> Version:
-        return Version(Manifest.parse(self.text), self.settings)
 
-
+@attrs.define(slots=False, eq=False, repr=False)
 class TreeState:
     """`unfinished` lists the checkouts that were interrupted since the base was recorded."""
 
-    def __init__(
-        self,
-        settings: Settings,
-        behaviour: Behaviour,
-        base_text: bytes | None,
-        store: str | None,
-        unfinished: tuple[Unfinished, ...] = (),
-    ) -> None:
-        self.settings = settings
-        self.behaviour = behaviour
-        self.base_text = base_text
-        self.store = store
-        self.unfinished = unfinished
+    settings: Settings
+    behaviour: Behaviour
+    base_text: bytes | None
+    store: str | None
+    unfinished: tuple[Unfinished, ...] = ()
 
     @property
     def defaults(self) -> Settings:
         """The settings of the next command: one that finishes a checkout needs no options."""
         return self.unfinished[-1].settings if self.unfinished else self.settings
-
-    @property
-    def progress(self) -> object:
-        """A value that changes with every commit and checkout."""
-        return self.base_text, self.settings.names, self.unfinished
 
     @functools.cached_property
     def base(self) -> Manifest | None:
@@ -102,6 +81,15 @@ def load_state(directory: Directory, known: TreeState | None = None) -> TreeStat
             return None
 
 
+def has_moved_on(directory: Directory, before: TreeState | None) -> bool:
+    """Say whether a commit was made or a checkout begun since `before` was loaded."""
+    old, new = (
+        state and (state.base_text, state.settings.names, state.unfinished)
+        for state in (before, load_state(directory, before))
+    )
+    return old != new
+
+
 def save_state(directory: Directory, state: TreeState) -> None:
     import json
 
@@ -116,11 +104,7 @@ def save_state(directory: Directory, state: TreeState) -> None:
         "links": state.behaviour.links,
         "executable": state.behaviour.executable,
         "unfinished": [
-            {
-                "id": SHA1.id_of(text),
-                "size": len(text),
-                "settings": _settings_fields(settings),
-            }
+            {"id": SHA1.id_of(text), "size": len(text), "settings": _settings_fields(settings)}
             for text, settings in state.unfinished
         ],
     }
