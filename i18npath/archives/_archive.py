@@ -10,7 +10,7 @@ from i18npath._ids import Hash
 from i18npath.archives._tar._stream import is_tar, not_an_archive
 from i18npath.archives._zip._members import MAC_FORKS
 from i18npath.archives._zip._records import has_end
-from i18npath.archives._zip._source import ZipSource, members_of
+from i18npath.archives._zip._source import ZipSource
 from i18npath.charsets import Charset
 from i18npath.pipeline import Kind, Member
 from i18npath.problems import Problem, _, error
@@ -37,7 +37,7 @@ def open_archive(path: str, name_charset: Charset | None, hash: Hash) -> Archive
     if not found_zip:
         raise not_an_archive()
     source = ZipSource(path, name_charset)
-    return Archive(*members_of(source), source.close)
+    return Archive(source._members, source._failures, source.close)
 
 
 def is_archive(path: str) -> bool:

@@ -20,6 +20,7 @@ import attrs
 from i18npath._ids import Hash
 from i18npath.archives._limits import limit_entries, limit_expansion
 from i18npath.archives._names import NameReader, without_dots
+from i18npath.archives._pieces import pieces_of
 from i18npath.archives._tar._stream import BLOCK, MAX_HEADER, PIECE, Stream, damaged, not_an_archive
 from i18npath.charsets import UTF_8, Charset
 from i18npath.paths import raw_bytes
@@ -161,7 +162,7 @@ class TarReader:
             yield piece
 
     def _open_rules(self, start: int, content: _Content) -> IO[bytes]:
-        return _open_part(self._rules, start, content.size)
+        return as_file(pieces_of(self._rules, start, content.size))
 
     def _open(self, content: _Content) -> IO[bytes]:
         at, size = content.position, content.size
@@ -176,7 +177,7 @@ class TarReader:
                 self.failures += cause.problems
                 raise
             self._spooled = at
-        return _open_part(self._spool, 0, size)
+        return as_file(pieces_of(self._spool, 0, size))
 
 
 def _own_name(info: tarfile.TarInfo, header: bytes) -> str:
@@ -185,15 +186,6 @@ def _own_name(info: tarfile.TarInfo, header: bytes) -> str:
     if header[257:265] == tarfile.GNU_MAGIC and (time := _OCTAL_TIME.match(header, 345)):
         return name.removeprefix(f"{time[1].decode()}/")
     return name
-
-
-def _open_part(file: IO[bytes], start: int, size: int) -> IO[bytes]:
-    def pieces() -> Iterator[bytes]:
-        for at in range(0, size, CHUNK_SIZE):
-            file.seek(start + at)
-            yield file.read(min(CHUNK_SIZE, size - at))
-
-    return as_file(pieces())
 
 
 def _member(header: _Header, names: NameReader) -> Member | None:

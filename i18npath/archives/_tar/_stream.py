@@ -1,5 +1,6 @@
 """A tar's bytes, whatever compresses them. Going forward is cheap; going back starts again."""
 
+import itertools
 import os
 import sys
 import zlib
@@ -7,6 +8,7 @@ from collections.abc import Callable, Generator
 from typing import IO, Any
 
 from i18npath.archives._limits import MAX_DICTIONARY, limit_expansion, over_limit
+from i18npath.archives._pieces import drained
 from i18npath.problems import InputError, _, error
 
 BLOCK = 512
@@ -131,21 +133,17 @@ def _unpacked(file: IO[bytes], compression: str) -> Generator[bytes, None, None]
     """Parallel compressors write several streams, one after another, and some pad with zeros."""
     start, refusal = _decompressor(compression)
     file.seek(0)
-    data = file.read(PIECE // 2)
+    packed = iter(lambda: file.read(PIECE // 2), b"")
+    data = next(packed, b"")
     while data:
-        stream = start()
-        while not stream.eof:
-            try:
-                piece = stream.decompress(data, PIECE)
-            except refusal as cause:
-                raise damaged(f"{compression}: {cause}") from None
-            yield from filter(None, [piece])
-            data = getattr(stream, "unconsumed_tail", b"")
-            is_hungry = getattr(stream, "needs_input", not data and len(piece) < PIECE)
-            if is_hungry and not stream.eof and not (data := file.read(PIECE // 2)):
-                raise damaged(_("its end is missing"))
+        stream, rest = start(), itertools.chain([data], packed)
+        yield from drained(
+            stream, rest, PIECE, lambda why: damaged(f"{compression}: {why}"), refusal
+        )
+        if not stream.eof:
+            raise damaged(_("its end is missing"))
         data = stream.unused_data.lstrip(b"\0")
-        while not data and (more := file.read(PIECE // 2)):
+        while not data and (more := next(packed, b"")):
             data = more.lstrip(b"\0")
 
 

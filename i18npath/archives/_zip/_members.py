@@ -10,7 +10,7 @@ from typing import IO
 import attrs
 
 from i18npath.archives._names import UNDECODED, NameReader, up_to, without_dots
-from i18npath.archives._zip._records import Spelling, ZipRecord
+from i18npath.archives._zip._records import HeaderName, ZipRecord
 from i18npath.pipeline import Kind, Member
 from i18npath.problems import Problem, Severity, _, error, visible, warning
 
@@ -102,7 +102,7 @@ def _unicode_name(record: ZipRecord) -> bytes | None:
     return _field_name(record.central) or _field_name(record.local)
 
 
-def _field_name(name: Spelling) -> bytes | None:
+def _field_name(name: HeaderName) -> bytes | None:
     """A checksum that differs means that a program which knew no better renamed the entry."""
     if name.field and name.field[:5] == b"\x01" + zlib.crc32(name.raw).to_bytes(4, "little"):
         # An empty name says that the header's own is UTF-8.

@@ -25,7 +25,7 @@ _ZIP64, _UNICODE_PATH = 0x0001, 0x7075
 _IN_ZIP64 = 0xFFFF_FFFF
 
 
-class Spelling(NamedTuple):
+class HeaderName(NamedTuple):
     """A name as one header gives it. `field` is the data of its 0x7075 field, if any."""
 
     raw: bytes
@@ -34,8 +34,8 @@ class Spelling(NamedTuple):
 
 
 class ZipRecord(NamedTuple):
-    central: Spelling
-    local: Spelling
+    central: HeaderName
+    local: HeaderName
     host: int
     attributes: int
     flags: int
@@ -150,7 +150,7 @@ def _central_records(data: bytes, shift: int) -> Iterator[ZipRecord]:
         extra = data[extra_at : extra_at + extra_size]
         if _IN_ZIP64 in (size, packed, offset):
             size, packed, offset = _widened(_field(extra, _ZIP64) or b"", size, packed, offset)
-        name = _spelling(data[name_at:extra_at], flags, extra)
+        name = _header_name(data[name_at:extra_at], flags, extra)
         yield ZipRecord(
             name, name, host, attributes, flags, method, crc, size, packed, offset + shift, 0
         )
@@ -163,16 +163,16 @@ def _with_local_header(file: IO[bytes], record: ZipRecord) -> ZipRecord:
         shown = record.central.raw.decode("utf-8", "surrogateescape")
         raise damaged(_("this entry's header is missing or wrong"), shown)
     raw, extra = file.read(name_size), file.read(extra_size)
-    local = _spelling(raw, flags, extra)
+    local = _header_name(raw, flags, extra)
     return record._replace(
         local=record.central if local == record.central else local,
         data_offset=record.header_offset + _LOCAL.size + name_size + extra_size,
     )
 
 
-def _spelling(raw: bytes, flags: int, extra: bytes) -> Spelling:
+def _header_name(raw: bytes, flags: int, extra: bytes) -> HeaderName:
     field = _field(extra, _UNICODE_PATH) if b"up" in extra else None
-    return Spelling(raw, bool(flags & UTF8_FLAG), field)
+    return HeaderName(raw, bool(flags & UTF8_FLAG), field)
 
 
 def _field(extra: bytes, wanted: int) -> bytes | None:

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Self
 
 from i18npath.archives._names import NameReader
@@ -12,7 +12,7 @@ from i18npath.archives._zip._members import member
 from i18npath.archives._zip._records import read_records
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.paths import AnyPath
-from i18npath.pipeline import Entry, Kind, Member, MemberSource
+from i18npath.pipeline import Entry, Kind, MemberSource
 from i18npath.problems import (
     InputError,
     OperationError,
@@ -69,8 +69,3 @@ class ZipSource(MemberSource):
         if has_errors(problems := self.problems):
             raise InputError(*problems)
         return iter(self._members)
-
-
-def members_of(source: ZipSource) -> tuple[Sequence[Member], list[Problem]]:
-    """Return every member, and a list that gets the error of each content which cannot be read."""
-    return source._members, source._failures
