@@ -83,7 +83,7 @@ def write_packets(packets: Iterable[CertPacket | PublicKeyPacket]) -> bytes:
 def read_packets(data: bytes) -> tuple[CertPacket | PublicKeyPacket, ...]:
     """Read every packet. Anything else but white space is refused, with its line."""
     _check_size(data)
-    reader = _Reader(decode_text(data))
+    reader = _PacketReader(decode_text(data))
     packets = []
     while reader.find_packet():
         packets.append(reader.packet())
@@ -110,7 +110,7 @@ def _check_size(data: bytes) -> None:
 
 
 @attrs.define
-class _Reader:
+class _PacketReader:
     text: str
     at: int = 0
 

@@ -7,7 +7,7 @@ import attrs
 from i18npath.certs._renames import RenameCert
 from i18npath.charsets import Environment, LineEnd
 from i18npath.contents import NO_CONVERSION, Conversion
-from i18npath.net import NameSyntax, check_not_empty, misplaced_character, refusal
+from i18npath.net import NameSyntax, misplaced_character, refusal
 from i18npath.problems import InputError, Problem, Report, _, describe, error
 
 
@@ -29,13 +29,11 @@ def encode_name(name: str, *, query: bool = False) -> str:
 
     `query` admits characters newer than Unicode 3.2, for a name that is only looked up.
     """
-    check_not_empty(name)
     return _NAMES.encode(name, query=query)
 
 
 def decode_name(name: str) -> str:
     """Return the name to show. Plain ASCII labels keep their case."""
-    check_not_empty(name)
     return _NAMES.decode(name)
 
 

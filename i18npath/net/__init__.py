@@ -22,7 +22,7 @@ from i18npath.net._http_text import (
     encode_text,
 )
 from i18npath.net._ident import IdentReply, parse_ident_reply
-from i18npath.net._labels import NameSyntax, check_not_empty, decode_punycode, encode_punycode
+from i18npath.net._labels import NameSyntax, decode_punycode, encode_punycode
 from i18npath.net._nameprep import MAX_NAME, nameprep
 from i18npath.net._packages import PackageLinks, PackageStyle
 from i18npath.net._position import misplaced_character, refusal

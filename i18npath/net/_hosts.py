@@ -8,7 +8,7 @@ from i18npath.net._labels import (
     PREFIX,
     NameSyntax,
     check_label_length,
-    check_not_empty,
+    check_name,
     decode_at,
     empty_label,
     invalid_punycode,
@@ -164,12 +164,10 @@ def decode_mail(address: str, *, idna: Idna = Idna.V2008) -> str:
 
 def encode_group(group: str, *, query: bool = False) -> str:
     """Encode each label of a news group's name."""
-    check_not_empty(group)
     return NAMES.encode(group, query=query)
 
 
 def decode_group(group: str) -> str:
-    check_not_empty(group)
     return NAMES.decode(group)
 
 
@@ -195,11 +193,11 @@ def decode_mail_at(address: str, start: int, idna: Idna) -> str:
 
 
 def _parts(address: str, start: int) -> Iterator[tuple[str, int, bool]]:
-    check_not_empty(address, start)
-    check_length(address, MAX_NAME, start)
+    check_name(address, start)
     done = 0
     for domain in _DOMAIN.finditer(address):
         yield address[done : domain.start()], start + done, False
         yield domain[0], start + domain.start(), True
         done = domain.end()
-    yield address[done:], start + done, False
+    if address[done:]:
+        yield address[done:], start + done, False

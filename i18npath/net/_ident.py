@@ -4,9 +4,9 @@ import re
 
 import attrs
 
-from i18npath.charsets import Charset, lookup_charset
+from i18npath.charsets import Charset
 from i18npath.net._http_text import check_no_controls
-from i18npath.net._position import check_length, decoded_at, refusal
+from i18npath.net._position import charset_at, check_length, decoded_at, refusal
 from i18npath.problems import InputError, _, error, visible
 
 MAX_REPLY = 1000
@@ -55,10 +55,7 @@ def parse_ident_reply(reply: bytes) -> IdentReply:
         raise _malformed(ports.end() if found is None else found.end())
     start = found.start("user")
     check_length(found["user"], MAX_USER_ID, start)
-    try:
-        charset = lookup_charset((found["charset"] or b"US-ASCII").decode())
-    except InputError as cause:
-        raise refusal(cause.problems[0], found.start("charset")) from None
+    charset = charset_at((found["charset"] or b"US-ASCII").decode(), found.start("charset"))
     user = decoded_at(found["user"], charset, start.__add__)
     check_no_controls(user, start)
     return IdentReply(int(ports[1]), int(ports[2]), found["system"].decode(), charset, user)

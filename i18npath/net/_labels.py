@@ -66,7 +66,7 @@ class NameSyntax:
         return decoded
 
     def _each(self, name: str, start: int, convert: Callable[[str, int], str]) -> str:
-        check_length(name, MAX_NAME, start)
+        check_name(name, start)
         return re.sub(
             f"[^{self.delimiters}]+", lambda label: convert(label[0], start + label.start()), name
         )
@@ -99,9 +99,10 @@ def check_label_length(label: str, start: int) -> str:
     return label
 
 
-def check_not_empty(name: str, start: int = 0) -> None:
+def check_name(name: str, start: int) -> None:
     if not name:
         raise empty_label(start)
+    check_length(name, MAX_NAME, start)
 
 
 def empty_label(offset: int) -> InputError:

@@ -9,7 +9,7 @@ from i18npath.charsets import UTF_8
 from i18npath.net._escapes import unescaped
 from i18npath.net._position import refusal
 from i18npath.net._url_paths import encode_path, joined_path
-from i18npath.net._url_syntax import Part, split_url
+from i18npath.net._url_syntax import Span, split_url
 from i18npath.paths import Form, InternalPath, internal_path
 from i18npath.problems import InputError, _, error, visible
 
@@ -26,7 +26,7 @@ class PackageStyle(enum.StrEnum):
 
 
 @attrs.frozen
-class _Member:
+class _Inside:
     path: InternalPath
     is_directory: bool = False
     suffix: str = ""
@@ -64,19 +64,19 @@ class PackageLinks:
         A link to an anchor in the same document gives `base`.
         """
         target = self._target(url)
-        if isinstance(target, _Member):
+        if isinstance(target, _Inside):
             return target.path
         return joined_path(self.base.split("/"), self.form) if target is _Fixed.ANCHOR else None
 
     def link(self, path: str) -> str:
         """Return the link to a member."""
-        return self._member_link(_Member(internal_path(path)))
+        return self._member_link(_Inside(internal_path(path)))
 
     def convert(self, url: str, style: PackageStyle) -> str:
         """Rewrite a link so that it names the same thing in another style."""
         other = attrs.evolve(self, style=style)
         target = attrs.evolve(self, form=Form.PRESERVE)._target(url)
-        if isinstance(target, _Member):
+        if isinstance(target, _Inside):
             return other._member_link(target)
         if isinstance(target, _Neighbour):
             return other._neighbour_link(target.url)
@@ -84,7 +84,7 @@ class PackageLinks:
             raise _inexpressible(other.style, url)
         return url
 
-    def _target(self, url: str) -> _Member | _Neighbour | _Fixed:
+    def _target(self, url: str) -> _Inside | _Neighbour | _Fixed:
         parts = split_url(url)
         path, fragment = parts.path, parts.fragment
         if parts.scheme is not None or parts.authority is not None or path.text.startswith("/"):
@@ -99,15 +99,15 @@ class PackageLinks:
             return self._member(_package_path(fragment))
         return self._member(fragment) if self.style is PackageStyle.FRAGMENT else _Fixed.ANCHOR
 
-    def _member(self, path: Part) -> _Member:
+    def _member(self, path: Span) -> _Inside:
         if path.text.startswith("/"):
-            path = Part(path.text[1:], path.start + 1)
+            path = Span(path.text[1:], path.start + 1)
         target = self._walk([], path, "")
-        if not isinstance(target, _Member):
+        if not isinstance(target, _Inside):
             raise _no_member(path.start)
         return target
 
-    def _walk(self, names: list[str], path: Part, suffix: str) -> _Member | _Neighbour:
+    def _walk(self, names: list[str], path: Span, suffix: str) -> _Inside | _Neighbour:
         offset, name = 0, ""
         segments = path.text.split("/")
         for count, segment in enumerate(segments, 1):
@@ -121,9 +121,9 @@ class PackageLinks:
                 names.append(name)
         if not names:
             raise _no_member(path.start)
-        return _Member(joined_path(names, self.form), name in ("", ".", ".."), suffix)
+        return _Inside(joined_path(names, self.form), name in ("", ".", ".."), suffix)
 
-    def _member_link(self, member: _Member) -> str:
+    def _member_link(self, member: _Inside) -> str:
         slash = "/" if member.is_directory else ""
         if self.style is PackageStyle.RELATIVE:
             return self._from_base(member.path) + slash + member.suffix
@@ -150,7 +150,7 @@ def _relative(path: str) -> str:
     return f"./{path}" if re.match(r"$|/|[^/]*:", path) else path
 
 
-def _package_path(fragment: Part) -> Part:
+def _package_path(fragment: Span) -> Span:
     inside = fragment.text.removeprefix(_OPENING).removesuffix(")")
     if inside.startswith("%20"):  # The whole link was escaped, and its padding with it.
         path, skipped = inside[3:].removesuffix("%20"), 3
@@ -161,7 +161,7 @@ def _package_path(fragment: Part) -> Part:
         raise _no_member(fragment.start + len(fragment.text))
     if not path.startswith("/"):
         raise _no_member(start)
-    return Part(path, start)
+    return Span(path, start)
 
 
 def _no_member(offset: int) -> InputError:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import attrs
 
-from i18npath.charsets import Charset
+from i18npath.charsets import Charset, lookup_charset
 from i18npath.problems import InputError, Problem, _, describe, error
 
 Text = TypeVar("Text", bound=str | bytes)
@@ -38,6 +38,13 @@ def misplaced_character(char: str, offset: int) -> InputError:
     message = _("{character} is not allowed here").format(character=describe(char))
     hint = _("remove or replace the character")
     return refusal(error("prohibited-character", message, hint), offset)
+
+
+def charset_at(name: str, offset: int) -> Charset:
+    try:
+        return lookup_charset(name)
+    except InputError as cause:
+        raise refusal(cause.problems[0], offset) from None
 
 
 def decoded_at(octets: bytes, charset: Charset, offset_of: Callable[[int], int]) -> str:

@@ -34,17 +34,11 @@ def decode_path(
     check_text(url_path, MAX_URL)
     if found := re.search("[?#]", url_path):
         raise misplaced_character(found[0], found.start())
-    path = url_path.removeprefix("/")
-    start = len(url_path) - len(path)
-    return joined_path(decoded_segments(path, lookup_charset(charset), start), form)
-
-
-def decoded_segments(path: str, charset: Charset, start: int) -> list[str]:
-    names = []
-    for segment in path.split("/"):
-        names.append(unescaped(segment, charset, start))
+    known, start, names = lookup_charset(charset), int(url_path.startswith("/")), []
+    for segment in url_path[start:].split("/"):
+        names.append(unescaped(segment, known, start))
         start += len(segment) + 1
-    return names
+    return joined_path(names, form)
 
 
 def joined_path(names: Sequence[str], form: Form) -> InternalPath:

@@ -7,8 +7,6 @@ refuses differs between patch releases.
 import re
 from typing import NamedTuple
 
-import attrs
-
 from i18npath.net._escapes import MAX_URL
 from i18npath.net._position import check_text, refusal
 from i18npath.problems import _, error
@@ -25,29 +23,19 @@ _ZONE = re.compile(r"(?:[A-Za-z0-9._~-]|%[0-9A-Fa-f]{2})++")
 _MAX_PORT = 65_535
 
 
-class Part(NamedTuple):
+class Span(NamedTuple):
     text: str
     start: int
 
 
-@attrs.frozen
-class Authority:
-    """`port` has its colon. A `host` in brackets is an address, already checked."""
-
-    user: Part | None
-    host: Part
-    port: str
-
-
-@attrs.frozen
-class Reference:
+class Reference(NamedTuple):
     """`None` is a component that is absent, which is not the same as one that is empty."""
 
     scheme: str | None
-    authority: Part | None
-    path: Part
-    query: Part | None
-    fragment: Part | None
+    authority: Span | None
+    path: Span
+    query: Span | None
+    fragment: Span | None
 
 
 def split_url(url: str) -> Reference:
@@ -61,14 +49,15 @@ def split_url(url: str) -> Reference:
         valid = _SCHEME.match(scheme)
         raise refusal(error("invalid-url", message, hint), valid.end() if valid else 0)
 
-    def part(name: str) -> Part | None:
-        return None if found[name] is None else Part(found[name], found.start(name))
+    def part(name: str) -> Span | None:
+        return None if found[name] is None else Span(found[name], found.start(name))
 
-    path = Part(found["path"], found.start("path"))
+    path = Span(found["path"], found.start("path"))
     return Reference(scheme, part("authority"), path, part("query"), part("fragment"))
 
 
-def split_authority(authority: Part) -> Authority:
+def split_authority(authority: Span) -> tuple[Span | None, Span, str]:
+    """Return the user, the host, and the port with its colon. An address in brackets is checked."""
     user, at, rest = authority.text.rpartition("@")
     start = authority.start + len(user + at)
     found = _HOST.match(rest)
@@ -82,7 +71,7 @@ def split_authority(authority: Part) -> Authority:
         message = _("the port is not a number from 0 to 65535")
         hint = _("correct the port; an IPv6 address needs brackets, and '/' in a password is %2F")
         raise refusal(error("invalid-url", message, hint), start + len(host))
-    return Authority(Part(user, authority.start) if at else None, Part(host, start), port)
+    return Span(user, authority.start) if at else None, Span(host, start), port
 
 
 def _is_address(text: str) -> bool:

@@ -6,9 +6,8 @@
 import binascii
 import re
 
-from i18npath.charsets import lookup_charset
-from i18npath.net._position import decoded_at, refusal
-from i18npath.problems import InputError, _, error
+from i18npath.net._position import charset_at, decoded_at, refusal
+from i18npath.problems import _, error
 
 # 60 characters of base64, which keep a word within the limit of 75.
 _OCTETS_IN_A_WORD = 45
@@ -30,10 +29,7 @@ def as_words(text: str) -> str:
 def word_text(word: re.Match[str], offset: int) -> str:
     """Decode a match of `WORD` that lies at `offset` of the caller's text."""
     name, encoding, payload = word.groups()
-    try:
-        charset = lookup_charset(name.partition("*")[0])  # RFC 2231 adds a language after "*".
-    except InputError as cause:
-        raise refusal(cause.problems[0], offset) from None
+    charset = charset_at(name.partition("*")[0], offset)  # RFC 2231 adds a language after "*".
     if (octets := _octets(encoding, payload)) is None:
         message = _("an encoded word is damaged")
         hint = _("check that the header was copied whole")
