@@ -65,6 +65,7 @@ if TYPE_CHECKING:
         ReadableSource,
         open_readable,
         open_source,
+        revision_of,
     )
     from i18npath._operations._store import collect, forget
     from i18npath._operations._tree_id import git_tree_id

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from i18npath import vcs
 from i18npath._operations._check._policy import exemptions, finding_codes, read_targets
 from i18npath._operations._inputs import prerequisite, read_file
 from i18npath.charsets import decode_text, lookup_charset
@@ -87,17 +88,16 @@ def _beside(path: str) -> Callable[[str, int], bytes]:
 
 
 def _in_revision(revision: str) -> Config:
-    from i18npath.vcs import FILE_MODES, Blobs, tree_entries
-
     try:
-        ids = {path: id for mode, id, path in tree_entries(revision, ".") if mode in FILE_MODES}
+        entries = vcs.tree_entries(revision, ".")
     except OperationError:  # The check will say what is wrong with the revision.
         return Config({})
+    ids = {path: id for mode, id, path in entries if mode in vcs.FILE_MODES}
 
     def read(name: str, limit: int) -> bytes:
         if (id := ids.get(posixpath.normpath(name.replace(os.sep, "/")).encode())) is None:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
-        with contextlib.closing(Blobs(".")) as blobs:
+        with contextlib.closing(vcs.Blobs(".")) as blobs:
             return head(blobs.chunks(id), limit)[:limit]
 
     for name in (OWN_FILE, SHARED_FILE):

@@ -4,8 +4,8 @@ import contextlib
 import functools
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
+from i18npath import vcs
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._settings import Options
 from i18npath.attributes import MT_ATTRS
@@ -23,9 +23,6 @@ from i18npath.worktree import (
     unfinished_fix,
     workspace,
 )
-
-if TYPE_CHECKING:
-    from i18npath.vcs import Index, Repository
 
 
 def local_tree(root: AnyPath | None, options: Options | None) -> LocalTree:
@@ -53,48 +50,35 @@ def open_history(directory: Directory, report: Report | None) -> Iterator[Histor
         raise OperationError(*cause.problems, *advice) from None
 
 
-def indexes(directory: Directory, inner: Iterable[bytes]) -> Iterator[tuple[bytes, "Index"]]:
+def indexes(directory: Directory, inner: Iterable[bytes]) -> Iterator[tuple[bytes, "vcs.Index"]]:
     """Git is neither needed nor started where there is no `.git`."""
     tops = [b""] if enclosing(os.path.realpath(directory.shown), (b".git",)) else []
     tops += [at for at in inner if os.path.lexists(directory.path(at + b"/.git"))]
     for top in tops:
-        from i18npath.vcs import find_index
-
         # Git cannot work in a directory that is spelled in Windows' form for long paths.
         path = os.path.join(absolute(directory.shown), top)
-        if index := find_index(path, nested=bool(top)):
+        if index := vcs.find_index(path, nested=bool(top)):
             yield top, index
 
 
 def filter_environment(directory: Directory) -> Environment | None:
     """Return the settings of our git filter, if it is installed here. Its rules must be applied."""
-    if (repository := _filtered(directory)) is None:
-        return None
-    from i18npath.vcs import applied_environment
-
-    return applied_environment(repository)
+    repository = _filtered(directory)
+    return None if repository is None else vcs.applied_environment(repository)
 
 
-def _filtered(directory: Directory) -> "Repository | None":
+def _filtered(directory: Directory) -> "vcs.Repository | None":
     if not os.path.lexists(directory.path(b".git")) or not any(indexes(directory, ())):
         return None
-    from i18npath.vcs import Repository
-
-    repository = Repository(absolute(directory.shown))
+    repository = vcs.Repository(absolute(directory.shown))
     return repository if repository.is_installed else None
-
-
-def _follow_contents(directory: Directory, journal: Journal, report: Report) -> None:
-    """Tell our git filter that the rewritten files are as the new rules say."""
-    if MT_ATTRS.encode() in journal.contents and (repository := _filtered(directory)):
-        from i18npath.vcs import accept_rewritten
-
-        send(map(as_warning, accept_rewritten(repository, journal.contents)), report)
 
 
 def _follow_in_git(directory: Directory, journal: Journal, report: Report) -> None:
     if journal.contents:
-        _follow_contents(directory, journal, report)
+        # Tell our git filter that the rewritten files are as the new rules say.
+        if MT_ATTRS.encode() in journal.contents and (repository := _filtered(directory)):
+            send(map(as_warning, vcs.accept_rewritten(repository, journal.contents)), report)
         return
     moves = journal.moves
     rewrites = {moves.moved(link): edit.applied for link, edit in journal.links.items()}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
+from i18npath import vcs
 from i18npath._operations._inputs import prerequisite
 from i18npath._operations._settings import Options, resolve
 from i18npath._operations._sources import REVISION, ReadableSource, inner_repositories
@@ -57,19 +58,16 @@ class EntrySource(ReadableSource):
 
 class RevisionSource(EntrySource):
     def __init__(self, rev: str, options: Options) -> None:
-        from i18npath.vcs import GitRevision
-
-        settings, revision = resolve(options), GitRevision(rev)
+        settings, revision = resolve(options), vcs.GitRevision(rev)
         super().__init__(REVISION + rev, settings, revision.entries(), internal=True)
+        self.rev = rev
         self._opened.enter_context(revision)
 
     def scan(self, progress: OnProgress | None = None, *, base: Manifest | None = None) -> Scan:
-        from i18npath.vcs import work_tree_differences
-
         scan = super().scan(progress)
         if self.settings.outside or self.settings.text_auto:
             return scan
-        found = work_tree_differences(self.name.removeprefix(REVISION), self.settings.environment)
+        found = vcs.work_tree_differences(self.rev, self.settings.environment)
         return attrs.evolve(scan, problems=in_order([*scan.problems, *found]))
 
     def paths(self, *, for_widget: bool = False) -> PathList[str | bytes]:

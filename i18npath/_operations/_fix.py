@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from i18npath._evidence import lookalike_names
+from i18npath import _evidence
 from i18npath._operations._edit_history import edited_directory, indexes, local_tree, open_history
 from i18npath._operations._settings import Options
 from i18npath.charsets import UTF_8, Charset, Environment, is_legacy, is_utf8
@@ -80,7 +80,7 @@ def plan_fix(
             name_charset=environment.name_charset,
             reencode=reencode,
             legacy=legacy,
-            meant=_meant_name if mojibake else lambda name: None,
+            meant=_evidence.meant_name if mojibake else lambda name: None,
             root_length=root_length,
             strict=strict,
             fixed=fixed,
@@ -102,11 +102,8 @@ def plan_fix(
 def reencoding_hint(plan: FixPlan) -> str | None:
     """Name the likeliest charset of the names that the plan leaves undecodable."""
     names = {basename(path) for problem in plan.remaining for path in problem.paths}
-    if not (raws := sorted(raw_bytes(name) for name in names if encodable(name) != name)):
-        return None
-    from i18npath._evidence import names_hint
-
-    return names_hint(raws)
+    raws = sorted(raw_bytes(name) for name in names if encodable(name) != name)
+    return _evidence.names_hint(raws) if raws else None
 
 
 def journal_of(plan: FixPlan) -> Journal:
@@ -173,7 +170,8 @@ def _lookalikes(paths: list[bytes], charset: Charset) -> tuple[dict[bytes, str],
     """Find the legacy names that pass for UTF-8, and warn of those that may."""
     names = {path: path.removesuffix(b"/").rpartition(b"/")[2] for path in paths}
     foreign = {raw for raw in names.values() if not raw.isascii()}
-    legacy, doubtful = lookalike_names(foreign, charset, is_in_use=not all(map(is_utf8, foreign)))
+    is_in_use = not all(map(is_utf8, foreign))
+    legacy, doubtful = _evidence.lookalike_names(foreign, charset, is_in_use=is_in_use)
     message = _("the name is left as UTF-8, but in {charset} it reads '{text}'")
     hint, doubts = _("if that is what was meant, rename it by hand"), []
     for path, raw in names.items():
@@ -181,12 +179,6 @@ def _lookalikes(paths: list[bytes], charset: Charset) -> tuple[dict[bytes, str],
             text = message.format(charset=charset.name, text=visible(doubtful[raw]))
             doubts.append(warning("ambiguous-name", text, hint, raw_text(path.removesuffix(b"/"))))
     return legacy, doubts
-
-
-def _meant_name(name: str) -> str | None:
-    from i18npath._evidence import meant_name  # Its tables are slow to load.
-
-    return meant_name(name)
 
 
 def _refuse_misread(renames: Iterable[Rename], environment: Environment) -> None:

@@ -32,7 +32,7 @@ class Remedy(NamedTuple):
     alone: dict[str, list[str]]
 
 
-class _Trial(NamedTuple):
+class _Retry(NamedTuple):
     """`shared` are changes to the options of both sides, and `own` to those of `legacy` alone."""
 
     sides: Sequence[Compared | str]
@@ -41,7 +41,7 @@ class _Trial(NamedTuple):
     own: dict[str, Any]
     legacy: str = ""
 
-    def sharing(self, **changes: object) -> "_Trial":
+    def sharing(self, **changes: object) -> "_Retry":
         return self._replace(shared=self.shared | changes)
 
     def run(self, opened: contextlib.ExitStack) -> Comparison | None:
@@ -63,21 +63,21 @@ def find_remedy(
 ) -> Remedy | None:
     """There is no `comparison` if a tree has errors, which may lie in its names' charset."""
     with contextlib.ExitStack() as opened, contextlib.suppress(I18nPathError):
-        trial = _Trial(sides, options, {}, {})
-        if comparison and (remedy := _completed(trial, comparison, found, opened)):
+        retry = _Retry(sides, options, {}, {})
+        if comparison and (remedy := _completed(retry, comparison, found, opened)):
             return remedy
-        for each in _legacy_names(trial) if not comparison or _has_other_files(comparison) else ():
+        for each in _legacy_names(retry) if not comparison or _has_other_files(comparison) else ():
             now = each.run(opened)
             if now and (remedy := _completed(each, now, explain_changes(now), opened)):
                 return remedy
     return None
 
 
-def _legacy_names(trial: _Trial) -> Iterator[_Trial]:
+def _legacy_names(retry: _Retry) -> Iterator[_Retry]:
     """Read the names of one side in the charset that was given, or that they seem to be in."""
-    plain = attrs.evolve(trial.options, name_charset=None)
-    for name in (side for side in trial.sides if isinstance(side, str)):
-        if (charset := trial.options.name_charset) is None:
+    plain = attrs.evolve(retry.options, name_charset=None)
+    for name in (side for side in retry.sides if isinstance(side, str)):
+        if (charset := retry.options.name_charset) is None:
             with open_readable(name, plain) as source:
                 listed = source.paths()
             paths = [*listed.paths, *(path for each in listed.problems for path in each.paths)]
@@ -85,29 +85,29 @@ def _legacy_names(trial: _Trial) -> Iterator[_Trial]:
             odd = {raw for path in raws for raw in path.split(b"/") if not raw.isascii()}
             charset = None if all(map(is_utf8, odd)) else detect_names(sorted(odd)).charset
         if charset:
-            yield trial._replace(options=plain, own={"name_charset": charset.name}, legacy=name)
+            yield retry._replace(options=plain, own={"name_charset": charset.name}, legacy=name)
 
 
 def _completed(
-    trial: _Trial,
+    retry: _Retry,
     now: Comparison | None,
     found: dict[str, Difference],
     opened: contextlib.ExitStack,
 ) -> Remedy | None:
     """Add the options that the differences suggest."""
-    if now and not trial.options.strip_components and (wrapping := now.wrapping):
-        trial = trial.sharing(strip_components=wrapping[1])
-        found = explain_changes(now) if (now := trial.run(opened)) else {}
+    if now and not retry.options.strip_components and (wrapping := now.wrapping):
+        retry = retry.sharing(strip_components=wrapping[1])
+        found = explain_changes(now) if (now := retry.run(opened)) else {}
     reasons = {reason for each in found.values() for reason in each.reasons}
     if now is None or reasons & {CONTENT, NAME} or _has_other_files(now):
         return None
-    known = trial
+    known = retry
     if NAME_FORM in reasons:
-        trial = trial.sharing(form=Form.COMPOSED.value)
+        retry = retry.sharing(form=Form.COMPOSED.value)
     if any(LINE_ENDS in each.reasons and not each.charset for each in found.values()):
-        trial = trial.sharing(text="auto")
-    rules = "" if trial.options.attributes else _rules(found)
-    for each in _under_rules(trial, rules, LINE_ENDS in reasons) if rules else [trial]:
+        retry = retry.sharing(text="auto")
+    rules = "" if retry.options.attributes else _rules(found)
+    for each in _under_rules(retry, rules, LINE_ENDS in reasons) if rules else [retry]:
         result = now if each is known else each.run(opened)
         if result and result.old.manifest.id == result.new.manifest.id:
             alone = {each.legacy: _arguments(each.own)} if each.own else {}
@@ -115,14 +115,14 @@ def _completed(
     return None
 
 
-def _under_rules(trial: _Trial, rules: str, line_ends_differ: bool) -> Iterator[_Trial]:
+def _under_rules(retry: _Retry, rules: str, line_ends_differ: bool) -> Iterator[_Retry]:
     """Rules that suit a legacy directory would misread its UTF-8 twin."""
     attributes = RuleFile(RULES, rules.encode())
-    yield trial.sharing(attributes=attributes)
-    names = [trial.legacy] if trial.own else [each for each in trial.sides if isinstance(each, str)]
-    for start in (trial, trial.sharing(text="auto")) if line_ends_differ else (trial,):
+    yield retry.sharing(attributes=attributes)
+    names = [retry.legacy] if retry.own else [each for each in retry.sides if isinstance(each, str)]
+    for start in (retry, retry.sharing(text="auto")) if line_ends_differ else (retry,):
         for name in names:
-            yield start._replace(own=trial.own | {"attributes": attributes}, legacy=name)
+            yield start._replace(own=retry.own | {"attributes": attributes}, legacy=name)
 
 
 def _arguments(changes: dict[str, Any]) -> list[str]:

@@ -4,9 +4,9 @@ import abc
 import contextlib
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from i18npath._ids import hash_of
+from i18npath import pipeline
 from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
 from i18npath.manifest import Manifest
@@ -21,11 +21,8 @@ from i18npath.pipeline import (
     head,
     link_to_internal,
 )
-from i18npath.problems import InputError, Problem, Report, changed_while_read, discard, send
+from i18npath.problems import Problem, Report, changed_while_read, discard, send
 from i18npath.worktree import require_name_charset
-
-if TYPE_CHECKING:
-    from i18npath.pipeline import PathList, SourceFile
 
 REVISION = "git:"
 
@@ -59,11 +56,11 @@ class ReadableSource(OpenSource):
         self.settings = settings
 
     @abc.abstractmethod
-    def paths(self, *, for_widget: bool = False) -> "PathList[str | bytes]":
+    def paths(self, *, for_widget: bool = False) -> "pipeline.PathList[str | bytes]":
         """List the paths that a scan would take, and read no content."""
 
     @abc.abstractmethod
-    def files(self, report: Report = discard) -> "Iterator[SourceFile]":
+    def files(self, report: Report = discard) -> "Iterator[pipeline.SourceFile]":
         """Yield the files in the order to read them in. Problems with rules go to `report`."""
 
     @abc.abstractmethod
@@ -79,22 +76,8 @@ class ReadableSource(OpenSource):
                 target = head(file.chunks, MAX_LINK_TARGET)
                 yield file.path, [link_to_internal(self.settings.names, target, file.path, discard)]
             elif file.path in manifest.files:
-                yield file.path, _Unchanged(file, manifest.files[file.path])
-
-
-class _Unchanged:
-    """A file's internal form, which raises at its end unless it still has its id."""
-
-    def __init__(self, file: "SourceFile", id: str) -> None:
-        self._file, self._id = file, id
-
-    def __iter__(self) -> Iterator[bytes]:
-        digest = hash_of(self._id).start()
-        for chunk in self._file.pending.to_internal(self._file.chunks):
-            digest.update(chunk)
-            yield chunk
-        if digest.hexdigest() != self._id:
-            raise InputError(changed_while_read(self._file.path))
+                id, changed = manifest.files[file.path], changed_while_read(file.path)
+                yield file.path, pipeline.Verified(file.internal, id, changed)
 
 
 def open_source(source: AnyPath | None = None, options: Options | None = None) -> OpenSource:
@@ -104,26 +87,26 @@ def open_source(source: AnyPath | None = None, options: Options | None = None) -
 
 def open_readable(source: AnyPath | None, options: Options | None) -> ReadableSource:
     name, options = os.fsdecode(source or ""), options or Options()
-    if not (os.path.isfile(name) or _is_revision(name)):
+    if (rev := revision_of(name)) is None and not os.path.isfile(name):
         return DirectorySource(LocalTree(name, options))
     from i18npath._operations._entry_sources import ArchiveSource, RevisionSource
 
-    if _is_revision(name):
-        return RevisionSource(name.removeprefix(REVISION), options)
-    return ArchiveSource(name, options)
+    return ArchiveSource(name, options) if rev is None else RevisionSource(rev, options)
 
 
 def is_source(name: str) -> bool:
     """Tell a source from a manifest file or an id."""
     if not os.path.isfile(name):
-        return os.path.isdir(name) or _is_revision(name)
+        return os.path.isdir(name) or revision_of(name) is not None
     from i18npath.archives import is_archive
 
     return is_archive(name)
 
 
-def _is_revision(name: str) -> bool:
-    return name.startswith(REVISION) and not os.path.lexists(name)
+def revision_of(name: str) -> str | None:
+    """Return the REV of `git:REV`. A path that exists wins."""
+    is_revision = name.startswith(REVISION) and not os.path.lexists(name)
+    return name.removeprefix(REVISION) if is_revision else None
 
 
 class DirectorySource(ReadableSource):
@@ -137,19 +120,15 @@ class DirectorySource(ReadableSource):
         with self.tree.worktree(progress) as worktree:
             return worktree.scan(base=base, cache=self.tree.options.cache)
 
-    def paths(self, *, for_widget: bool = False) -> "PathList[str | bytes]":
-        from i18npath.pipeline import PathList, list_tree
+    def paths(self, *, for_widget: bool = False) -> "pipeline.PathList[str | bytes]":
+        return pipeline.PathList(*pipeline.list_tree(self.tree.directory, self.settings))
 
-        return PathList(*list_tree(self.tree.directory, self.settings))
-
-    def files(self, report: Report = discard) -> "Iterator[SourceFile]":
-        from i18npath.pipeline import SourceFile, files_in
-
+    def files(self, report: Report = discard) -> "Iterator[pipeline.SourceFile]":
         directory = self.tree.directory
         survey = Survey(directory, self.settings)
         for folder in survey.folders():
-            for path, location, conversion in files_in(folder):
-                yield SourceFile(path, location, conversion, directory.chunks(location))
+            for path, location, conversion in pipeline.files_in(folder):
+                yield pipeline.SourceFile(path, location, conversion, directory.chunks(location))
         self.survey = survey
         send(survey.attributes.problems, report)
 
@@ -157,10 +136,8 @@ class DirectorySource(ReadableSource):
         directory = self.tree.directory
         for folder in Survey(directory, self.settings, rules=False).folders():
             for raw, name in folder.links:
-                yield (
-                    join(folder.path, name),
-                    os.readlink(directory.path(beneath(folder.location, raw))),
-                )
+                location = beneath(folder.location, raw)
+                yield join(folder.path, name), os.readlink(directory.path(location))
 
 
 def inner_repositories(paths: Iterable[bytes]) -> list[Problem]:

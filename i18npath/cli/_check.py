@@ -17,6 +17,7 @@ from i18npath._operations import (
     prerequisite,
     read_baseline,
     read_paths,
+    revision_of,
     write_baseline,
 )
 from i18npath.cli._arguments import text_argument
@@ -127,10 +128,9 @@ def _settle_source(args: argparse.Namespace) -> None:
 
 
 def _config(args: argparse.Namespace) -> Config:
-    is_revision = (args.tree or "").startswith(REVISION) and not os.path.lexists(args.tree)
-    tip = args.tree.removeprefix(REVISION).rpartition("..")[2] if is_revision else None
-    config = config_for(args, "HEAD" if tip == "" else tip)
-    if is_revision or args.staged or args.stdin:
+    rev = revision_of(args.tree or "")
+    config = config_for(args, None if rev is None else rev.rpartition("..")[2] or "HEAD")
+    if rev is not None or args.staged or args.stdin:
         config.options.pop("gitignore", None)  # What git tracks is checked, ignored or not.
     return config
 
@@ -163,11 +163,9 @@ def _add_notes(
         console.note(_("look-alike names were not checked; that takes `pip install PyICU`"))
     if is_terminal(sys.stderr):
         errors = sum(problem.severity is Severity.ERROR for problem in problems)
-        message, count = (
-            _("paths: {paths}, errors: {errors}, warnings: {warnings}"),
-            len(result.paths),
-        )
-        console.note(message.format(paths=count, errors=errors, warnings=len(problems) - errors))
+        warnings = len(problems) - errors
+        message = _("paths: {paths}, errors: {errors}, warnings: {warnings}")
+        console.note(message.format(paths=len(result.paths), errors=errors, warnings=warnings))
 
 
 def _directory(tree: str | None) -> str:

@@ -6,6 +6,8 @@ from i18npath.cli._console import Console
 from i18npath.cli._parser import build_parser, examples
 from i18npath.problems import _
 
+_FILES = ("SOURCE", "ID|SOURCE", "FILE", "PATH", "MANIFEST", "OLD", "NEW")
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("shell", choices=["bash", "zsh", "fish"], help=_("the shell"))
@@ -27,16 +29,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
                 pending += action.choices.values()
             elif action.metavar == "DIR":
                 vars(action)["complete"] = shtab.DIRECTORY
-            elif action.metavar in (
-                "SOURCE",
-                "ID|SOURCE",
-                "DIR|ZIP",
-                "FILE",
-                "PATH",
-                "MANIFEST",
-                "OLD",
-                "NEW",
-            ):
+            elif action.metavar in _FILES:
                 vars(action)["complete"] = shtab.FILE
     console.print(shtab.complete(parser, args.shell))
     return 0

@@ -2,22 +2,18 @@
 
 import argparse
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import attrs
 
+from i18npath import _operations
 from i18npath._ids import HASHES
-from i18npath._operations import Options, read_paths
-from i18npath._operations import prerequisite as prerequisite
-from i18npath._operations import read_file as read_file
+from i18npath._operations import Options, prerequisite, read_paths
 from i18npath.charsets import Charset, LineEnd, lookup_charset
 from i18npath.cli._arguments import text_argument
+from i18npath.cli._console import Console
 from i18npath.paths import Form
 from i18npath.problems import InputError, OperationError, _
-
-if TYPE_CHECKING:
-    from i18npath._operations import ReadableSource, Request
-    from i18npath.cli._console import Console
 
 
 def add_name_options(parser: argparse.ArgumentParser) -> None:
@@ -60,7 +56,7 @@ def add_exclusion_options(parser: argparse.ArgumentParser) -> None:
 def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strip-components",
-        type=_depth,
+        type=number(range(10_000), _("expected a number of components, such as 1")),
         default=0,
         metavar="N",
         help=_("drop the first N components of each path in an archive"),
@@ -102,11 +98,23 @@ def add_scan_options(parser: argparse.ArgumentParser) -> None:
 
 def add_jobs_option(parser: argparse.ArgumentParser) -> None:
     help = _("the number of processes; by default, one for each core")
-    parser.add_argument("--jobs", "-j", type=_count, metavar="N", help=help)
+    count = number(range(1, 1025), _("expected a number from 1 to 1024"))
+    parser.add_argument("--jobs", "-j", type=count, metavar="N", help=help)
 
 
 def add_store_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--store", metavar="FILE", help=_("the store; by default, the work tree's"))
+
+
+def number(allowed: range, message: str) -> Callable[[str], int]:
+    """Make an option's converter. `int` would take signs, spaces and other scripts' digits."""
+
+    def convert(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) in allowed):
+            raise argparse.ArgumentTypeError(message)
+        return int(text)
+
+    return convert
 
 
 def charset(name: str) -> Charset:
@@ -131,33 +139,15 @@ def options_from(args: argparse.Namespace) -> Options:
     return Options(**given)
 
 
-def open_named(args: argparse.Namespace) -> "ReadableSource":
+def open_named(args: argparse.Namespace) -> "_operations.ReadableSource":
     """Open the SOURCE, or the revision of `--git`."""
-    from i18npath._operations import open_readable
-
     if args.git is None:
-        return open_readable(args.tree, options_from(args))
-    from i18npath._operations import RevisionSource
-
-    return RevisionSource(args.git, options_from(args))
+        return _operations.open_readable(args.tree, options_from(args))
+    return _operations.RevisionSource(args.git, options_from(args))
 
 
-def request_from(args: argparse.Namespace, console: "Console") -> "Request":
-    from i18npath._operations import Request
-
+def request_from(args: argparse.Namespace, console: Console) -> "_operations.Request":
     paths = args.paths and [os.fsencode(path).removeprefix(b"./") for path in args.paths]
-    return Request(
+    return _operations.Request(
         options_from(args), console.report, console.progress, args.base, paths, args.strict
     )
-
-
-def _depth(text: str) -> int:
-    if not text.isascii() or not text.isdigit() or len(text) > 4:
-        raise argparse.ArgumentTypeError(_("expected a number of components, such as 1"))
-    return int(text)
-
-
-def _count(text: str) -> int:
-    if not text.isascii() or not text.isdigit() or not 0 < int(text[:9]) <= 1024:
-        raise argparse.ArgumentTypeError(_("expected a number from 1 to 1024"))
-    return int(text)

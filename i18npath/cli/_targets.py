@@ -8,7 +8,7 @@ import attrs
 
 from i18npath._operations import Config, Options, enclosing, find_config, read_config, read_targets
 from i18npath.charsets import Charset
-from i18npath.cli._options import options_from
+from i18npath.cli._options import number, options_from
 from i18npath.problems import _
 
 
@@ -25,7 +25,7 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--root-length",
-        type=_length,
+        type=number(range(100_000), _("expected a number of characters, such as 40")),
         metavar="N",
         help=_("the length of the path that the tree would be checked out in"),
     )
@@ -66,9 +66,3 @@ def configured(args: argparse.Namespace, config: Config) -> Options:
     args.strict = args.strict and not args.no_strict
     shared = taken.keys() & attrs.fields_dict(Options)
     return attrs.evolve(options, **{key: taken[key] for key in shared})
-
-
-def _length(text: str) -> int:
-    if not text.isascii() or not text.isdigit() or len(text) > 5:
-        raise argparse.ArgumentTypeError(_("expected a number of characters, such as 40"))
-    return int(text)

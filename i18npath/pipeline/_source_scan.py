@@ -28,6 +28,16 @@ from i18npath.problems import (
 )
 
 
+class _Repeatable:
+    """Chunks that are made anew each time they are read."""
+
+    def __init__(self, make: Callable[[], Iterable[bytes]]) -> None:
+        self._make = make
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter(self._make())
+
+
 class SourceFile(NamedTuple):
     """`conversion` is what the rules say. With `is_internal`, the chunks are converted already,
     unless `is_overruled` says that they may have been stored under other rules.
@@ -52,6 +62,10 @@ class SourceFile(NamedTuple):
         if not was_converted(self.chunks, self.conversion):
             return self.conversion
         return attrs.evolve(as_utf8(self.conversion), pinned=False)
+
+    @property
+    def internal(self) -> Iterable[bytes]:
+        return _Repeatable(lambda: self.pending.to_internal(self.chunks))
 
 
 def build_manifest(
@@ -107,7 +121,7 @@ class SourceScanner:
         found = [file for folder in self._folders for file in files_in(folder)]
         found.sort(key=lambda file: getattr(tree.entries[file[1]], "position", 0))
         for path, location, conversion in found:
-            chunks = _Counted(tree.chunks(location), functools.partial(self._advance, path))
+            chunks = _Repeatable(functools.partial(self._counted, path, tree.chunks(location)))
             yield SourceFile(path, location, conversion, chunks, self._internal, self._is_overruled)
 
     def links(self) -> Iterator[tuple[str, Chunks]]:
@@ -120,7 +134,12 @@ class SourceScanner:
         for folder in self._folders:
             builder.add_files(folder.path, [], [])
         for path, chunks in self.links():
-            self._add_link(path, chunks)
+            try:
+                builder.add_link(parent(path), basename(path), head(chunks, MAX_LINK_TARGET))
+            except OSError as cause:
+                builder.problems.append(os_problem(cause, path))
+            except InputError as cause:
+                builder.problems += located(cause.problems, path)
         for file in self.files():
             entry = tree.entries[file.location]
             id, problems = self._id(file, entry)
@@ -132,10 +151,12 @@ class SourceScanner:
         )
         return builder.conclude(self.survey)
 
-    def _advance(self, path: str, size: int) -> None:
-        self._done += size
-        if self._progress is not None:
-            self._progress(Progress("scan", path, size, self._done))
+    def _counted(self, path: str, chunks: Chunks) -> Iterator[bytes]:
+        for chunk in chunks:
+            self._done += len(chunk)
+            if self._progress is not None:
+                self._progress(Progress("scan", path, len(chunk), self._done))
+            yield chunk
 
     def _id(self, file: SourceFile, entry: Entry) -> tuple[str | None, list[Problem]]:
         if isinstance(entry, Member) and entry.known_id and file.pending == NO_CONVERSION:
@@ -144,26 +165,6 @@ class SourceScanner:
             return content_id(file.chunks, file.pending, self._settings.hash)
         except OSError as cause:
             return None, [os_problem(cause, file.path)]
-
-    def _add_link(self, path: str, chunks: Chunks) -> None:
-        try:
-            target = head(chunks, MAX_LINK_TARGET)
-        except OSError as cause:
-            self.builder.problems.append(os_problem(cause, path))
-        except InputError as cause:
-            self.builder.problems += located(cause.problems, path)
-        else:
-            self.builder.add_link(parent(path), basename(path), target)
-
-
-class _Counted:
-    def __init__(self, chunks: Iterable[bytes], advance: Callable[[int], None]) -> None:
-        self._chunks, self._advance = chunks, advance
-
-    def __iter__(self) -> Iterator[bytes]:
-        for chunk in self._chunks:
-            self._advance(len(chunk))
-            yield chunk
 
 
 def files_in(folder: Folder) -> Iterator[tuple[str, bytes, Conversion]]:

@@ -2,8 +2,8 @@
 
 import re
 
-from i18npath.paths import all_allowed, bookkeeping_alias
-from i18npath.portability._check._names import bad_first, bad_last, is_reserved, unassigned
+from i18npath.paths import bookkeeping_alias
+from i18npath.portability._check._names import bad_first, bad_last, is_refused, is_reserved
 from i18npath.portability._profiles._profile import Profile
 from i18npath.portability._profiles._targets import Targets, resolve_targets
 from i18npath.problems import InputError, _, error
@@ -18,7 +18,7 @@ def escape_name(name: str, targets: Targets = "portable") -> str:
     long, or collide with a sibling; `check_paths` tells.
     """
     profiles = resolve_targets(targets)
-    refused = {char for char in set(name) if _is_refused(char, profiles)}
+    refused = {char for char in set(name) if is_refused(char, profiles)}
     places = {found.start() for found in re.finditer(_ESCAPE, name)}
     places.update(place for place, char in enumerate(name) if char in refused)
     if _starts_badly(name, profiles):
@@ -43,12 +43,6 @@ def unescape_name(name: str) -> str:
         message = _("the name's percent escapes are not UTF-8")
         hint = _("unescape only names that were escaped")
         raise InputError(error("unescapable-name", message, hint, name)) from None
-
-
-def _is_refused(char: str, profiles: tuple[Profile, ...]) -> bool:
-    if char != "." and not all_allowed([char]):
-        return True
-    return any(char in profile.forbidden or unassigned(char, profile) for profile in profiles)
 
 
 def _starts_badly(name: str, profiles: tuple[Profile, ...]) -> bool:

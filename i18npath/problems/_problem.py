@@ -62,18 +62,18 @@ Report = Callable[[Problem], object]
 """Where a converter sends its warnings; `list.append` will do."""
 
 
-class _Place(TypedDict, total=False):
+class _Where(TypedDict, total=False):
     line: int | None
     column: int | None
     offset: int | None
     targets: tuple[str, ...]
 
 
-def error(code: str, message: str, hint: str, *paths: str, **place: Unpack[_Place]) -> Problem:
+def error(code: str, message: str, hint: str, *paths: str, **place: Unpack[_Where]) -> Problem:
     return Problem(code, Severity.ERROR, message, hint, paths, **place)
 
 
-def warning(code: str, message: str, hint: str, *paths: str, **place: Unpack[_Place]) -> Problem:
+def warning(code: str, message: str, hint: str, *paths: str, **place: Unpack[_Where]) -> Problem:
     return Problem(code, Severity.WARNING, message, hint, paths, **place)
 
 

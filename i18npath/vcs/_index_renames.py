@@ -19,7 +19,7 @@ _DRAFT = b".i18npath-"
 _PLAIN = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 
 
-class _Entry(NamedTuple):
+class _IndexEntry(NamedTuple):
     """`tag` is that of `git ls-files -v`."""
 
     tag: bytes
@@ -97,7 +97,7 @@ class Index:
             raise
         self._clear_drafts()
 
-    def _changed(self, entry: _Entry, moves: Moves, rewrites: Rewrites) -> _Entry:
+    def _changed(self, entry: _IndexEntry, moves: Moves, rewrites: Rewrites) -> _IndexEntry:
         path, id = moves.moved(entry.path.removeprefix(self._prefix)), entry.id
         if path in rewrites and entry.mode != SUBMODULE:
             staged = self._git(self._file, "cat-file", "blob", id)
@@ -106,7 +106,7 @@ class Index:
                     id = self._git(self._file, "hash-object", "-w", "--stdin", input=data).strip()
         return entry._replace(path=self._prefix + path, id=id)
 
-    def _edit(self, draft: bytes, changes: Mapping[_Entry, _Entry]) -> None:
+    def _edit(self, draft: bytes, changes: Mapping[_IndexEntry, _IndexEntry]) -> None:
         def feed(paths: Iterable[bytes], *command: str) -> None:
             if names := b"".join(path + b"\0" for path in paths):
                 self._git(draft, *command, input=names)
@@ -164,9 +164,9 @@ class Index:
                         os.unlink(lock)
                 os.unlink(draft)
 
-    def _entries(self, index: bytes) -> list[_Entry]:
+    def _entries(self, index: bytes) -> list[_IndexEntry]:
         listing = self._git(index, "ls-files", "-z", "--stage", "-v")
-        entries = (_Entry._make([*fields, path]) for fields, path in records(listing))
+        entries = (_IndexEntry._make([*fields, path]) for fields, path in records(listing))
         return [entry for entry in entries if entry.path.startswith(self._prefix)]
 
     def _git(self, index: bytes, *arguments: str | bytes, input: bytes = b"") -> bytes:
@@ -174,7 +174,9 @@ class Index:
         return run_git(*_PLAIN, *arguments, repository=self._top, input=input, env=env)
 
 
-def _refuse_overwriting(entries: list[_Entry], changes: Mapping[_Entry, _Entry]) -> None:
+def _refuse_overwriting(
+    entries: list[_IndexEntry], changes: Mapping[_IndexEntry, _IndexEntry]
+) -> None:
     staying = {entry.path: entry.id for entry in entries if entry not in changes}
     for old, new in changes.items():
         if old.path != new.path and staying.get(new.path, new.id) != new.id:

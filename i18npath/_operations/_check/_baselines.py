@@ -4,8 +4,15 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from i18npath._disk import write_atomically
+from i18npath._operations._check._policy import Policy, is_allowed
 from i18npath._operations._inputs import prerequisite, read_file
-from i18npath.portability import MAX_BASELINE_BYTES, Accepted, Baseline, unmatched
+from i18npath.portability import (
+    MAX_BASELINE_BYTES,
+    Accepted,
+    Baseline,
+    can_find_lookalikes,
+    unmatched,
+)
 from i18npath.problems import OperationError, Problem, _, codes, error, os_problem, warning
 
 
@@ -19,13 +26,24 @@ def read_baseline(path: str, read: Callable[[str, int], bytes] = read_file) -> B
 
 
 def stale_entries(
-    baseline: Baseline, problems: Sequence[Problem], was_sought: Callable[[Accepted], bool]
+    baseline: Baseline, problems: Sequence[Problem], policy: Policy
 ) -> Iterator[Problem]:
     """An entry that outlives its problem would let the same problem come back unseen."""
-    for entry in filter(was_sought, unmatched(baseline, problems)):
+    for entry in (each for each in unmatched(baseline, problems) if _was_sought(each, policy)):
         message = _("the baseline accepts {code} here, which no longer applies")
         hint = _("remove the entry, or run --write-baseline again")
         yield warning("stale-baseline", message.format(code=entry.code), hint, *sorted(entry.paths))
+
+
+def _was_sought(entry: Accepted, policy: Policy) -> bool:
+    code = codes().get(entry.code)
+    if code is None or is_allowed(policy, entry.code, entry.paths):
+        return False
+    if entry.targets and not entry.targets <= {profile.name for profile in policy.target}:
+        return False
+    if entry.code == "lookalike-names":
+        return can_find_lookalikes()
+    return policy.contents or code.topic != "Contents"
 
 
 def write_baseline(path: str, problems: Iterable[Problem]) -> Baseline:

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 import attrs
 
+from i18npath import vcs
 from i18npath._operations._check._baselines import stale_entries
 from i18npath._operations._check._names import check_names, from_git, from_list
 from i18npath._operations._check._policy import Policy, is_allowed
 from i18npath._operations._entry_sources import EntrySource
 from i18npath._operations._inputs import prerequisite
 from i18npath._operations._settings import Options, resolve
-from i18npath._operations._sources import REVISION, ReadableSource, open_readable
+from i18npath._operations._sources import ReadableSource, open_readable, revision_of
 from i18npath.attributes import near_misses
 from i18npath.paths import AnyPath, composed, join, raw_bytes
 from i18npath.pipeline import Entry, OnProgress, Settings
-from i18npath.portability import Accepted, can_find_lookalikes
-from i18npath.problems import Problem, Severity, codes, in_order, strings
+from i18npath.problems import Problem, Severity, in_order, strings
 
 if TYPE_CHECKING:
     from i18npath._operations._check._contents import Earlier
@@ -45,14 +45,11 @@ def check(
     No configuration file is read: `options` and `policy` are all that counts.
     """
     name, options, policy = os.fsdecode(source or ""), options or Options(), policy or Policy()
-    if name.startswith(REVISION) and not os.path.lexists(name):
-        from i18npath.vcs import is_range
+    if (span := revision_of(name)) and vcs.is_range(span):
+        from i18npath._operations._check._commits import check_commits
 
-        if is_range(span := name.removeprefix(REVISION)):
-            from i18npath._operations._check._commits import check_commits
-
-            paths, problems, added = check_commits(span, resolve(options), policy, options.jobs)
-            return _result(problems, paths, policy, is_whole=False, always_new=added)
+        paths, problems, added = check_commits(span, resolve(options), policy, options.jobs)
+        return _result(problems, paths, policy, is_whole=False, always_new=added)
     with open_readable(name, options) as opened:
         with prerequisite(opened.name):
             listed = opened.paths(for_widget=any(each.name == "widget" for each in policy.target))
@@ -71,12 +68,10 @@ def check_staged(
     options: Options | None = None, policy: Policy | None = None, *, paths: Iterable[str] = ()
 ) -> CheckResult:
     """Check git's index. With `paths`, which start at its root, only what concerns them counts."""
-    from i18npath.vcs import staged_paths
-
     options, policy = options or Options(), policy or Policy()
     chosen = {composed(path).strip("/") for path in strings(paths, "paths")} or None
     settings = resolve(options)
-    listed = from_git(staged_paths(), settings)
+    listed = from_git(vcs.staged_paths(), settings)
     problems = check_names([listed], settings, policy)
     if policy.contents or _has_rules(listed.paths):
         problems += _staged_files(settings, policy, options, chosen)
@@ -108,14 +103,12 @@ def _has_rules(paths: Iterable[str | bytes]) -> bool:
 def _staged_files(
     settings: Settings, policy: Policy, options: Options, chosen: Collection[str] | None
 ) -> list[Problem]:
-    from i18npath.vcs import FILE_MODES, Blobs, index_entries
-
-    with contextlib.closing(Blobs(".")) as blobs:
+    with contextlib.closing(vcs.Blobs(".")) as blobs:
         # Of a conflict, our side stands for the file.
         entries = [
             Entry(path, functools.partial(blobs.open, id))
-            for mode, id, stage, path in index_entries()
-            if mode in FILE_MODES and stage in (b"0", b"2")
+            for mode, id, stage, path in vcs.index_entries()
+            if mode in vcs.FILE_MODES and stage in (b"0", b"2")
         ]
         source = EntrySource("", settings, entries, internal=True)
         if not policy.contents:
@@ -173,7 +166,7 @@ def _result(
     stale: Iterable[Problem] = ()
     if policy.baseline is not None:
         if is_whole and not policy.within:
-            stale = stale_entries(policy.baseline, kept, functools.partial(_was_sought, policy))
+            stale = stale_entries(policy.baseline, kept, policy)
         new = set(policy.baseline.new_problems(kept))
         kept = [each for each in kept if each in new or placed[each] in always_new]
     return CheckResult(in_order([*map(placed.__getitem__, kept), *stale]), paths)
@@ -182,14 +175,3 @@ def _result(
 def _from_above(problem: Problem, within: str) -> Problem:
     paths = tuple(join(within, path) for path in problem.paths)
     return attrs.evolve(problem, paths=paths) if within else problem
-
-
-def _was_sought(policy: Policy, entry: Accepted) -> bool:
-    code = codes().get(entry.code)
-    if code is None or is_allowed(policy, entry.code, entry.paths):
-        return False
-    if entry.targets and not entry.targets <= {profile.name for profile in policy.target}:
-        return False
-    if entry.code == "lookalike-names":
-        return can_find_lookalikes()
-    return policy.contents or code.topic != "Contents"

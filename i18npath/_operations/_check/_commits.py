@@ -31,7 +31,7 @@ _SETTINGS_FILES = [name.encode() for name in (MT_ATTRS, GITATTRIBUTES, EDITORCON
 _RENAMES = ("diff-tree", "-r", "-M", "--diff-filter=R", "--raw", "--no-abbrev", "-z")
 
 
-class _Tree:
+class _CommitTree:
     """One commit's entries by directory. A directory's path and name end with `/`."""
 
     def __init__(self, id: str | None) -> None:
@@ -72,7 +72,7 @@ def check_commits(
     span: str, settings: Settings, policy: Policy, jobs: int | None
 ) -> tuple[list[bytes], list[Problem], set[Problem]]:
     """Return the changed paths, the findings, and those of them that no baseline may accept."""
-    tree, changed, problems = _Tree(None), set[bytes](), list[Problem]()
+    tree, changed, problems = _CommitTree(None), set[bytes](), list[Problem]()
     start: list[str] | None = None
 
     def names(paths: list[bytes]) -> Sequence[Problem]:
@@ -84,11 +84,14 @@ def check_commits(
             # A name can only clash with the siblings of itself, or of a directory above it.
             near = {at for each in commit.changes if not each.before for at in _above(each.path)}
             if len(commit.parents) > 1:
-                tree, before = _Tree(commit.id), (_Tree(id).listing(None) for id in commit.parents)
+                tree, before = (
+                    _CommitTree(commit.id),
+                    (_CommitTree(id).listing(None) for id in commit.parents),
+                )
                 found = names(tree.listing(None))
             else:
                 parent = next(iter(commit.parents), None)
-                tree = tree if tree.id == parent else _Tree(parent)
+                tree = tree if tree.id == parent else _CommitTree(parent)
                 before = (paths for paths in [tree.listing(near)])
                 tree.advance(commit)
                 found = names(tree.listing(near)) if near else ()
@@ -106,13 +109,13 @@ def check_commits(
             at_fault = {composed(path) for problem in problems for path in problem.paths}
             edited = {path for path in changed if _text(path, settings) in at_fault}
             job = Job(lambda _file, _content: (), policy.charsets, jobs=jobs)
-            old = Baseline.of(_contents(edited, _Tree(start[0]), settings, blobs, job))
+            old = Baseline.of(_contents(edited, _CommitTree(start[0]), settings, blobs, job))
             added = set(problems).difference(old.new_problems(problems))
     return sorted(changed), problems, added
 
 
 def _contents(
-    changed: set[bytes], tree: _Tree, settings: Settings, blobs: Blobs, job: Job
+    changed: set[bytes], tree: _CommitTree, settings: Settings, blobs: Blobs, job: Job
 ) -> list[Problem]:
     above = {directory for path in changed for directory in _above(path)}
     entries = []

@@ -4,21 +4,21 @@ import contextlib
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 
+from i18npath import vcs
 from i18npath._evidence import text_of
+from i18npath._ids import hash_of
 from i18npath._operations._check._contents import Earlier
 from i18npath._operations._entry_sources import RevisionSource
 from i18npath._operations._local_tree import LocalTree, enclosing
-from i18npath._operations._sources import REVISION, DirectorySource, ReadableSource
+from i18npath._operations._sources import DirectorySource, ReadableSource
 from i18npath.paths import composed, raw_text
 from i18npath.pipeline import Chunks, SourceFile
 from i18npath.problems import OperationError
 
-_HASHES = {40: "sha1", 64: "sha256"}
-
 
 def earlier_versions(source: ReadableSource) -> contextlib.AbstractContextManager[Earlier]:
     if isinstance(source, RevisionSource):
-        return in_git(source.name.removeprefix(REVISION) + "^")
+        return in_git(source.rev + "^")
     if isinstance(source, DirectorySource):
         if source.tree.state and source.tree.state.base_text and source.tree.known_store:
             return _in_store(source.tree)
@@ -29,22 +29,22 @@ def earlier_versions(source: ReadableSource) -> contextlib.AbstractContextManage
 
 @contextlib.contextmanager
 def in_git(rev: str, repository: str = ".") -> Iterator[Earlier]:
-    from i18npath.vcs import FILE_MODES, Blobs, tree_entries
-
     @functools.cache
     def ids() -> dict[str, bytes]:
         try:
-            entries = tree_entries(rev, repository)
+            entries = vcs.tree_entries(rev, repository)
         except OperationError:  # There is no commit yet, or no git to read it.
             return {}
-        return {composed(raw_text(path)): id for mode, id, path in entries if mode in FILE_MODES}
+        files = (each for each in entries if each[0] in vcs.FILE_MODES)
+        return {composed(raw_text(path)): id for _mode, id, path in files}
 
     def earlier(file: SourceFile, content: Iterable[bytes]) -> Sequence[Iterable[bytes]]:
         if not any(b"?" in chunk for chunk in content) or not (id := ids().get(file.path)):
             return ()
-        return () if id == text_of(content, _HASHES[len(id)]).id else [blobs.chunks(id)]
+        is_same = id == text_of(content, hash_of(id.decode()).name).id
+        return () if is_same else [blobs.chunks(id)]
 
-    with contextlib.closing(Blobs(repository)) as blobs:
+    with contextlib.closing(vcs.Blobs(repository)) as blobs:
         yield earlier
 
 

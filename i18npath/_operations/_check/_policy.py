@@ -14,7 +14,6 @@ from i18npath.portability import (
     TARGET_NAMES,
     Baseline,
     Profile,
-    Targets,
     parse_profile,
     resolve_targets,
 )
@@ -76,10 +75,6 @@ def read_targets(
         return resolve_targets(list(map(target, words)) or "portable")
 
 
-def _profiles(targets: Targets) -> tuple[Profile, ...]:
-    return resolve_targets(targets)
-
-
 def _charsets(names: Sequence[str | Charset]) -> tuple[Charset, ...]:
     return tuple(map(lookup_charset, [names] if isinstance(names, str) else names))
 
@@ -91,7 +86,7 @@ class Policy:
     `within` is the tree's own path, if `exempt` and `baseline` are written for a directory above.
     """
 
-    target: tuple[Profile, ...] = attrs.field(default="portable", converter=_profiles)
+    target: tuple[Profile, ...] = attrs.field(default="portable", converter=resolve_targets)
     root_length: int = attrs.field(default=0, validator=attrs.validators.ge(0))
     contents: bool = False
     ignore: frozenset[str] = attrs.field(default=(), converter=finding_codes)

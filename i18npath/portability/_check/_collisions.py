@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from i18npath.paths import composed, same_internal_name
-from i18npath.portability._check._tree import Directory
+from i18npath.portability._check._tree import Branch
 from i18npath.portability._profiles._profile import Profile
 from i18npath.problems import Problem, _, code_points, error, visible
 
@@ -16,7 +16,7 @@ def equal_groups(names: Iterable[str], key: Callable[[str], str]) -> list[tuple[
 
 
 def collisions(
-    directory: Directory, candidates: Sequence[str], profiles: Sequence[Profile]
+    directory: Branch, candidates: Sequence[str], profiles: Sequence[Profile]
 ) -> Iterator[tuple[tuple[str, ...], Problem]]:
     """Yield each set of candidates that are one name somewhere, and the finding."""
     twins = set(equal_groups(candidates, composed))
@@ -31,7 +31,7 @@ def collisions(
         yield group, collision(directory, group, targets)
 
 
-def collision(directory: Directory, names: Sequence[str], profiles: Sequence[Profile]) -> Problem:
+def collision(directory: Branch, names: Sequence[str], profiles: Sequence[Profile]) -> Problem:
     targets = tuple(profile.name for profile in profiles)
     merged = [directory.directories[name] for name in names if name in directory.directories]
     if not merged:
@@ -49,7 +49,7 @@ def collision(directory: Directory, names: Sequence[str], profiles: Sequence[Pro
     return error("name-collision", message, hint, *map(directory.path, names), targets=targets)
 
 
-def _overwritten(merged: list[Directory], profiles: Sequence[Profile]) -> tuple[str, str] | None:
+def _overwritten(merged: list[Branch], profiles: Sequence[Profile]) -> tuple[str, str] | None:
     """Find two files that would meet if these directories were one."""
 
     def key(name: str) -> tuple[str, ...]:
@@ -60,8 +60,8 @@ def _overwritten(merged: list[Directory], profiles: Sequence[Profile]) -> tuple[
         directories = pending.pop()
         if len(directories) < 2:
             continue
-        files: dict[tuple[str, ...], tuple[Directory, str]] = {}
-        below: dict[tuple[str, ...], list[Directory]] = {}
+        files: dict[tuple[str, ...], tuple[Branch, str]] = {}
+        below: dict[tuple[str, ...], list[Branch]] = {}
         for directory in directories:
             for name in sorted(set(directory.files()).difference(directory.directories)):
                 holder, held = files.setdefault(key(name), (directory, name))

@@ -59,7 +59,7 @@ def can_find_lookalikes() -> bool:
     return True
 
 
-class Lookalikes:
+class Skeletons:
     """Groups siblings by ICU's confusable skeleton; without ICU it finds nothing."""
 
     @functools.cached_property

@@ -62,6 +62,13 @@ def unassigned(name: str, profile: Profile) -> list[str]:
     return [char for char in dict.fromkeys(name) if not is_assigned(char, version)]
 
 
+def is_refused(char: str, profiles: Sequence[Profile]) -> bool:
+    """Tell whether a character is refused wherever in a name it stands."""
+    if char != "." and not all_allowed([char]):
+        return True
+    return any(char in profile.forbidden or unassigned(char, profile) for profile in profiles)
+
+
 def bad_first(name: str, profile: Profile, *, is_top: bool) -> str:
     applies = is_top or not profile.ends_of_path
     return name[:1] if applies and name[:1] in profile.forbidden_first else ""

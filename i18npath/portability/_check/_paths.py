@@ -18,9 +18,9 @@ from i18npath.paths import (
     reserved_for_bookkeeping,
 )
 from i18npath.portability._check._collisions import collision, collisions, equal_groups
-from i18npath.portability._check._deceptive import Lookalikes, hidden_characters, lookalike_names
+from i18npath.portability._check._deceptive import Skeletons, hidden_characters, lookalike_names
 from i18npath.portability._check._names import Screen, length_problems, name_problems
-from i18npath.portability._check._tree import Directory, NameTree, Visit, walk
+from i18npath.portability._check._tree import Branch, NameTree, Visit, walk
 from i18npath.portability._check._windows import WindowsDoubts
 from i18npath.portability._profiles._folding import loose_key
 from i18npath.portability._profiles._profile import Profile, Unit
@@ -87,7 +87,7 @@ class Checker:
 
     def problems(self, *, lookalikes: bool, bare_directories: bool) -> tuple[Problem, ...]:
         problems, pending = list(self.tree.problems), walk(self.tree.root)
-        shapes = Lookalikes() if lookalikes else None
+        shapes = Skeletons() if lookalikes else None
         while visits := list(itertools.islice(pending, _SCREENED_AT_ONCE)):
             longest, are_clear = self._screened(visits)
             for visit in visits:
@@ -112,7 +112,7 @@ class Checker:
         return longest, is_clear and not self._windows.may_doubt(names)
 
     def _among_siblings(
-        self, visit: Visit, shapes: Lookalikes | None, bare_directories: bool, is_clear: bool
+        self, visit: Visit, shapes: Skeletons | None, bare_directories: bool, is_clear: bool
     ) -> Iterator[Problem]:
         directory, names, foreign = visit.directory, visit.names, visit.foreign
         reported: dict[str, list[frozenset[str]]] = {}
@@ -155,7 +155,7 @@ class Checker:
                     yield warning("garbled-name", message, hint, visit.directory.path(name))
 
     def _collisions(
-        self, directory: Directory, names: list[str], reported: dict[str, list[frozenset[str]]]
+        self, directory: Branch, names: list[str], reported: dict[str, list[frozenset[str]]]
     ) -> Iterator[Problem]:
         for candidates in equal_groups(names, loose_key):
             for group, problem in collisions(directory, candidates, self._profiles):
@@ -164,7 +164,7 @@ class Checker:
                     reported.setdefault(name, []).append(members)
                 yield problem
 
-    def _suspect_problems(self, directory: Directory, name: str) -> Iterator[Problem]:
+    def _suspect_problems(self, directory: Branch, name: str) -> Iterator[Problem]:
         yield from self._restrictions(name)
         if name in ("", ".", ".."):
             return

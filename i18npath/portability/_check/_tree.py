@@ -16,16 +16,16 @@ from i18npath.problems import InputError, Problem
 _Lengths = tuple[int, int, int]
 
 
-class Directory:
+class Branch:
     """The files' names are packed into one buffer, which takes a fifth of the memory of a list."""
 
     __slots__ = ("_files", "directories", "name", "parent")
 
-    def __init__(self, name: str = "", parent: "Directory | None" = None) -> None:
+    def __init__(self, name: str = "", parent: "Branch | None" = None) -> None:
         self.name = name
         self.parent = parent
         self._files = bytearray()
-        self.directories: dict[str, Directory] = {}
+        self.directories: dict[str, Branch] = {}
 
     def add_files(self, names: str) -> None:
         """`names` are joined with slashes."""
@@ -34,9 +34,9 @@ class Directory:
     def files(self) -> list[str]:
         return self._files.decode("utf-8", "surrogatepass").split("/")[1:]
 
-    def child(self, name: str) -> "Directory":
+    def child(self, name: str) -> "Branch":
         if name not in self.directories:
-            self.directories[name] = Directory(name, self)
+            self.directories[name] = Branch(name, self)
         return self.directories[name]
 
     def path(self, name: str) -> str:
@@ -55,10 +55,12 @@ class NameTree:
     """
 
     def __init__(self, charset: Charset) -> None:
-        self.root = Directory()
+        self.root = Branch()
         self.problems: list[Problem] = []
         self._known = {"": self.root}
-        self._legacy = None if charset == UTF_8 else _LegacyNames(charset, self.root, self.problems)
+        self._legacy = (
+            None if charset == UTF_8 else _LegacyDecoder(charset, self.root, self.problems)
+        )
 
     def add(self, paths: Iterable[Any]) -> None:
         for kind, alike in itertools.groupby(paths, type):
@@ -93,11 +95,11 @@ class NameTree:
             if name or not prefix:
                 directory.add_files(name)
 
-    def _directory(self, path: str) -> Directory:
+    def _directory(self, path: str) -> Branch:
         if path not in self._known:
             above, _slash, name = path.rpartition("/")
             start, names = (above, [name]) if above in self._known else ("", path.split("/"))
-            self._known[path] = reduce(Directory.child, names, self._known[start])
+            self._known[path] = reduce(Branch.child, names, self._known[start])
         return self._known[path]
 
 
@@ -116,7 +118,7 @@ class Visit:
 
     __slots__ = ("above", "directory", "foreign", "keys", "names")
 
-    def __init__(self, directory: Directory, above: _Lengths) -> None:
+    def __init__(self, directory: Branch, above: _Lengths) -> None:
         self.directory, self.above = directory, above
         names = self.names = [*directory.files(), *directory.directories]
         self.foreign = list(itertools.filterfalse(str.isascii, names))
@@ -128,7 +130,7 @@ class Visit:
             self.keys = {*plain[:-1].split("/"), *map(loose_key, self.foreign)}
 
 
-def walk(root: Directory) -> Iterator[Visit]:
+def walk(root: Branch) -> Iterator[Visit]:
     pending = [(root, (0, 0, 0))]
     while pending:
         directory, above = pending.pop()
@@ -145,15 +147,15 @@ def _refusal(path: str) -> Problem | None:
     return absolute_path(path) if path.startswith("/") else limit_problem(path.removesuffix("/"))
 
 
-class _LegacyNames:
+class _LegacyDecoder:
     """Decodes paths, and notices two byte strings with one text, as CP932 has."""
 
-    def __init__(self, charset: Charset, root: Directory, problems: list[Problem]) -> None:
+    def __init__(self, charset: Charset, root: Branch, problems: list[Problem]) -> None:
         self._charset = charset
         self._extends_ascii = codec_of(charset).extends_ascii
         self._root = root
         self._problems = problems
-        self._spellings: dict[tuple[Directory, str], bytes] = {}
+        self._spellings: dict[tuple[Branch, str], bytes] = {}
 
     def decode(self, raw: bytes) -> str:
         if self._extends_ascii and raw.isascii():

@@ -44,38 +44,27 @@ class Moves:
         self, link: bytes, targets: Mapping[bytes, bytes], root: bytes, resolve: Resolve = bytes
     ) -> bytes:
         """Return the target with which `link` leads where it did; `root` is the tree's own path."""
-        return _Walk(self, targets, root, resolve).follow(link)[0]
+        top, links_left = root.rstrip(b"/") + b"/", _MOST_LINKS
 
+        def follow(link: bytes) -> tuple[bytes, bytes]:
+            """Resolve as the system does; return the new target, and the old absolute path."""
+            nonlocal links_left
+            here = b"" if targets[link].startswith(b"/") else (top + link).rpartition(b"/")[0]
+            names = []
+            for name in targets[link].split(b"/"):
+                if name == b"..":
+                    here = here.rpartition(b"/")[0]
+                elif name not in (b"", b"."):
+                    here += b"/" + name
+                    if here.startswith(top):
+                        location = here[len(top) :]
+                        name = self.names.get(location, name)
+                        if location in targets and links_left:
+                            links_left -= 1
+                            here = follow(location)[1]
+                    else:
+                        here = resolve(here).rstrip(b"/")
+                names.append(name)
+            return b"/".join(names), here
 
-class _Walk:
-    """Resolves a target as the system does, from the top of the file system."""
-
-    def __init__(
-        self, moves: Moves, targets: Mapping[bytes, bytes], root: bytes, resolve: Resolve
-    ) -> None:
-        self._resolve = resolve
-        self._moves = moves
-        self._targets = targets
-        self._root = root.rstrip(b"/") + b"/"
-        self._links_left = _MOST_LINKS
-
-    def follow(self, link: bytes) -> tuple[bytes, bytes]:
-        """Return the link's new target, and the old absolute path of what it leads to."""
-        target = self._targets[link]
-        here = b"" if target.startswith(b"/") else (self._root + link).rpartition(b"/")[0]
-        names = []
-        for name in target.split(b"/"):
-            if name == b"..":
-                here = here.rpartition(b"/")[0]
-            elif name not in (b"", b"."):
-                here += b"/" + name
-                if here.startswith(self._root):
-                    location = here[len(self._root) :]
-                    name = self._moves.names.get(location, name)
-                    if location in self._targets and self._links_left:
-                        self._links_left -= 1
-                        here = self.follow(location)[1]
-                else:
-                    here = self._resolve(here).rstrip(b"/")
-            names.append(name)
-        return b"/".join(names), here
+        return follow(link)[0]

@@ -6,16 +6,16 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from i18npath.paths import all_allowed, bookkeeping_alias, component_problems
+from i18npath.paths import bookkeeping_alias, component_problems
 from i18npath.portability._check._deceptive import hidden_characters
 from i18npath.portability._check._names import (
     Screen,
     bad_first,
     bad_last,
+    is_refused,
     is_reserved,
     long_name,
     name_problems,
-    unassigned,
 )
 from i18npath.portability._profiles._profile import Limit, Profile, Unit
 from i18npath.portability._unicode import is_hidden
@@ -26,7 +26,7 @@ _EXTENSION = r"(?<=[^.])(?:\.[A-Za-z][A-Za-z0-9]{0,3})?\.[^.\s]{1,16}\Z"
 _LONGEST_EXTENSION = 22
 
 
-class Place(NamedTuple):
+class Standing(NamedTuple):
     is_directory: bool
     is_top: bool
 
@@ -48,12 +48,12 @@ class Namer:
         self._profiles = profiles
         self._strict = strict
         self._screen = Screen(profiles, 0)
-        self._forbidden = {char for profile in profiles for char in profile.forbidden}
-        shunned = self._forbidden.union(*(p.forbidden_first + p.forbidden_last for p in profiles))
+        forbidden = {char for profile in profiles for char in profile.forbidden}
+        shunned = forbidden.union(*(p.forbidden_first + p.forbidden_last for p in profiles))
         self._filler = next((char for char in "_-x0" if char not in shunned), "_")
-        self._dash = self._filler if "-" in self._forbidden else "-"
+        self._dash = self._filler if "-" in forbidden else "-"
 
-    def faults(self, name: str, place: Place) -> list[str]:
+    def faults(self, name: str, place: Standing) -> list[str]:
         """Return the codes that `check` has for this name, whatever its siblings are."""
         if self._screen.clears_one(name):
             return []
@@ -65,10 +65,10 @@ class Namer:
         codes = list(dict.fromkeys(problem.code for problem in problems))
         return [*codes, "bookkeeping-name"] if bookkeeping_alias(name) else codes
 
-    def proposal(self, old: str, place: Place, number: int, room: Sequence[Limit]) -> str | None:
+    def proposal(self, old: str, place: Standing, number: int, room: Sequence[Limit]) -> str | None:
         """Return the `number`th choice of a sound name within `room`, if there is one."""
         tolerated = set() if self._strict else _warnings(old)
-        name = "".join(self._filler if self._is_refused(char) else char for char in old)
+        name = "".join(self._filler if is_refused(char, self._profiles) else char for char in old)
         name = self._unhidden(self._trimmed(name, place), tolerated)
         suffix = f"{self._dash}{number}" if number > 1 else ""
         stem, extension = split_extension(name)
@@ -95,12 +95,7 @@ class Namer:
         word, dot, rest = name.partition(".")
         return word.rstrip(" ") + self._filler + dot + rest
 
-    def _is_refused(self, char: str) -> bool:
-        if char in self._forbidden or (char != "." and not all_allowed([char])):
-            return True
-        return char > "\x7f" and any(unassigned(char, profile) for profile in self._profiles)
-
-    def _trimmed(self, name: str, place: Place) -> str:
+    def _trimmed(self, name: str, place: Standing) -> str:
         while any(bad_first(name, p, is_top=place.is_top) for p in self._profiles):
             name = name[1:]
         while any(bad_last(name, p, is_directory=place.is_directory) for p in self._profiles):
@@ -123,7 +118,7 @@ class Namer:
             return self.unlike_device(name)
         return name + self._filler if bookkeeping_alias(name) else name
 
-    def _fits(self, name: str, place: Place, room: Sequence[Limit]) -> bool:
+    def _fits(self, name: str, place: Standing, room: Sequence[Limit]) -> bool:
         is_long = long_name(name, self._profiles, is_directory=place.is_directory)
         return not is_long and fits(name, [LONGEST_NEW_NAME, *room])
 

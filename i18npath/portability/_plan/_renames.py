@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 import attrs
 
 from i18npath.charsets import UTF_8, Charset, lookup_charset
-from i18npath.portability._check._deceptive import Lookalikes
+from i18npath.portability._check._deceptive import Skeletons
 from i18npath.portability._check._paths import check_paths
 from i18npath.portability._check._windows import WindowsDoubts
 from i18npath.portability._plan._lengths import shorten_paths
@@ -70,7 +70,7 @@ def plan_renames(
     spelling = Spelling(lookup_charset(name_charset), reencode=reencode, legacy=legacy)
     namer = Namer(profiles, strict=strict)
     windows = WindowsDoubts(profiles, root_length)
-    rules = SiblingRules(profiles, namer, spelling, neighbours, Lookalikes(), windows, strict)
+    rules = SiblingRules(profiles, namer, spelling, neighbours, Skeletons(), windows, strict)
     nodes = build_nodes(paths, spelling)
     for location in fixed:
         while location not in nodes:

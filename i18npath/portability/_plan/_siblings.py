@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from i18npath.paths import OLD_MONOTONE, composed
-from i18npath.portability._check._deceptive import Lookalikes
+from i18npath.portability._check._deceptive import Skeletons
 from i18npath.portability._check._windows import WindowsDoubts
 from i18npath.portability._plan._names import LONGEST_NEW_NAME, Namer, fits
 from i18npath.portability._plan._tree import Node, Spelling
@@ -24,7 +24,7 @@ class SiblingRules(NamedTuple):
     namer: Namer
     spelling: Spelling
     neighbours: Neighbours
-    lookalikes: Lookalikes
+    lookalikes: Skeletons
     windows: WindowsDoubts
     strict: bool
 
