@@ -1,45 +1,22 @@
 """What format 2 costs, and that both formats stay readable."""
 
-import contextlib
 import hashlib
 import itertools
 import os
 import random
 import shutil
-import sqlite3
 from pathlib import Path
 
 import pytest
 
-from i18npath import Manifest, SQLiteStore, Worktree
+from i18npath import SQLiteStore, Worktree
 from i18npath.pipeline import ManifestText
 from i18npath.store import Upkeep
-from i18npath.worktree import commit_contents
 from tests.programs import run
-from tests.store.test_sqlite import alter, read
+from tests.store.stores import FIXTURES, alter, history, query, read
 from tests.trees import UNIX, check_out, codes, commit_tree, read_tree, refusal, sha1, write_tree
 
 ROOT = Path(__file__).parents[2]
-FIXTURES = ROOT / "tests/fixtures"
-
-
-def query(path, statement):
-    with contextlib.closing(sqlite3.connect(path)) as connection:
-        return connection.execute(statement).fetchall()
-
-
-def commit_files(store, files):
-    manifest = Manifest({path: sha1(data) for path, data in files.items()})
-    commit_contents(store, manifest, ((sha1(data), [data]) for data in files.values()))
-    return manifest
-
-
-def history(store, count, size):
-    """Commit a tree of `size` files, and then one changed line at a time."""
-    files = {f"d{n % 40}/file{n}.c": b"int x = %d;\n" % n for n in range(size)}
-    for number in range(count):
-        files[random.Random(number).choice(sorted(files))] += b"// %d\n" % number
-        yield commit_files(store, files)
 
 
 def test_a_one_line_commit_in_2000_files_grows_the_store_by_under_15_kb(store):

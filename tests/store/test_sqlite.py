@@ -2,7 +2,6 @@ import contextlib
 import hashlib
 import os
 import random
-import sqlite3
 import sys
 
 import pytest
@@ -10,17 +9,8 @@ import pytest
 from i18npath import SQLiteStore, Worktree
 from i18npath._ids import Hash
 from tests.programs import run
+from tests.store.stores import alter, read
 from tests.trees import UNIX, codes, commit_tree, read_tree, refusal, sha1, write_tree
-
-
-def read(store, id):
-    with store.open(id) as file:
-        return file.read()
-
-
-def alter(path, statement, *values):
-    with contextlib.closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute(statement, values)
 
 
 @pytest.mark.parametrize("size", [0, 1, 256 << 10, (256 << 10) + 1, 1_000_000])

@@ -14,8 +14,7 @@ from i18npath._operations._snapshots import git_clean_notice
 from i18npath.cli import main
 from i18npath.store import Upkeep
 from tests.guides import follow_guide
-from tests.store.test_format import FIXTURES, history
-from tests.store.test_sqlite import alter, read
+from tests.store.stores import FIXTURES, alter, history, read
 from tests.trees import (
     UNIX,
     check_out,

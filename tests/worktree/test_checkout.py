@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from i18npath import Environment, LineEnd, Manifest, Worktree, diff
-from i18npath.worktree._checkout import _applying
 from i18npath.worktree._directory import remove_tree
 from tests.trees import (
     UNIX,
@@ -23,8 +22,7 @@ from tests.trees import (
     sha1,
     write_tree,
 )
-
-TEXT = 'glob "*.txt"\ntext "true"\n'
+from tests.worktree.checkouts import TEXT, interrupted
 
 
 @pytest.fixture
@@ -246,26 +244,10 @@ def test_fifteen_hundred_nested_directories(memory, work):
         remove_tree(os.fsencode(work))  # pytest's own clean-up would recurse too deeply.
 
 
-def interrupted(monkeypatch, store, root, manifest, *arguments):
-    """Stop a checkout once it has put one file in place."""
-    real, turns = _applying.place, iter([True])
-
-    def place_one(*given, **options):
-        if not next(turns, False):
-            raise OSError("interrupted")
-        real(*given, **options)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(_applying, "place", place_one)
-        refusal(check_out, store, root, manifest, *arguments)
-
-
-def test_an_interrupted_change_of_charset_is_finished_without_options(
-    memory, version, work, monkeypatch
-):
+def test_an_interrupted_change_of_charset_is_finished_without_options(memory, version, work):
     manifest = version({".mt-attrs": TEXT, "a.txt": "я", "b.txt": "я"})
     check_out(memory, work, manifest, attrs.evolve(UNIX, charset="KOI8-R"))
-    interrupted(monkeypatch, memory, work, manifest, attrs.evolve(UNIX, charset="CP1251"))
+    interrupted(memory, work, manifest, attrs.evolve(UNIX, charset="CP1251"))
     assert {read_tree(work)[name] for name in ("a.txt", "b.txt")} == {b"\xd1", b"\xff"}
     assert codes(Worktree(work).scan().problems) == ["unfinished-checkout"]
     assert check_out(memory, work, manifest, None).problems == ()
@@ -273,10 +255,10 @@ def test_an_interrupted_change_of_charset_is_finished_without_options(
 
 
 @pytest.mark.parametrize("files", [{"a": "2", "b": "2"}, {"a": "2", "new": "2"}])
-def test_an_interrupted_checkout_can_be_taken_back(memory, version, work, monkeypatch, files):
+def test_an_interrupted_checkout_can_be_taken_back(memory, version, work, files):
     old = version({"a": "1", "b": "1"})
     check_out(memory, work, old)
-    interrupted(monkeypatch, memory, work, version(files))
+    interrupted(memory, work, version(files))
     check_out(memory, work, old)
     assert read_tree(work) == {"a": b"1", "b": b"1"}
 

@@ -21,9 +21,7 @@ from tests.trees import (
     sha1,
     write_tree,
 )
-from tests.worktree.test_losses import places
-
-TEXT = 'glob "*.txt"\ntext "true"\n'
+from tests.worktree.checkouts import TEXT, places
 
 
 def test_a_host_directory_is_never_scanned_and_may_hold_the_cache(memory, work):

@@ -36,11 +36,11 @@ from tests.trees import (
     sha1,
     write_tree,
 )
+from tests.worktree.checkouts import TEXT
 
-RULES = 'glob "*.txt"\ntext "true"\n'
-OLD = {".mt-attrs": RULES.encode(), "a.txt": "é\n".encode(), "gone/file": b"1", "to-dir": b"1"}
+OLD = {".mt-attrs": TEXT.encode(), "a.txt": "é\n".encode(), "gone/file": b"1", "to-dir": b"1"}
 OLD |= {"to-file/inner": b"1", "run": b"1", "same": b"1"}
-NEW = {".mt-attrs": f'{RULES}charset "latin1"\n'.encode(), "a.txt": b"\xe9\n", "to-dir/inner": b"2"}
+NEW = {".mt-attrs": f'{TEXT}charset "latin1"\n'.encode(), "a.txt": b"\xe9\n", "to-dir/inner": b"2"}
 NEW |= {"to-file": b"2", "run": b"1", "same": b"1", "new/large": b"2" * 600_000}
 if os.name != "nt":
     NEW |= {"link": Link("same"), "run": Executable(b"1")}

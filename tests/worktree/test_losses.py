@@ -13,7 +13,6 @@ import pytest
 
 from i18npath import Manifest, SQLiteStore, Worktree
 from i18npath._kernel import _reading
-from i18npath.worktree._checkout import _applying
 from tests.trees import (
     UNIX,
     Link,
@@ -26,6 +25,7 @@ from tests.trees import (
     refusal,
     write_tree,
 )
+from tests.worktree.checkouts import interrupted, places
 
 OLD = {"kept": b"same", "edited": b"old"}
 NEW = {"kept": b"same", "edited": b"new", "small": b"added", "large": b"x" * 600_000}
@@ -34,10 +34,6 @@ NEW = {"kept": b"same", "edited": b"new", "small": b"added", "large": b"x" * 600
 def commit(path, root, files):
     with SQLiteStore(path) as store:
         return commit_tree(store, root, files, remember=True)
-
-
-def places(problems):
-    return [(problem.code, *problem.paths) for problem in problems]
 
 
 @pytest.mark.parametrize("loss", ["restored", "deleted", "overwritten", "damaged"])
@@ -118,9 +114,7 @@ def test_an_edit_after_an_interrupted_checkout_can_be_saved_as_the_hint_says(tmp
     work = tmp_path / "work"
     old = commit_tree(store, tmp_path / "old", OLD)
     commit_tree(store, work, NEW, remember=True)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_applying, "place", lambda *_a, **_k: os.stat(tmp_path / "absent"))
-        refusal(check_out, store, work, old)
+    interrupted(store, work, old, after=0)
     write_tree(work, {"edited": b"mine"})
     [problem] = refusal(check_out, store, work, old)
     assert (problem.code, problem.hint[:12]) == ("local-change", "move it away")

@@ -1,6 +1,5 @@
 """Commit and check out some paths, while the rest stay as they are."""
 
-import os
 import shutil
 
 import attrs
@@ -9,21 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from i18npath import Manifest, Worktree
-from i18npath.worktree._checkout import _applying
 from tests.programs import run
-from tests.trees import (
-    UNIX,
-    MemoryStore,
-    check_out,
-    codes,
-    commit_tree,
-    read_tree,
-    refusal,
-    sha1,
-    write_tree,
-)
-from tests.worktree.test_embedding import TEXT
-from tests.worktree.test_losses import places
+from tests.trees import UNIX, MemoryStore, codes, commit_tree, read_tree, refusal, sha1, write_tree
+from tests.worktree.checkouts import TEXT, interrupted, places
 
 CRLF = TEXT + 'lineend "CRLF"\n'
 
@@ -143,9 +130,7 @@ def test_a_partial_checkout_does_not_change_how_the_other_files_are_read(memory,
 def test_a_partial_checkout_does_not_pass_for_the_end_of_a_whole_one(memory, work, tmp_path):
     new = commit_tree(memory, tmp_path / "new", {"a": "2", "b": "2"})
     commit_tree(memory, work, {"a": "1", "b": "1"}, remember=True)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_applying, "place", lambda *_a, **_k: os.stat(tmp_path / "absent"))
-        refusal(check_out, memory, work, new)
+    interrupted(memory, work, new, after=0)
     problems = refusal(Worktree(work).plan_checkout, new, memory, paths=["a"])
     assert codes(problems) == ["unfinished-checkout"]
 
