@@ -177,6 +177,16 @@ class TestRanges:
         expected = [("mojibake", "b.txt", 4, 3), ("mojibake", "unlike.txt", 1, 4)]
         assert findings("--git", f"{base}..") == expected
 
+    def test_a_file_that_is_moved_under_a_stricter_editorconfig_brings_in_that_fault(self):
+        rules = {f"{at}/.editorconfig": "[*]\nend_of_line = lf\n" for at in ("unix", "posix")}
+        base = commit(rules | {"dos/a": "a\r\n", "unix/b": "b\r\n"})
+        commit({"unix/a": "a\r\n", "posix/b": "b\r\n"}, "dos/a", "unix/b")
+        assert findings("--git", f"{base}..") == [("editorconfig-mismatch", "unix/a", 1, 2)]
+
+    def test_three_dots_are_refused_with_the_range_to_write(self):
+        commit({})
+        assert "write main..HEAD" in command("check", "--git", "main...HEAD", status=2).err
+
     def test_a_baseline_accepts_a_new_file_but_no_new_place_in_an_old_one(self):
         base = commit({"a.txt": "cafÃ©\n"})
         commit({"a.txt": "cafÃ©\ncrÃ¨me\n", "new/b.txt": "cafÃ©\n"})

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 
@@ -143,3 +144,25 @@ def test_zsh_accepts_its_script():
     script = i18npath("completion", "zsh").stdout
     assert b"--lineend" in script
     run("zsh", "-n", input=script)
+
+
+@posix_only
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_long_lines_break_between_words_on_a_terminal_and_not_in_a_pipe(tmp_path, language):
+    text, name = (
+        "設定ファイルの説明です。\n",
+        "a-directory-with-a-long-name/and-a-file-with-another.txt",
+    )
+    write_tree(tmp_path / "old", {name: text.replace("\n", "\r\n").encode("cp932"), "aux.c": ""})
+    write_tree(tmp_path / "new", {name: text, "aux.c": ""})
+    env = {"NO_COLOR": "1", "LANGUAGE": language}
+    for arguments in (["check", "--contents", "old"], ["diff", "--why", "old", "new"]):
+        with contextlib.chdir(tmp_path):
+            shown = on_a_terminal(*arguments, env=env).decode()
+            piped = i18npath(*arguments, env=env, check=False).stdout.decode()
+        assert max(map(columns, shown.splitlines())) <= 80 < max(map(columns, piped.splitlines()))
+        assert "".join(shown.split()).startswith("".join(piped.split()))
+
+
+def columns(line):
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in line)

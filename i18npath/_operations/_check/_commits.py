@@ -3,10 +3,12 @@
 import contextlib
 import functools
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import attrs
 
+from i18npath._evidence import Style
 from i18npath._operations._check._contents import EDITORCONFIG, ContentCheck, Job
 from i18npath._operations._check._names import check_names, from_git
 from i18npath._operations._check._policy import Policy
@@ -84,10 +86,8 @@ def check_commits(
             # A name can only clash with the siblings of itself, or of a directory above it.
             near = {at for each in commit.changes if not each.before for at in _above(each.path)}
             if len(commit.parents) > 1:
-                tree, before = (
-                    _CommitTree(commit.id),
-                    (_CommitTree(id).listing(None) for id in commit.parents),
-                )
+                tree = _CommitTree(commit.id)
+                before = (_CommitTree(id).listing(None) for id in commit.parents)
                 found = names(tree.listing(None))
             else:
                 parent = next(iter(commit.parents), None)
@@ -98,7 +98,8 @@ def check_commits(
             for paths in before if found else ():
                 found = Baseline.of(names(paths)).new_problems(found)
             if policy.contents and commit.changes:
-                job = Job(_Replaced(commit, settings, blobs), policy.charsets, True, jobs)
+                replaced = _Replaced(commit, settings, blobs)
+                job = Job(replaced, policy.charsets, True, jobs, earlier_style=replaced.style)
                 edited = {change.path for change in commit.changes}
                 found = [*found, *_contents(edited, tree, settings, blobs, job)]
             changed.update(change.path for change in commit.changes)
@@ -129,34 +130,63 @@ def _contents(
     return check.problems([file for file in files if composed(file.path) in wanted])
 
 
+class _Origin(NamedTuple):
+    """The ids that a file had in the parents, and its path there if it was moved."""
+
+    ids: tuple[bytes, ...]
+    path: bytes = b""
+
+
 class _Replaced:
     """A file that is new under its path may have been moved, with its old faults."""
 
     def __init__(self, commit: Commit, settings: Settings, blobs: Blobs) -> None:
         self._commit, self._settings, self._blobs = commit, settings, blobs
-        moved: dict[bytes, tuple[bytes, ...]] = {}
+        moved: dict[bytes, _Origin] = {}
         for gone in commit.removed:
-            moved |= dict.fromkeys((*gone.before, posixpath.basename(gone.path)), gone.before)
-        self._ids = {
-            _text(each.path, settings): each.before
-            or moved.get(each.id)
-            or moved.get(posixpath.basename(each.path), ())
+            signs = (*gone.before, posixpath.basename(gone.path))
+            moved |= dict.fromkeys(signs, _Origin(gone.before, gone.path))
+        self._origins = {
+            _text(each.path, settings): _Origin(each.before)
+            if each.before
+            else moved.get(each.id) or moved.get(posixpath.basename(each.path))
             for each in commit.changes
         }
 
     def __call__(self, file: SourceFile, _content: Iterable[bytes]) -> Sequence[Iterable[bytes]]:
-        ids = self._ids[path := composed(file.path)] or self._renamed.get(path, ())
+        ids = self._origin(file.path).ids
         return list(filter(_is_readable, map(self._blobs.chunks, dict.fromkeys(ids))))
 
+    def style(self, path: str, present: Style) -> Style:
+        """What was right in a file's old place is a new fault under a stricter `.editorconfig`."""
+        old = self._origin(path).path
+        return self._old_styles(_text(old, self._settings)) if old and any(present) else present
+
+    def _origin(self, path: str) -> _Origin:
+        return self._origins[path := composed(path)] or self._renamed.get(path, _Origin(()))
+
     @functools.cached_property
-    def _renamed(self) -> dict[str, tuple[bytes, ...]]:
+    def _renamed(self) -> dict[str, _Origin]:
         """Only likeness shows a file that was both renamed and edited, and git measures that."""
         commit = self._commit
         if not commit.removed:
             return {}
         fields = listed(run_git(*_RENAMES, commit.parents[0], commit.id))
-        pairs = zip(fields[::3], fields[2::3], strict=True)
-        return {_text(path, self._settings): (record.split()[2],) for record, path in pairs}
+        return {
+            _text(new, self._settings): _Origin((record.split()[2],), old)
+            for record, old, new in zip(fields[::3], fields[1::3], fields[2::3], strict=True)
+        }
+
+    @functools.cached_property
+    def _old_styles(self) -> Callable[[str], Style]:
+        from i18npath._operations._check._editorconfig import EditorConfigs
+
+        configs = {
+            _text(posixpath.dirname(path), self._settings): self._blobs.chunks(id)
+            for mode, id, path in tree_entries(self._commit.parents[0], ".")
+            if mode in FILE_MODES and posixpath.basename(path) == EDITORCONFIG.encode()
+        }
+        return EditorConfigs(configs, []).style
 
 
 def _is_readable(version: Iterable[bytes]) -> bool:
