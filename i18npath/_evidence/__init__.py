@@ -43,7 +43,7 @@ if TYPE_CHECKING:
         take_sample,
         width,
     )
-    from i18npath._evidence._detection._readings import high_bytes
+    from i18npath._evidence._detection._readings import high_bytes, usual_charsets
     from i18npath._evidence._detection._tree import detect_names
     from i18npath._evidence._differences import (
         CONTENT,

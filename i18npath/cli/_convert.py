@@ -69,7 +69,8 @@ def run(args: argparse.Namespace, console: Console) -> int:
     }
     status = show(args, console, document, _lines(plan), problems)
     if not args.json:
-        console.note(_summary(args, plan, is_applied))
+        for note in (*plan.notes, _summary(args, plan, is_applied)):
+            console.note(note)
     return status
 
 

@@ -190,6 +190,34 @@ def test_a_tree_that_init_adopted_keeps_its_ids(tmp_path):
     assert file_ids(tmp_path, {}) == before
 
 
+@pytest.mark.parametrize("syntax", ["mt-attrs", "gitattributes"])
+@pytest.mark.parametrize("name", ["short.ini", "short.c"], ids=["by a pattern", "in a list"])
+def test_a_guess_stays_unsure_after_init_has_written_it(tmp_path, syntax, name):
+    files = {"a.c": b"a\n", "b.c": "語\n".encode(), "c.c": "語\n".encode(), name: b"key = \xe4\n"}
+    command("init", write_tree(tmp_path, files), "--apply", "--format", syntax)
+    again = json.loads(command("init", tmp_path, "--json", "--format", syntax).out)
+    assert [file["path"] for file in again["files"] if not file["sure"]] == [name]
+    after, done = converted(tmp_path, {})
+    assert (after[name], "`init` guessed that rule" in done.err) == (files[name], True)
+    assert converted(tmp_path, {}, "--accept", name)[0][name].decode() == "key = ä\n"
+
+
+def test_a_new_file_waits_under_a_pattern_of_init_until_it_has_its_own_rule(tmp_path):
+    command("init", write_tree(tmp_path, {"a.txt": RUSSIAN.encode("cp1251")}), "--apply")
+    assert converted(tmp_path, {"b.txt": KOI8})[0]["b.txt"] == KOI8
+    with (tmp_path / ".mt-attrs").open("a") as rules:
+        rules.write('\nfile "b.txt"\ncharset "KOI8-R"\n')
+    assert converted(tmp_path, {}, "--strict")[0]["b.txt"].decode() == RUSSIAN
+
+
+@posix_only
+def test_marks_and_legacy_names_that_stay_are_mentioned_with_the_remedy(tmp_path):
+    write_tree(tmp_path, {"読む".encode("cp932"): b"a\n", "marked": RUSSIAN.encode("utf-8-sig")})
+    said = command("convert", tmp_path, "--name-charset", "CP932").err
+    assert "mark: 1; --to UTF-8 removes it" in said
+    assert "charset: 1; `i18npath fix` re-encodes them" in said
+
+
 def test_short_random_files_are_not_taken_for_text_but_short_phrases_are(tmp_path):
     generator = random.Random(1)
     keys = {f"{n}.key": generator.randbytes(16 << n % 3) for n in range(60)}

@@ -232,6 +232,11 @@ def test_hints_show_a_sample_and_the_rule():
     )
 
 
+def test_a_hint_for_several_names_calls_its_sample_an_example():
+    hint = names_hint([name.encode("cp932") for name in ("読んでください", "設定ファイル")])
+    assert hint.startswith("one such name, for example, reads as CP932 (")
+
+
 def test_an_excerpt_is_escaped_and_fits():
     shown = excerpt("x" * 100 + "\x1b[2J" + "語" * 100, 40)
     assert "\x1b" not in shown

@@ -100,8 +100,13 @@ def names_hint(names: Sequence[bytes], option: str = "--name-charset") -> str | 
             charset.decode(b"\n".join(names))
         except InputError:
             continue
-        return describe(found) + _("; pass {option} {charset}").format(
-            option=option, charset=charset.name
+        remedy = _("; pass {option} {charset}").format(option=option, charset=charset.name)
+        if len(set(names)) == 1:
+            return describe(found) + remedy
+        # The hint stands under each of the names, and its sample is only one of them.
+        readings = _(" or ").join(map(_shown, found.readings))
+        return (
+            _("one such name, for example, reads as {readings}").format(readings=readings) + remedy
         )
     return None
 

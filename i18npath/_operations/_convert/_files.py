@@ -17,9 +17,11 @@ from i18npath._evidence import (
     describe_doubt,
     has_plain_lines,
     may_be_noise,
+    reads_alike,
     verdict_on,
     verdict_problem,
 )
+from i18npath._operations._init import Destination
 from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attribute, Attributes
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.contents import Conversion
@@ -43,7 +45,10 @@ _DISBELIEVED = (Finding.OTHER_MARK, Finding.UTF8, Finding.PLAIN_TEXT)
 
 
 class RuledFile(NamedTuple):
-    """A regular file and its rule. One that is not `is_chosen` has to stay as it is."""
+    """A regular file and its rule. One that is not `is_chosen` has to stay as it is.
+
+    `is_guessed` says that the rule's charset is only what `init` detected.
+    """
 
     location: bytes
     path: str
@@ -51,6 +56,7 @@ class RuledFile(NamedTuple):
     conversion: Conversion
     attributes: dict[str, Attribute]
     is_chosen: bool
+    is_guessed: bool
 
     def says(self, key: str, *values: str) -> bool:
         return key in self.attributes and self.attributes[key].value.strip().lower() in values
@@ -86,18 +92,20 @@ class RuledTree:
             if _is_rule_file(path)
         }
         rules = self.rules({path: data for path, (_at, data) in self.rule_files.items()}.get)
-        self.files = [
-            RuledFile(
-                at,
-                path,
-                sizes[at],
-                rules.conversion(path),
-                {each.key: each for each in rules.explain(path)},
-                at in chosen,
-            )
-            for at, path in paths.items()
-            if path != MT_ATTRS
+        written = [
+            Destination(path, data)
+            for path, (_at, data) in self.rule_files.items()
+            if "/" not in path
         ]
+        self.files = []
+        for at, path in paths.items():
+            if path != MT_ATTRS:
+                rule, found = rules.conversion(path), rules.explain(path)
+                is_guessed = any(each.has_guessed(found, rule) for each in written)
+                keyed = {each.key: each for each in found}
+                self.files.append(
+                    RuledFile(at, path, sizes[at], rule, keyed, at in chosen, is_guessed)
+                )
         if has_errors(rules.problems):
             raise OperationError(*rules.problems)
 
@@ -175,27 +183,44 @@ def ways_to_read(
     if own is None and not is_accepted and is_called_binary(file.attributes.values()):
         if sample.kind is not ContentKind.ASCII and sample.charset != UTF_8:
             reason = _("its rule calls it binary, but {reading}")
-            report(_waiting(file, reason.format(reading=describe(detection))))
+            hint = _("if it is text, pass --accept PATH; if not, leave it out with --exclude")
+            report(_waiting(file, reason.format(reading=describe(detection)), hint))
         return []
     if own is None and detection.charset is None:
         hint = _("name its charset in .mt-attrs, or give it among --charsets")
         report(error("undecodable-content", describe(detection), hint, file.path))
         return []
-    if own is None and not is_accepted and may_be_noise(head(chunks, SHORT), detection):
-        reason = _("it may be binary, or {reading}").format(reading=describe(detection))
-        report(_waiting(file, reason))
-        return []
-    looks_binary = own and sample.kind is ContentKind.BINARY and codec_of(own).extends_ascii
-    if not is_accepted and (looks_binary or not (own or detection.sure)):
-        report(_waiting(file, describe(detection)))
-        return []
-    if not is_accepted and detection.doubt:
-        hint = _("pass --accept PATH if the first reading is right, or else type the line again")
-        waiting = _waiting(file, describe_doubt(detection.doubt))
-        report(attrs.evolve(waiting, hint=hint, line=detection.doubt.number))
+    if not is_accepted and (doubt := _doubt(file, own, chunks, sample, detection)):
+        report(doubt)
         return []
     ways = _by_rule(file, own, chunks, sample, detection, report) if own else []
     return ways + origins(detection, chunks) if is_accepted or not own else ways
+
+
+def _doubt(
+    file: RuledFile,
+    own: Charset | None,
+    chunks: Iterable[bytes],
+    sample: Sample,
+    detection: Detection,
+) -> Problem | None:
+    """Say why a file has to wait for `--accept`, if it does."""
+    reading = describe(detection)
+    hint = _("pass --accept PATH to convert it by the first reading, or give it a rule")
+    if own is None and may_be_noise(head(chunks, SHORT), detection):
+        return _waiting(file, _("it may be binary, or {reading}").format(reading=reading), hint)
+    looks_binary = own and sample.kind is ContentKind.BINARY and codec_of(own).extends_ascii
+    if looks_binary or not (own or detection.sure):
+        return _waiting(file, reading, hint)
+    if own and file.is_guessed and (not detection.sure or _contradicts(detection, own, sample)):
+        reason = _("its rule says {charset}, but {reading}")
+        hint = _("`init` guessed that rule; pass --accept PATH to follow it, or add your own rule")
+        return _waiting(file, reason.format(charset=own.name, reading=reading), hint)
+    if detection.doubt:
+        hint = _("pass --accept PATH if the first reading is right, or else type the line again")
+        waiting = _waiting(file, describe_doubt(detection.doubt), hint)
+        return attrs.evolve(waiting, line=detection.doubt.number)
+    return None
 
 
 def _by_rule(
@@ -219,7 +244,7 @@ def _by_rule(
     found = [each.charset for each in detection.readings if own in detection.others]
     others = (*detection.others, *found) or (UTF_8,)
     by_line = Origin(own, others)
-    if _contradicts(detection, own):
+    if _contradicts(detection, own, sample):
         message = _("its rule says {charset}, but {reading}")
         message = message.format(charset=own.name, reading=describe(detection))
         hint = _("the rule is followed; if it is wrong, correct it before you convert")
@@ -229,17 +254,17 @@ def _by_rule(
     return [Origin(own), by_line]
 
 
-def _contradicts(detection: Detection, own: Charset) -> bool:
+def _contradicts(detection: Detection, own: Charset, sample: Sample) -> bool:
     if detection.kind is not ContentKind.LEGACY or not detection.sure or own in detection.others:
         return False
-    return not detection._replace(others=()).allows(own)
+    is_alike = reads_alike(sample, own, detection.readings[0].charset)
+    return not (is_alike or detection._replace(others=()).allows(own))
 
 
 def _is_rule_file(path: str | None) -> bool:
     return path == MT_ATTRS or basename(path or "") == GITATTRIBUTES
 
 
-def _waiting(file: RuledFile, reason: str) -> Problem:
+def _waiting(file: RuledFile, reason: str, hint: str) -> Problem:
     message = _("it is left alone: {reason}").format(reason=reason)
-    hint = _("pass --accept PATH to convert it by the first reading, or give it a rule")
     return warning("not-converted", message, hint, file.path)

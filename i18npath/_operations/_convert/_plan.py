@@ -1,7 +1,7 @@
 """The plan of a conversion, its applying and its undoing."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
@@ -24,7 +24,7 @@ from i18npath._operations._edit_history import (
 )
 from i18npath._operations._settings import Options
 from i18npath.attributes import MAX_FILE_BYTES
-from i18npath.charsets import Charset, LineEnd, lookup_charset
+from i18npath.charsets import UTF_8, Charset, LineEnd, is_utf8, lookup_charset
 from i18npath.paths import AnyPath, composed, raw_text
 from i18npath.pipeline import OnProgress, Progress, head
 from i18npath.problems import OperationError, Problem, Report, _, error, in_order, strings
@@ -36,11 +36,13 @@ class ConvertPlan:
     """`files` will be rewritten, and `rule_files` updated to match.
 
     An error among the `problems` names a file that is left as it is; the others can be converted.
+    `notes` say what stays as it is, and how to change that too.
     """
 
     files: tuple[ConvertedFile, ...]
     rule_files: tuple[str, ...]
     problems: tuple[Problem, ...]
+    notes: tuple[str, ...]
     _directory: Directory = attrs.field(repr=False)
     _journal: Journal = attrs.field(repr=False)
     _contents: dict[bytes, Iterable[bytes]] = attrs.field(repr=False)
@@ -110,7 +112,8 @@ def plan_convert(
         edits[location] = Edit(digest_of([data]), digest_of([after[path]]))
         contents[location] = [after[path]]
     files, journal = tuple(each.summary for each in changed), Journal({}, contents=edits)
-    return ConvertPlan(files, tuple(updated), in_order(problems), directory, journal, contents)
+    notes = tuple(_notes(tree, done.values() if to is None else ()))
+    return ConvertPlan(files, (*updated,), in_order(problems), notes, directory, journal, contents)
 
 
 def undo_convert(root: AnyPath | None = None, report: Report | None = None) -> tuple[str, ...]:
@@ -143,6 +146,16 @@ def _accepted(tree: RuledTree, directory: Directory, names: Iterable[str]) -> se
             raise OperationError(error("not-a-file", message, hint, name))
         accepted |= found
     return accepted
+
+
+def _notes(tree: RuledTree, trials: Iterable[Trial]) -> Iterator[str]:
+    if marked := sum(each.target != UTF_8 for each in trials):
+        note = _("files that keep their UTF-8 byte order mark: {count}; --to UTF-8 removes it")
+        yield note.format(count=marked)
+    names = {raw for file in tree.files if file.is_chosen for raw in file.location.split(b"/")}
+    if legacy := sum(not (raw.isascii() or is_utf8(raw)) for raw in names):
+        note = _("names that stay in a legacy charset: {count}; `i18npath fix` re-encodes them")
+        yield note.format(count=legacy)
 
 
 def _unmended(tree: RuledTree, directory: Directory, done: dict[str, Trial]) -> list[Problem]:

@@ -10,12 +10,13 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from i18npath._operations._convert._files import RuledFile, RuledTree
+from i18npath._operations._init import Destination, fenced_list
 from i18npath.attributes import (
     MT_ATTRS,
     Stanza,
     Value,
     append_git_lines,
-    append_stanzas,
+    format_stanzas,
     restate_gitattributes,
     restate_mt_attrs,
 )
@@ -73,12 +74,16 @@ def true_rules(
         sources = (file.attributes[key].source for key in _CONVERTING if key in file.attributes)
         source = next((each for each in sources if each in edited), None)
         if source and _can_be_named(file.path, source):
-            exceptions[source].append((file.path, wanted))
+            # A guess that stays behind is still a guess.
+            is_guess = file.is_guessed and file.path not in outcomes
+            exceptions[source, is_guess].append((file.path, wanted))
         else:
             message = _("no rule can name this file, so its rule will be wrong")
             hint = _("rename it with `i18npath fix` before you convert")
             report(warning("untrue-setting", message, hint, file.path))
-    return edited | {path: _excepted(path, edited[path], each) for path, each in exceptions.items()}
+    for (source, is_guess), each in exceptions.items():
+        edited[source] = _excepted(source, edited[source], each, is_guess=is_guess)
+    return edited
 
 
 def _changes(rule: Conversion, outcome: Outcome | None) -> list[tuple[Value | None, Value]]:
@@ -104,16 +109,18 @@ def _can_be_named(path: str, source: str) -> bool:
     return not (path_problems(path) if source == MT_ATTRS else re.search("[\ud800-\udfff]", path))
 
 
-def _excepted(source: str, data: bytes, exceptions: Iterable[tuple[str, list[Value]]]) -> bytes:
-    if source != MT_ATTRS:
+def _excepted(
+    source: str, data: bytes, exceptions: Iterable[tuple[str, list[Value]]], *, is_guess: bool
+) -> bytes:
+    if source == MT_ATTRS:
+        groups = collections.defaultdict(list)
+        for path, wanted in exceptions:
+            groups[tuple(wanted)].append(path)
+        text = format_stanzas(Stanza("file", each, _settings(key)) for key, each in groups.items())
+    else:
         start = source.rfind("/") + 1
-        return append_git_lines(data, {path[start:]: wanted for path, wanted in exceptions})
-    groups = collections.defaultdict(list)
-    for path, wanted in exceptions:
-        groups[tuple(wanted)].append(path)
-    return append_stanzas(
-        data, (Stanza("file", each, _settings(key)) for key, each in groups.items())
-    )
+        text = append_git_lines(b"", {path[start:]: wanted for path, wanted in exceptions}).decode()
+    return Destination(source, data).appended(fenced_list(text) if is_guess else text)
 
 
 def _settings(values: Iterable[Value]) -> dict[str, str]:

@@ -112,7 +112,7 @@ class Trials:
         for file in chosen:
             with self._step(file):
                 sample = sample_of_whole(self._directory.chunks(file.location), file.path)
-                samples.append((file, sample.under(file.conversion)))
+                samples.append((file, sample if file.is_guessed else sample.under(file.conversion)))
         detections = detect_tree([(file.path, sample) for file, sample in samples], charsets)
         for (file, sample), detection in zip(samples, detections, strict=True):
             with self._step(file):

@@ -8,6 +8,4 @@ needs with few rules, and `_syntax` and `_switches` write them for one kind of r
 from i18npath._operations._init._files import DetectedFile
 from i18npath._operations._init._listing import LegacyNames
 from i18npath._operations._init._plan import InitPlan, plan_init
-from i18npath._operations._init._syntax import NATIVE, RULE_SYNTAXES
-
-__all__ = ["NATIVE", "RULE_SYNTAXES", "DetectedFile", "InitPlan", "LegacyNames", "plan_init"]
+from i18npath._operations._init._syntax import NATIVE, RULE_SYNTAXES, Destination, fenced_list

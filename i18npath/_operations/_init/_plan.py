@@ -198,7 +198,13 @@ class _Census:
         except OSError as cause:
             self.problems.append(os_problem(cause, path))
             return None
-        return sample.under(self.listing.attributes.conversion(path)) if sample.lines else sample
+        if not sample.lines or self._is_guessed(path):
+            return sample
+        return sample.under(self.listing.attributes.conversion(path))
+
+    def _is_guessed(self, path: str) -> bool:
+        rules = self.listing.attributes
+        return self._target.has_guessed(rules.explain(path), rules.conversion(path))
 
     def _standing(self, path: str) -> Standing:
         found = [each for each in self._rules.explain(path) if aspects_of(each)]
@@ -246,6 +252,5 @@ class _Census:
             self.problems.append(warning("doubtful-rule", message, hint, path))
         elif "charset" in file.unconverted or try_out(chunks, Conversion(ruled)).problems:
             return file
-        return attrs.evolve(
-            file, charset=ruled, sure=file.sure or ("charset" in now.decided and not found.doubt)
-        )
+        is_confirmed = "charset" in now.decided and not (found.doubt or self._is_guessed(path))
+        return attrs.evolve(file, charset=ruled, sure=file.sure or is_confirmed)

@@ -1,7 +1,8 @@
 """The two kinds of rule file: what the rules that exist decide, and how new ones are written.
 
 `init` fences the patterns that it writes with two comments. They were drawn from the files of the
-day, so a later run may add exceptions to them. Every other rule is the user's, and stands.
+day, so a later run may add exceptions to them. Every other rule stands. Its lists of files have
+a fence too, so that `convert` knows which charsets were only detected.
 """
 
 import contextlib
@@ -9,6 +10,7 @@ import itertools
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from i18npath._evidence import usual_charsets
 from i18npath._operations._init._patterns import Choice
 from i18npath._operations._init._switches import switched_by_text
 from i18npath.attributes import (
@@ -22,6 +24,7 @@ from i18npath.attributes import (
     format_stanzas,
 )
 from i18npath.charsets import MARKS, Environment, decode_text
+from i18npath.contents import Conversion
 from i18npath.problems import InputError, _, error
 
 RULE_SYNTAXES = ("mt-attrs", "gitattributes")
@@ -32,6 +35,7 @@ _SWITCHED_ON = {("charconv", "true"), ("lineconv", "true")}
 # Later runs read these, so they are never translated.
 _OPENING = "Patterns from i18npath init"
 _CLOSING = "End of the patterns. Put your own rules below."
+_LISTS = "Files from i18npath init.", "End of the files. Put your own rules below."
 _FENCE = re.compile(rf"# (?:{_OPENING}(?: --lineend (\w+))?\.|({re.escape(_CLOSING)}))\s*")
 
 Rules = Sequence[tuple[str, Choice]]
@@ -43,10 +47,11 @@ class Destination:
 
     def __init__(self, name: str, data: bytes) -> None:
         self.name, self.data = name, data
-        self.is_git = name == GITATTRIBUTES
+        self.is_git = name != MT_ATTRS
         self.lineend: str | None = None
         self._fenced: set[int] = set()
-        text, start = data.decode("latin-1"), None
+        self._listed: set[int] = set()
+        text, start, first = data.decode("latin-1"), None, None
         with contextlib.suppress(InputError):  # Parsing the rules reports it.
             text = decode_text(data)
         lines = text.split("\n")
@@ -56,6 +61,11 @@ class Destination:
             elif fence and start:
                 self._fenced.update(range(start, number))
                 start = None
+            elif line.rstrip() == f"# {_LISTS[0]}":
+                first = number
+            elif line.rstrip() == f"# {_LISTS[1]}" and first:
+                self._listed.update(range(first, number))
+                first = None
         users = (line for number, line in enumerate(lines, 1) if number not in self._fenced)
         self._users = Attributes({name: "\n".join(users).encode()}.get, Environment())
 
@@ -80,6 +90,14 @@ class Destination:
         said = {(each.key, each.value.lower()) for each in found}
         return ("text", "false") in said and said.isdisjoint(_SWITCHED_ON)
 
+    def has_guessed(self, found: Iterable[Attribute], rule: Conversion) -> bool:
+        """Say whether a file's charset is `init`'s guess. An unusual one was named to it."""
+        return rule.charset in usual_charsets() and any(
+            each.source == self.name and (each.line in self._fenced or each.line in self._listed)
+            for each in found
+            if each.key in ("charset", "working-tree-encoding")
+        )
+
     def _is_users(self, attribute: Attribute) -> bool:
         return attribute.source != self.name or attribute.line not in self._fenced
 
@@ -95,11 +113,14 @@ class Destination:
         opening = _OPENING + (f" --lineend {lineend}." if lineend else ".")
         write = _git_lines if self.is_git else format_stanzas
         fenced = f"# {opening}\n{write(patterns)}# {_CLOSING}\n" if patterns else ""
-        text = "\n".join(filter(None, (fenced, write(listed))))
+        text = "\n".join(filter(None, (fenced, fenced_list(write(listed)))))
+        return text, self.appended(text)
+
+    def appended(self, text: str) -> bytes:
         if not text:
-            return "", self.data
+            return self.data
         if not self.is_git:
-            return text, append_stanzas(self.data, text)
+            return append_stanzas(self.data, text)
         if self.data.startswith(MARKS[1:]):
             message = _("git does not read a rule file in UTF-16")
             raise InputError(
@@ -107,7 +128,12 @@ class Destination:
             )
         end = b"\r\n" if b"\r\n" in self.data else b"\n"
         before = self.data.rstrip(b"\r\n") + 2 * end if self.data.strip() else b""
-        return text, before + text.encode().replace(b"\n", end)
+        return before + text.encode().replace(b"\n", end)
+
+
+def fenced_list(rules: str) -> str:
+    """Mark rules that name files as `init`'s own."""
+    return rules and f"# {_LISTS[0]}\n{rules}# {_LISTS[1]}\n"
 
 
 def aspects_of(attribute: Attribute) -> tuple[str, ...]:
