@@ -19,7 +19,7 @@ from i18npath.manifest import Manifest
 from i18npath.paths import join
 from i18npath.pipeline import CHUNK_SIZE, BatchStore, Content, Verified, head, missing_content
 from i18npath.problems import InputError, Problem, changed_while_read, located, os_problem
-from i18npath.worktree._batches import PARCEL_WINDOW, parcels, run_batches
+from i18npath.worktree._batches import parcels, run_batches
 from i18npath.worktree._commit._intake import Intake
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._hashing import Hashed
@@ -27,6 +27,9 @@ from i18npath.worktree._workers import Counted, Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+# Jobs under way. Each holds a few MB, and the caller's thread can write for only a few workers.
+_WINDOW, _PARCEL_BYTES = 3, 2 * CHUNK_SIZE
 
 T = TypeVar("T")
 _Share = tuple[Hashed, list[int]]
@@ -129,9 +132,9 @@ class Storing:
         put: Callable[[T], list[Problem]],
     ) -> None:
         read = functools.partial(_read, HASHES[self._manifest.hash], pack)
-        small = parcels(files, lambda file: file.size)
+        small = parcels(files, lambda file: file.size, _PARCEL_BYTES)
         batches = (((sum(file.size for file in each), each[-1].path), each) for each in small)
-        with closing(run_batches(read, batches, executor, PARCEL_WINDOW)) as results:
+        with closing(run_batches(read, batches, executor, _WINDOW)) as results:
             for step, (packed, problems) in results:
                 self._problems += problems + put(packed)
                 self._workers.advance(*step)
@@ -156,7 +159,7 @@ class Storing:
 
     def _spread(self, work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
         threads, tagged = threads_of(self._workers.executor), ((None, job) for job in jobs)
-        with closing(run_batches(work, tagged, threads, PARCEL_WINDOW, few=1)) as results:
+        with closing(run_batches(work, tagged, threads, _WINDOW, few=1)) as results:
             yield from (result for _tag, result in results)
 
 

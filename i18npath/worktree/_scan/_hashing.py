@@ -27,6 +27,8 @@ from i18npath.worktree._workers import Workers
 
 _BATCH_FILES = 500
 WINDOW = 256
+# A worker that hands contents over holds about 5 MB, and the caller keeps up with only a few.
+_CONTENTS_WINDOW = 3
 
 
 class Hashed:
@@ -69,7 +71,8 @@ def hash_folders(
     declined: list[Place] = []
     jobs = ((parts, batch_of(directory, parts, hash)) for parts in _by_count(folders, done))
     work = functools.partial(hash_quickly, on_contents=on_contents)
-    results = run_batches(work, jobs, for_kernel(workers.executor), WINDOW)
+    window = WINDOW if on_contents is None else _CONTENTS_WINDOW
+    results = run_batches(work, jobs, for_kernel(workers.executor), window)
     with contextlib.closing(results):
         for parts, (ids, stamps, size) in results:
             end = 0
