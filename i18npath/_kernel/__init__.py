@@ -13,13 +13,14 @@ from i18npath._kernel._pool import pool, threads_of
 from i18npath._kernel._quick import (
     QUICK_LIMIT,
     Batch,
-    Listing,
+    ListedDirectory,
     OnContents,
     for_kernel,
     hash_quickly,
     internal_forms,
     list_directory,
     list_stamped,
+    read_quickly,
 )
 from i18npath._kernel._stamps import (
     NEVER_SETTLED,
@@ -39,7 +40,6 @@ from i18npath._kernel._twin import is_link
 
 if TYPE_CHECKING:
     from i18npath._kernel._reading import Outcome, hash_fully
-    from i18npath._kernel._verbatim import read_quickly
     from i18npath._kernel._writing import NewFile, write_quickly, writes_quickly
 else:
     __getattr__ = lazily(__name__)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from i18npath._ids import Hash
 from i18npath._kernel._pool import threads_of
 from i18npath._kernel._tables import decoding_table, described, reading_table
-from i18npath._kernel._twin import Converted
+from i18npath._kernel._twin import VERBATIM
 from i18npath.contents import Conversion
 from i18npath.pipeline import CHUNK_SIZE, Children
 
@@ -27,6 +27,7 @@ except ImportError:  # It is built only on POSIX systems, and where there is a c
     HAS_SHA_INSTRUCTIONS = WIDEST_LANES = 0
 
 QUICK_LIMIT = CHUNK_SIZE
+_READ_AT_ONCE = 64
 
 
 def for_kernel(executor: "Executor | None") -> "Executor | None":
@@ -34,7 +35,7 @@ def for_kernel(executor: "Executor | None") -> "Executor | None":
     return (threads_of(executor) if WIDEST_LANES else None) or executor
 
 
-class Listing(NamedTuple):
+class ListedDirectory(NamedTuple):
     """A directory's names by kind, each kind sorted and joined with `/`, and its files' stamps.
 
     So few objects are quick to make, to compare and to send to another process.
@@ -50,17 +51,17 @@ class Listing(NamedTuple):
         return Children._make([names.split(b"/") if names else [] for names in self[:4]])
 
 
-def list_directory(path: bytes) -> Listing:
+def list_directory(path: bytes) -> ListedDirectory:
     [found] = list_directories((path,), False)
     if isinstance(found, int):
         raise OSError(found, os.strerror(found), path)
-    return Listing._make(found)
+    return ListedDirectory._make(found)
 
 
-def list_stamped(paths: Sequence[bytes]) -> list[Listing | None]:
+def list_stamped(paths: Sequence[bytes]) -> list[ListedDirectory | None]:
     """List and stamp many directories. One that cannot be listed gives `None`."""
     found = list_directories(tuple(paths), True)
-    return [None if isinstance(each, int) else Listing._make(each) for each in found]
+    return [None if isinstance(each, int) else ListedDirectory._make(each) for each in found]
 
 
 class Batch(NamedTuple):
@@ -85,41 +86,39 @@ OnContents = Callable[[list[str], list[bytes | None]], object]
 
 def hash_quickly(batch: Batch, on_contents: OnContents | None = None) -> Hashes:
     """Hash the files that are small and of which there can be nothing to report."""
-    ids, stamps, total = [], b"", 0
-    for some_ids, contents, some_stamps, size in _converted(batch, keep=on_contents is not None):
+    # The twin decodes far more slowly than a codec does.
+    describe = decoding_table if WIDEST_LANES else reading_table
+    paths, tables = tuple(batch.paths), tuple(described(describe, batch.conversions))
+    found, hash = Hashes([], b"", 0), batch.hash
+    while (done := len(found.ids)) < len(paths):
+        lanes = _lanes(hash, len(paths) - done)
+        ids, contents, stamps, size = convert_files(
+            paths[done:], tables[done:], QUICK_LIMIT, hash.name, lanes, on_contents is not None
+        )
+        if not lanes:
+            ids = ["" if content is None else hash.id_of(content) for content in contents]
         if on_contents is not None:
-            on_contents(some_ids, contents)
-        ids += some_ids
-        stamps += some_stamps
-        total += size
-    return Hashes(ids, stamps, total)
+            on_contents(ids, contents)
+        found = Hashes(found.ids + ids, found.stamps + stamps, found.size + size)
+    return found
 
 
 def internal_forms(
     paths: list[bytes], conversions: list[Conversion], hash: Hash
 ) -> list[tuple[str, bytes] | None]:
     """Give each file's id and internal form, or `None` where `hash_quickly` gives no id."""
-    return [
-        None if content is None else (id, content)
-        for ids, contents, _stamps, _size in _converted(Batch(paths, conversions, hash), keep=True)
-        for id, content in zip(ids, contents, strict=True)
-    ]
+    forms: list[bytes | None] = []
+    ids = hash_quickly(Batch(paths, conversions, hash), lambda _ids, some: forms.extend(some)).ids
+    return [None if form is None else (id, form) for id, form in zip(ids, forms, strict=True)]
 
 
-def _converted(batch: Batch, *, keep: bool) -> Iterator[Converted]:
-    # The twin decodes far more slowly than a codec does.
-    describe = decoding_table if WIDEST_LANES else reading_table
-    paths, tables = tuple(batch.paths), tuple(described(describe, batch.conversions))
-    hash = batch.hash
-    while paths:
-        lanes = _lanes(hash, len(paths))
-        ids, contents, stamps, size = convert_files(
-            paths, tables, QUICK_LIMIT, hash.name, lanes, keep
-        )
-        if not lanes:
-            ids = ["" if content is None else hash.id_of(content) for content in contents]
-        yield ids, contents, stamps, size
-        paths, tables = paths[len(ids) :], tables[len(ids) :]
+def read_quickly(paths: Sequence[bytes]) -> Iterator[bytes | None]:
+    """Yield each file's bytes as they are, or `None` if it is large or unusual."""
+    done = 0
+    while some := tuple(paths[done : done + _READ_AT_ONCE]):
+        contents = convert_files(some, (VERBATIM,) * len(some), QUICK_LIMIT, "sha1", 0, True)[1]
+        done += len(contents)
+        yield from contents
 
 
 def _lanes(hash: Hash, count: int) -> int:

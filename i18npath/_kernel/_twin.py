@@ -34,7 +34,7 @@ not declined. An id may be empty, and a content `None`; if both are, the file wa
 
 
 def list_directories(paths: tuple[bytes, ...], stamped: bool, /) -> list[tuple[bytes, ...] | int]:
-    """Give each one's error number, or else the five fields of a `Listing`."""
+    """Give each one's error number, or else the five fields of a `ListedDirectory`."""
     listings: list[tuple[bytes, ...] | int] = []
     for path in paths:
         try:

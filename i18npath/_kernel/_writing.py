@@ -4,17 +4,10 @@ import os
 from typing import NamedTuple
 
 from i18npath._ids import hash_of
-from i18npath._kernel._quick import _lanes
+from i18npath._kernel._quick import WIDEST_LANES, _lanes
 from i18npath._kernel._tables import writing_table
 from i18npath._kernel._twin import DECLINE, HIGH
 from i18npath.contents import LF, Conversion
-
-try:
-    from i18npath._kernel._native import write_files
-
-    IS_BUILT = True
-except ImportError:
-    IS_BUILT = False
 
 # A few files are written as quickly from Python.
 FEWEST = 8
@@ -32,13 +25,15 @@ class NewFile(NamedTuple):
 
 def writes_quickly(conversion: Conversion) -> bool:
     """Say whether most files with this conversion are written without the GIL."""
-    return IS_BUILT and writing_table(conversion)[LF | HIGH] != DECLINE
+    return WIDEST_LANES > 0 and writing_table(conversion)[LF | HIGH] != DECLINE
 
 
 def write_quickly(files: list[NewFile]) -> list[bool]:
     """Say which files were written. One that is unusual, fails or lacks its id leaves no trace."""
-    if not IS_BUILT or len(files) < FEWEST:
+    if not WIDEST_LANES or len(files) < FEWEST:
         return [False] * len(files)
+    from i18npath._kernel._native import write_files
+
     hash = hash_of(files[0].id)
     jobs = tuple(
         (file.path, file.content, writing_table(file.conversion), file.mode) for file in files

@@ -137,7 +137,7 @@ class Attributes:
             return [self._resolved[()]] * len(names)
         return self._resolved.each(matches)
 
-    def _in_force(self, cascade: Cascade[Rule], numbers: Matches) -> InForce:
+    def _in_force(self, cascade: Cascade, numbers: Matches) -> InForce:
         rules = (cascade.rules[number] for number in sorted(numbers, reverse=True))
         found = git_attributes(rules, self._macros)
         if self._text_auto and git_line_rule(found) == (None, None):

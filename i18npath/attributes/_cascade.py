@@ -2,15 +2,14 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from i18npath.attributes._rules import Matches, Pattern
+from i18npath.attributes._rules import Matches, Rule
 from i18npath.paths import composed
 
 if TYPE_CHECKING:
     from i18npath.attributes._matcher import Matcher, Position
 
-R = TypeVar("R", bound=Pattern)
 T = TypeVar("T")
 _KEPT_APART = 4
 
@@ -39,15 +38,15 @@ class Resolved(dict[Matches, T]):
         return list(map(self.__getitem__, matches))
 
 
-class Cascade(Generic[R]):
+class Cascade:
     """Calls `load(directory)` once for each directory that is asked about or lies above one.
 
     A directory is loaded after its parents, so of the rules that match one name, the one with
     the higher number is always the one that takes precedence.
     """
 
-    def __init__(self, load: Callable[[str], Sequence[R]], *, by_byte: bool) -> None:
-        self.rules: list[R] = []
+    def __init__(self, load: Callable[[str], Sequence[Rule]], *, by_byte: bool) -> None:
+        self.rules: list[Rule] = []
         self._load = load
         self._by_byte = by_byte
         self._layers: dict[str, list[_Layer]] = {}
@@ -87,7 +86,7 @@ class Cascade(Generic[R]):
             self._layers[directory] = layers
         return layers
 
-    def _with_file(self, layers: list[_Layer], rules: Sequence[R]) -> list[_Layer]:
+    def _with_file(self, layers: list[_Layer], rules: Sequence[Rule]) -> list[_Layer]:
         """Add a file, and join older layers so that their number grows with the depth's logarithm.
 
         Of three layers of one size the older two are joined, once for all the directories below.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from i18npath.attributes._cascade import Cascade
-from i18npath.attributes._rules import collected, component_problem, git_lines, git_pattern
+from i18npath.attributes._rules import Rule, collected, component_problem, git_lines, git_pattern
 from i18npath.paths import composed, join
 from i18npath.problems import Problem, Report, in_order, located
 
@@ -17,18 +17,6 @@ class Exclusion(NamedTuple):
     text: str
     source: str | None
     line: int | None
-
-    @property
-    def pattern(self) -> str:
-        return self.text.removeprefix("!").removesuffix("/")
-
-    @property
-    def exact(self) -> bool:
-        return False
-
-    @property
-    def effect(self) -> str:
-        return self.text
 
 
 class Ignores:
@@ -48,11 +36,11 @@ class Ignores:
     ) -> None:
         self._read = read
         self._problems: list[Problem] = []
-        self._cascades: list[Cascade[Exclusion]] = []
+        self._cascades: list[Cascade] = []
         if gitignore:
             self._cascades.append(Cascade(self._load, by_byte=True))
         if exclude:
-            given = (Exclusion(composed(text), None, None) for text in exclude)
+            given = (_rule(composed(text), None, None) for text in exclude)
             rules = collected(given, self._problems)
             self._problems += filter(None, (component_problem(r.pattern, None) for r in rules))
             self._cascades.append(Cascade(lambda path: () if path else rules, by_byte=False))
@@ -62,7 +50,7 @@ class Ignores:
             while (path := path.rpartition("/")[0]) and path not in self._above_tracked:
                 self._above_tracked.add(path)
         # The directories that stay only for what is tracked in them, and what would drop each.
-        self._spared: dict[str, Exclusion] = {}
+        self._spared: dict[str, Rule] = {}
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -76,17 +64,16 @@ class Ignores:
 
     def explain(self, path: str, is_directory: bool) -> Exclusion | None:
         """Return the pattern that drops a path, or a directory above it."""
-        *parents, name = path.split("/")
-        directory = ""
-        for parent in parents:
-            if rule := self._dropping(directory, [parent], True)[0]:
-                return rule
-            directory = join(directory, parent)
-        return self._dropping(directory, [name], is_directory)[0]
+        directory, names = "", path.split("/")
+        for depth, name in enumerate(names, 1):
+            if rule := self._dropping(directory, [name], is_directory or depth < len(names))[0]:
+                return Exclusion(rule.text, rule.source, rule.line)
+            directory = join(directory, name)
+        return None
 
     def _dropping(
         self, directory: str, names: Sequence[str], is_directory: bool
-    ) -> list[Exclusion | None]:
+    ) -> list[Rule | None]:
         verdicts = self._matching(directory, names, is_directory)
         if spared := self._above_tracked if is_directory else self._tracked:
             for index, (name, rule) in enumerate(zip(names, verdicts, strict=True)):
@@ -98,7 +85,7 @@ class Ignores:
 
     def _matching(
         self, directory: str, names: Sequence[str], is_directory: bool
-    ) -> list[Exclusion | None]:
+    ) -> list[Rule | None]:
         inherited = self._spared.get(directory)
         verdicts = [inherited] * len(names)
         for cascade in () if inherited else self._cascades:
@@ -110,7 +97,7 @@ class Ignores:
                         break
         return verdicts
 
-    def _load(self, directory: str) -> list[Exclusion]:
+    def _load(self, directory: str) -> list[Rule]:
         source = join(directory, GITIGNORE)
         data = self._read(source)
         if data is None:
@@ -121,7 +108,11 @@ class Ignores:
         return rules
 
 
-def _parse(data: bytes, source: str, report: Report) -> Iterator[Exclusion]:
+def _rule(text: str, source: str | None, line: int | None) -> Rule:
+    return Rule(text.removeprefix("!").removesuffix("/"), False, (), source, line, text=text)
+
+
+def _parse(data: bytes, source: str, report: Report) -> Iterator[Rule]:
     for number, line in git_lines(data, report):
         text = line.rstrip(b" ")
         if (len(text) - len(text.rstrip(b"\\"))) % 2:
@@ -130,4 +121,4 @@ def _parse(data: bytes, source: str, report: Report) -> Iterator[Exclusion]:
             sign = "!" if text.startswith(b"!") else ""
             end = "/" if text.endswith(b"/") else ""
             pattern = git_pattern(text.removeprefix(b"!").removesuffix(b"/"), number, report)
-            yield Exclusion(sign + pattern + end, source, number)
+            yield _rule(sign + pattern + end, source, number)

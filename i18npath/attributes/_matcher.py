@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from i18npath.attributes._automaton import Automaton
 from i18npath.attributes._glob import bytewise, is_literal, tokens
-from i18npath.attributes._rules import Matches, Pattern
+from i18npath.attributes._rules import Matches, Rule
 
 
 class _Literals:
@@ -30,10 +30,10 @@ class Matcher:
     "floats": it means the same in every directory, and needs no position.
     """
 
-    def __init__(self, rules: Iterable[tuple[int, Pattern]], *, by_byte: bool) -> None:
+    def __init__(self, rules: Iterable[tuple[int, Rule]], *, by_byte: bool) -> None:
         self._spell = bytewise if by_byte else str
-        self._floating: list[tuple[int, Pattern]] = []
-        self._anchored: list[tuple[int, Pattern]] = []
+        self._floating: list[tuple[int, Rule]] = []
+        self._anchored: list[tuple[int, Rule]] = []
         paths: dict[str, list[int]] = {}
         for number, rule in rules:
             if not rule.exact and "/" not in rule.pattern:
@@ -65,7 +65,7 @@ class Matcher:
         self.start: Position = ((_tree(paths),) if paths else (), self._by_path.start)
 
     @functools.cached_property
-    def _by_effect(self) -> dict[Hashable, tuple[int, Pattern]]:
+    def _by_effect(self) -> dict[Hashable, tuple[int, Rule]]:
         return {rule.effect: (number, rule) for number, rule in self._floating}
 
     def joined(self, later: "Matcher") -> "Matcher":

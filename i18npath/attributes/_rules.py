@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
 from i18npath.attributes._glob import depends_on_git_version, is_literal, is_well_formed
 from i18npath.paths import composed
@@ -23,22 +23,11 @@ Matches = tuple[int, ...]
 """The numbers of the patterns that match one name, in no order."""
 
 
-class Pattern(Protocol):
-    @property
-    def pattern(self) -> str: ...
-    @property
-    def exact(self) -> bool: ...
-    @property
-    def line(self) -> int | None: ...
-    @property
-    def effect(self) -> Hashable:
-        """Of two rules with the same effect, the later leaves nothing of the earlier."""
-
-
 class Rule(NamedTuple):
     """One pattern, composed, with its settings. `source` is None for an embedder's rule.
 
     `place` counts the patterns of a `.mt-attrs`, unusable ones too, since a line may hold several.
+    A rule that excludes has no settings, but the `text` that it was written as, with any ! and /.
     """
 
     pattern: str
@@ -47,20 +36,19 @@ class Rule(NamedTuple):
     source: str | None
     line: int | None
     place: int = 0
+    text: str = ""
 
     @property
     def effect(self) -> Hashable:
-        return self.pattern, tuple(setting[0] for setting in self.settings)
-
-
-P = TypeVar("P", bound=Pattern)
+        """Of two rules with the same effect, the later leaves nothing of the earlier."""
+        return self.pattern, self.text, tuple(setting[0] for setting in self.settings)
 
 
 def check_size(data: bytes) -> None:
     limit_size(data, MAX_FILE_BYTES)
 
 
-def usable(rules: Iterable[P], report: Report) -> Iterator[P]:
+def usable(rules: Iterable[Rule], report: Report) -> Iterator[Rule]:
     """Pass on the rules that a matcher can take, and enforce the limits on patterns."""
     characters = 0
     for rule in rules:
@@ -81,7 +69,7 @@ def usable(rules: Iterable[P], report: Report) -> Iterator[P]:
             report(unmatchable(rule.pattern, hint, rule.line))
 
 
-def collected(rules: Iterable[P], problems: list[Problem]) -> list[P]:
+def collected(rules: Iterable[Rule], problems: list[Problem]) -> list[Rule]:
     """Return the usable rules, or none if reading them fails. Either way `problems` says why."""
     try:
         return list(usable(rules, problems.append))

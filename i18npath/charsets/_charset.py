@@ -12,7 +12,7 @@ import attrs
 from i18npath.charsets import _codecs
 from i18npath.charsets._additions import data_file
 from i18npath.charsets._codecs import Codec
-from i18npath.charsets._streams import Decoder, Encoder
+from i18npath.charsets._streams import Decoder, Encoder, Refusal
 from i18npath.problems import InputError, _, error, require_type, visible
 
 # All that CP932's encoder takes but that does not read back. No other text needs that check.
@@ -50,12 +50,12 @@ AS_SAVED = Charset("Unicode", Codec("any-bom", _ENCODINGS, extends_ascii=True, i
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def decoder(charset: Charset) -> Decoder:
-    return Decoder(charset.name, charset._codec)
+def decoder(charset: Charset, refusal: Refusal | None = None) -> Decoder:
+    return Decoder(charset.name, charset._codec, refusal)
 
 
-def encoder(charset: Charset) -> Encoder:
-    return Encoder(charset.name, charset._codec)
+def encoder(charset: Charset, refusal: Refusal | None = None) -> Encoder:
+    return Encoder(charset.name, charset._codec, refusal)
 
 
 def unchecked_encoder(charset: Charset) -> Callable[[str, bool], bytes]:

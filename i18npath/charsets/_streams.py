@@ -1,10 +1,14 @@
 """Strict streaming conversion that knows where in the text it failed."""
 
+from collections.abc import Callable
 from typing import AnyStr, Generic
 
 from i18npath.charsets import _codecs
 from i18npath.charsets._unicode import MissingBom
-from i18npath.problems import InputError, _, describe, error
+from i18npath.problems import InputError, Problem, _, describe, error
+
+Refusal = Callable[[str, int | None, int | None], Problem]
+"""Makes the error of a message, a line and an offset, so that a caller chooses code and hint."""
 
 
 class Lines:
@@ -51,9 +55,8 @@ class Lockstep(Generic[AnyStr]):
 
 
 class Decoder:
-    def __init__(self, name: str, codec: _codecs.Codec) -> None:
-        self._name = name
-        self._codec = codec
+    def __init__(self, name: str, codec: _codecs.Codec, refusal: Refusal | None) -> None:
+        self._name, self._codec, self._refusal = name, codec, refusal or _undecodable
         self._decode = _codecs.decoder(codec)
         self._offset = 0
         self._lines = Lines(nel=codec.is_ebcdic)
@@ -65,18 +68,18 @@ class Decoder:
             if self._codec.kind == "utf-7":
                 text.encode()  # Python's UTF-7 lets a lone surrogate through.
         except UnicodeDecodeError as cause:
-            raise self._refusal(cause) from None
+            raise InputError(self._problem(cause)) from None
         except (UnicodeError, RuntimeError):
             # Python's ISO 2022 decoders report some broken escapes so, without a position.
             message = _("the text is not valid {charset}").format(charset=self._name)
-            raise _undecodable(message) from None
+            raise InputError(self._refusal(message, None, None)) from None
         self._lines.add(text)
         return text
 
-    def _refusal(self, cause: UnicodeDecodeError) -> InputError:
+    def _problem(self, cause: UnicodeDecodeError) -> Problem:
         if isinstance(cause, MissingBom):
             message = _("{charset} text must start with a byte order mark")
-            return _undecodable(message.format(charset=self._name), 1, 0)
+            return self._refusal(message.format(charset=self._name), 1, 0)
         offset = self._offset - len(cause.object) + cause.start
         message = _("byte 0x{byte:02X} (offset {offset}) is not valid {charset}").format(
             byte=cause.object[cause.start], offset=offset, charset=self._name
@@ -84,15 +87,14 @@ class Decoder:
         # Only the line ends matter here, and every charset has them where one of these does.
         like = cause.encoding if cause.encoding.startswith(("utf-16", "utf-32")) else "latin-1"
         valid = cause.object[: cause.start].decode("cp037" if self._codec.is_ebcdic else like)
-        return _undecodable(message, self._lines.after(valid), offset)
+        return self._refusal(message, self._lines.after(valid), offset)
 
 
 class Encoder:
     """Reads back what it writes, since some encoders map two characters to one code."""
 
-    def __init__(self, name: str, codec: _codecs.Codec) -> None:
-        self._name = name
-        self._codec = codec
+    def __init__(self, name: str, codec: _codecs.Codec, refusal: Refusal | None) -> None:
+        self._name, self._codec, self._refusal = name, codec, refusal or _unencodable
         self._encode = _codecs.encoder(codec)
         self._read_back = _codecs.decoder(codec)
         self._echo = Lockstep("")
@@ -104,16 +106,16 @@ class Encoder:
             data = self._encode(text, final)
         except UnicodeEncodeError as cause:
             at = len(unchecked) - len(cause.object) + cause.start
-            raise self._refusal(unchecked, at) from None
+            raise self._error(unchecked, at) from None
         try:
             same = self._echo.agree(text, self._read_back(data, final), final)
         except (UnicodeError, RuntimeError):
             # ICU's substitute, or a stateful charset's own control code met in the text.
             lost = (char for char in dict.fromkeys(unchecked) if not self._survives(char))
-            raise self._refusal(unchecked, unchecked.find(next(lost, ""))) from None
+            raise self._error(unchecked, unchecked.find(next(lost, ""))) from None
         checked = len(unchecked) - len(self._echo.expected)
         if not same:
-            raise self._refusal(unchecked, checked)
+            raise self._error(unchecked, checked)
         self._lines.add(unchecked[:checked])
         return data
 
@@ -125,16 +127,19 @@ class Encoder:
         except (UnicodeError, RuntimeError):
             return False
 
-    def _refusal(self, text: str, at: int) -> InputError:
+    def _error(self, text: str, at: int) -> InputError:
         at = max(0, min(at, len(text) - 1))
         message = _("{character} cannot be written in {charset}").format(
             character=describe(text[at : at + 1]), charset=self._name
         )
-        hint = _("choose a charset that has it, such as UTF-8")
-        line = self._lines.after(text[:at])
-        return InputError(error("unencodable-text", message, hint, line=line))
+        return InputError(self._refusal(message, self._lines.after(text[:at]), None))
 
 
-def _undecodable(message: str, line: int | None = None, offset: int | None = None) -> InputError:
+def _undecodable(message: str, line: int | None, offset: int | None) -> Problem:
     hint = _("name the charset that the text was saved in")
-    return InputError(error("undecodable-text", message, hint, line=line, offset=offset))
+    return error("undecodable-text", message, hint, line=line, offset=offset)
+
+
+def _unencodable(message: str, line: int | None, _offset: int | None) -> Problem:
+    hint = _("choose a charset that has it, such as UTF-8")
+    return error("unencodable-text", message, hint, line=line)

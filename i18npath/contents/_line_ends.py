@@ -30,10 +30,6 @@ def unify_in_python(data: bytes, /) -> tuple[bytes, int]:
     seen = NUL if b"\0" in data else 0
     if b"\r" not in data:
         return data, seen | LF if b"\n" in data else seen
-    # Most files have one kind of line end, and this proves it faster than counting would.
-    result = data.translate(None, b"\r")
-    if result.replace(b"\n", b"\r\n") == data:
-        return result, seen | CRLF
     result = data.replace(b"\r\n", b"\n")
     pairs = len(data) - len(result)
     seen |= (CRLF if pairs else 0) | (LF if result.count(b"\n") > pairs else 0)

@@ -17,7 +17,7 @@ from i18npath.charsets import (
 )
 from i18npath.contents import _hints
 from i18npath.contents._searches import walks_to_end
-from i18npath.problems import InputError, Problem, Report, _, error, warning
+from i18npath.problems import Problem, Report, _, error, warning
 
 # Only a code in NEC's rows or IBM's first can be a second spelling, so these get width 0.
 _CP932_WIDTHS = bytes(
@@ -30,16 +30,18 @@ def read_charset(
     chunks: Iterable[bytes], charset: Charset, report: Report, *, from_locale: bool, from_git: bool
 ) -> Iterator[bytes]:
     """Yield the chunks as UTF-8, each cut between characters."""
-    decode = decoder(charset).decode
+
+    def undecodable(message: str, line: int | None, offset: int | None) -> Problem:
+        hint = _hints.for_undecodable(chunk, charset, from_git)
+        return error("undecodable-content", message, hint, line=line, offset=offset)
+
+    decode = decoder(charset, undecodable).decode
     restoration = _Restoration(charset, from_git) if charset not in (UTF_8, AS_SAVED) else None
     lookalike = Utf8Probe() if from_locale and is_legacy(charset) else None
     may_start_with_mark = charset.name in ("UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE")
     is_as_in_git, last = from_git, ""
     for chunk, final in _with_end(chunks):
-        try:
-            text = decode(chunk, final)
-        except InputError as cause:
-            raise _undecodable(cause, _hints.for_undecodable(chunk, charset, from_git)) from None
+        text = decode(chunk, final)
         if may_start_with_mark and text:
             may_start_with_mark = False
             if text[0] in "\ufeff\ufffe":
@@ -66,18 +68,9 @@ def read_charset(
 
 
 def write_charset(chunks: Iterable[bytes], charset: Charset) -> Iterator[bytes]:
-    encode = encoder(charset).encode
+    encode = encoder(charset, _unencodable).encode
     for text, final in _internal_text(chunks):
-        try:
-            yield text.encode() if charset == UTF_8 else encode(text, final)
-        except InputError as cause:
-            found = cause.problems[0]
-            if found.code != "unencodable-text":
-                raise
-            hint = _("choose a charset that has it, with --charset or in the file's attributes")
-            raise InputError(
-                error("unencodable-content", found.message, hint, line=found.line)
-            ) from None
+        yield text.encode() if charset == UTF_8 else encode(text, final)
 
 
 def whole_characters(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -90,25 +83,18 @@ def _with_end(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, bool]]:
 
 
 def _internal_text(chunks: Iterable[bytes]) -> Iterator[tuple[str, bool]]:
-    decode = decoder(UTF_8).decode
-    for chunk, final in _with_end(chunks):
-        try:
-            yield decode(chunk, final), final
-        except InputError as cause:
-            found = cause.problems[0]
-            hint = _("the file was stored without its charset conversion; commit it again")
-            raise InputError(
-                error("stored-not-utf8", found.message, hint, line=found.line, offset=found.offset)
-            ) from None
+    decode = decoder(UTF_8, _not_utf8).decode
+    return ((decode(chunk, final), final) for chunk, final in _with_end(chunks))
 
 
-def _undecodable(cause: InputError, hint: str) -> InputError:
-    found = cause.problems[0]
-    if found.code != "undecodable-text":
-        return cause
-    return InputError(
-        error("undecodable-content", found.message, hint, line=found.line, offset=found.offset)
-    )
+def _unencodable(message: str, line: int | None, _offset: int | None) -> Problem:
+    hint = _("choose a charset that has it, with --charset or in the file's attributes")
+    return error("unencodable-content", message, hint, line=line)
+
+
+def _not_utf8(message: str, line: int | None, offset: int | None) -> Problem:
+    hint = _("the file was stored without its charset conversion; commit it again")
+    return error("stored-not-utf8", message, hint, line=line, offset=offset)
 
 
 class _Restoration:

@@ -1,9 +1,9 @@
 """Monotone's basic_io format, which also holds directories and attributes."""
 
 import io
-from collections.abc import Mapping, Set
 
 from i18npath.manifest._entries import Entries, depth_first, malformed
+from i18npath.manifest._manifest import Manifest, all_attributes
 from i18npath.paths import parent
 from i18npath.problems import InputError, _, unknown_version
 from i18npath.stanzas import Item, parse_stanzas, quote
@@ -11,12 +11,11 @@ from i18npath.stanzas import Item, parse_stanzas, quote
 _VALUES = {"dir": 1, "file": 1, "content": 1, "attr": 2}
 
 
-def dump(
-    files: Mapping[str, str], directories: Set[str], attributes: Mapping[str, Mapping[str, str]]
-) -> bytes:
+def dump(manifest: Manifest) -> bytes:
+    files, attributes = manifest.files, all_attributes(manifest)
     text = io.BytesIO()
     text.write(b'format_version "1"\n')
-    for path in sorted([*files, *directories], key=depth_first):
+    for path in sorted([*files, *manifest.directories], key=depth_first):
         # A path holds nothing that needs an escape.
         if path in files:
             stanza = f'\n   file "{path}"\ncontent [{files[path]}]\n'

@@ -2,20 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator
 from typing import Any
 
 from i18npath.manifest._entries import Entries, depth_first, malformed
+from i18npath.manifest._manifest import Manifest, all_attributes
 from i18npath.problems import InputError, _, unknown_version
 
 
-def dump(
-    files: Mapping[str, str],
-    directories: Set[str],
-    attributes: Mapping[str, Mapping[str, str]],
-    ids: Mapping[str, str],
-) -> str:
-    rows = []
+def dump(manifest: Manifest) -> bytes:
+    files, attributes, rows = manifest.files, all_attributes(manifest), []
+    directories = manifest.directories if manifest.has_metadata else ()
     for path in sorted([*files, *directories], key=depth_first):
         row: dict[str, object] = {"path": path, "kind": "file" if path in files else "directory"}
         if path in files:
@@ -23,9 +20,10 @@ def dump(
         if path in attributes:
             row["attributes"] = dict(sorted(attributes[path].items()))
         rows.append(json.dumps(row, ensure_ascii=False))
-    head = "".join(f'  "{key}": "{value}",\n' for key, value in ids.items())
+    keys = ("id", "snapshot_id") if manifest.has_metadata else ("id",)
+    head = "".join(f'  "{key}": "{getattr(manifest, key)}",\n' for key in keys)
     body = ",".join(f"\n    {row}" for row in rows)
-    return f'{{\n  "format_version": 1,\n{head}  "entries": [{body}\n  ]\n}}\n'
+    return f'{{\n  "format_version": 1,\n{head}  "entries": [{body}\n  ]\n}}\n'.encode()
 
 
 def parse(text: str) -> tuple[Entries, dict[str, Any]]:

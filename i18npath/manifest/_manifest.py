@@ -85,15 +85,12 @@ class Manifest:
         if format == "basic_io":
             from i18npath.manifest import _basic_io
 
-            return _basic_io.dump(self.files, self._directories, self._attributes)
+            return _basic_io.dump(self)
         if format != "json":
             raise ValueError(f"unknown manifest format: {format!r}")
         from i18npath.manifest import _json
 
-        if not self.has_metadata:
-            return _json.dump(self.files, set(), {}, {"id": self.id}).encode()
-        ids = {"id": self.id, "snapshot_id": self.snapshot_id}
-        return _json.dump(self.files, self._directories, self._attributes, ids).encode()
+        return _json.dump(self)
 
     @property
     def id(self) -> str:

@@ -14,7 +14,7 @@ class Kind(enum.Enum):
 
 
 class Children(NamedTuple):
-    """The external names in one directory, by kind."""
+    """The external names in one directory, in the order of `Kind`."""
 
     files: list[bytes]
     directories: list[bytes]

@@ -1,6 +1,6 @@
 """A scan's result, and how hashed directories add up to it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import attrs
 
@@ -68,22 +68,17 @@ class ManifestBuilder:
             self.entries.attributes.setdefault(path, {EXECUTE: "true"})
 
     def conclude(self, survey: Survey, *, inherited: bool = False) -> Scan:
-        """Add what the survey found, and what only the whole tree shows about its rules."""
-        settings, given = survey.settings, survey.settings.attributes or {}
+        """Add what the survey found, what only the whole tree shows about its rules, and the
+        caller's attributes. Those `inherited` from a base may outlive their file.
+        """
+        entries, given = self.entries, survey.settings.attributes or {}
         self.problems += survey.problems
-        if settings.only is None:
-            self.problems += near_misses(survey.attributes, self.entries.files)
+        if survey.settings.only is None and not entries.earlier:
+            self.problems += near_misses(survey.attributes, entries.files)
         if any(isinstance(key, Glob) for key in given):
-            matched = {path: survey.attributes.passed_in(path) for path in self.entries.files}
+            matched = {path: survey.attributes.passed_in(path) for path in entries.files}
             given = {key: given[key] for key in given if not isinstance(key, Glob)} | matched
-        return self.finish(given, inherited=inherited)
-
-    def finish(
-        self, given: Mapping[str, Mapping[str, str]] | None, *, inherited: bool = False
-    ) -> Scan:
-        """Record the caller's attributes; those `inherited` from a base may outlive their file."""
-        entries = self.entries
-        for path, values in (given or {}).items():
+        for path, values in given.items():
             if path in entries.files or path in entries.directories:
                 entries.set(path, values)
             elif not inherited:

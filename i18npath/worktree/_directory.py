@@ -34,7 +34,7 @@ class Directory:
         return list_directory(self.path(location)).children()
 
     def kinds(self, location: bytes) -> dict[bytes, Kind]:
-        groups = zip(self.children(location), _KINDS, strict=True)
+        groups = zip(self.children(location), Kind, strict=True)
         return {raw: kind for group, kind in groups for raw in group}
 
     def open(self, location: bytes) -> IO[bytes]:
@@ -63,9 +63,6 @@ class Directory:
             message = _("a store or cache may not lie in the tree that it describes")
             hint = _("keep it outside the tree, or in .i18npath/")
             raise OperationError(error("inside-the-tree", message, hint, os.fsdecode(file)))
-
-
-_KINDS = (Kind.FILE, Kind.DIRECTORY, Kind.LINK, Kind.OTHER)
 
 
 def remove_tree(path: bytes) -> None:

@@ -65,7 +65,7 @@ class StatCache:
         self._old = old if old and (owner is None or old.owner == empty.owner) else empty
         self._new = empty._replace(records={})
         self._now = self._device = 0
-        self._outline = Outline()
+        self._is_narrowed = False
         self.tree = Lookahead(directory)
 
     def start_clock(self) -> None:
@@ -109,18 +109,14 @@ class StatCache:
         )
         hidden = {at: record for at, record in old.records.items() if at not in shown}
         self._new.records.update(hidden)
-        self._outline = old.outline
+        self._is_narrowed = True
         return old.outline.manifest, map(_unchanged, hidden.values())
 
-    def remember_survey(self, settings: Settings) -> None:
-        """Call this after a survey of the whole tree that found no problem."""
+    def remember_scan(self, settings: Settings, manifest: Manifest) -> None:
+        """Call this if the survey found no problem. Otherwise the next one cannot be narrowed."""
         if key := _settings_key(settings):
-            self._outline = self.tree.outline(key)
-
-    def remember_manifest(self, manifest: Manifest) -> None:
-        """Without this, the next scan surveys everything."""
-        if self._outline.digest:
-            self._new = self._new._replace(outline=self._outline._replace(manifest=manifest.dump()))
+            outline = self._old.outline if self._is_narrowed else self.tree.outline(key)
+            self._new = self._new._replace(outline=outline._replace(manifest=manifest.dump()))
 
     def fill(self, folder: Folder) -> Hashed:
         record = self._old.records.get(folder.location)

@@ -1,6 +1,8 @@
 """Share out the files that the kernel declined, by the sizes that it found on opening them."""
 
-from collections.abc import Generator, Iterator
+import collections
+import threading
+from collections.abc import Generator, Iterator, Mapping
 from typing import NamedTuple
 
 from i18npath._ids import Hash
@@ -10,7 +12,6 @@ from i18npath.paths import join
 from i18npath.worktree._batches import parcels, run_batches
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._hashing import WINDOW, Hashed, Place, batch_of
-from i18npath.worktree._scan._relay import Relay
 from i18npath.worktree._workers import Workers
 
 _BATCH_BYTES = 2 << 20
@@ -53,9 +54,60 @@ def hash_declined(
         for some, batch in near
         for file, path in zip(some, batch.paths, strict=True)
     }
-    relay = Relay(workers, shown)
+    relay = _Relay(workers, shown)
     for some, outcomes in run_batches(relay.hash, near, threads, WINDOW, few=1, watcher=relay):
         yield from zip(some, outcomes, strict=True)
     for some, outcomes in run_batches(hash_fully, batches(groups[False]), workers.executor, WINDOW):
         yield from zip(some, outcomes, strict=True)
         workers.advance(sum(file.size for file in some), some[-1].path)
+
+
+class _Stopped(BaseException):
+    """Passes the handlers that would take the listener's own exception for a file's problem."""
+
+
+class _Relay:
+    """Carries progress from within large files to the caller's thread, and a cancellation back.
+
+    `files` gives each absolute path's internal path and size.
+    """
+
+    def __init__(self, workers: Workers, files: Mapping[bytes, tuple[str, int]]) -> None:
+        self._workers = workers
+        self._files = files
+        self._reported = dict.fromkeys(files, 0)
+        self._offsets: collections.deque[tuple[bytes, int]] = collections.deque()
+        self._caller = threading.current_thread()
+        self._is_stopped = False
+
+    def hash(self, batch: Batch) -> list[Outcome]:
+        """Hash files in any thread of this process."""
+        try:
+            outcomes = hash_fully(batch, self._tick)
+            for path in batch.paths:
+                self._tick(path, self._files[path][1])
+        except _Stopped as stopped:
+            raise stopped.__cause__ or stopped from None
+        return outcomes
+
+    def poll(self) -> None:
+        while self._offsets:
+            path, offset = self._offsets.popleft()
+            shown, size = self._files[path]
+            # A file may be read twice, or grow, and still counts once.
+            if (step := min(offset, size) - self._reported[path]) > 0:
+                self._reported[path] += step
+                self._workers.advance(step, shown)
+
+    def stop(self) -> None:
+        self._is_stopped = True
+
+    def _tick(self, path: bytes, offset: int) -> None:
+        if self._is_stopped:
+            raise _Stopped
+        self._offsets.append((path, offset))
+        if threading.current_thread() is self._caller:
+            try:
+                self.poll()
+            except Exception as cause:
+                raise _Stopped from cause

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from i18npath._ids import fingerprint
-from i18npath._kernel import NO_STAMP, Listing, for_kernel, list_directory, list_stamped, place_of
+from i18npath._kernel import (
+    NO_STAMP,
+    ListedDirectory,
+    for_kernel,
+    list_directory,
+    list_stamped,
+    place_of,
+)
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.pipeline import Children, beneath
 from i18npath.worktree._batches import run_batches
@@ -24,8 +31,8 @@ class Lookahead:
     def __init__(self, directory: Directory) -> None:
         self._directory = directory
         self._expected: set[bytes] = set()
-        self._results: Iterator[tuple[list[bytes], list[Listing | None]]] = iter(())
-        self._seen: dict[bytes, Listing | None] = {}
+        self._results: Iterator[tuple[list[bytes], list[ListedDirectory | None]]] = iter(())
+        self._seen: dict[bytes, ListedDirectory | None] = {}
         self._listed: dict[bytes, bytes] = {}
         self._read: dict[bytes, bytes] = {}
         self._compared: dict[bytes, bytes] = {}
@@ -95,7 +102,7 @@ class Lookahead:
                 location = location.rpartition(b"/")[0]
         return self._only
 
-    def _listing(self, location: bytes) -> Listing | None:
+    def _listing(self, location: bytes) -> ListedDirectory | None:
         while location in self._expected:
             locations, listings = next(self._results)
             self._expected.difference_update(locations)
@@ -103,5 +110,5 @@ class Lookahead:
         return self._seen.get(location)
 
 
-def _names(listing: Listing) -> bytes:
+def _names(listing: ListedDirectory) -> bytes:
     return b"%b\0%b\0%b\0%b\0" % listing[:4]

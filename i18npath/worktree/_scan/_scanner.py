@@ -91,16 +91,10 @@ class Scanner:
             is_whole_phase=True,
             on_contents=on_contents,
         )
-        if narrowed:
-            builder.problems += self.survey.problems
-            scan = builder.finish(None)
-        else:
-            of_contents = len(builder.problems)
-            scan = builder.conclude(self.survey, inherited=self._inherits)
-            if cache and may_narrow and len(builder.problems) == of_contents:
-                cache.remember_survey(settings)
-        if cache and scan.ok:
-            cache.remember_manifest(scan.manifest)
+        of_contents = len(builder.problems)
+        scan = builder.conclude(self.survey, inherited=self._inherits)
+        if cache and may_narrow and scan.ok and len(builder.problems) == of_contents:
+            cache.remember_scan(settings, scan.manifest)
         return scan
 
     def _mark_executables(
