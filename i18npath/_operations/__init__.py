@@ -10,16 +10,9 @@ from typing import TYPE_CHECKING
 from i18npath._doors import lazily
 
 if TYPE_CHECKING:
-    from i18npath._operations._check import (
-        CheckResult,
-        Policy,
-        check,
-        check_list,
-        check_staged,
-        read_baseline,
-        write_baseline,
-    )
-    from i18npath._operations._check._policy import read_targets
+    from i18npath._operations._check._baselines import read_baseline, write_baseline
+    from i18npath._operations._check._checking import CheckResult, check, check_list, check_staged
+    from i18npath._operations._check._policy import Policy, read_targets
     from i18npath._operations._checkout import checkout
     from i18npath._operations._compare import Compared, compare, sides_of_diff, sides_of_verify
     from i18npath._operations._config import FORMATS, Config, find_config, read_config

@@ -1,5 +1,6 @@
 """The sources that are a list of entries: a git revision, an archive, or any other."""
 
+import functools
 import os
 from collections.abc import Iterable, Iterator
 
@@ -74,6 +75,20 @@ class RevisionSource(EntrySource):
         paths, problems = super().paths()
         listed = (os.fsencode(entry.name) for entry in self.entries)
         return PathList(paths, problems + inner_repositories(listed))
+
+
+class StagedSource(EntrySource):
+    """The files in git's index. Of a conflict, our side stands for the file."""
+
+    def __init__(self, settings: Settings) -> None:
+        blobs = vcs.Blobs(".")
+        entries = (
+            Entry(path, functools.partial(blobs.open, id))
+            for mode, id, stage, path in vcs.index_entries()
+            if mode in vcs.FILE_MODES and stage in (b"0", b"2")
+        )
+        super().__init__("", settings, entries, internal=True)
+        self._opened.callback(blobs.close)
 
 
 class ArchiveSource(EntrySource):

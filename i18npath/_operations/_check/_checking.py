@@ -1,10 +1,7 @@
 """One check, from its source to the findings that are left."""
 
-import contextlib
-import functools
 import os
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -12,17 +9,14 @@ from i18npath import vcs
 from i18npath._operations._check._baselines import stale_entries
 from i18npath._operations._check._names import check_names, from_git, from_list
 from i18npath._operations._check._policy import Policy, is_allowed
-from i18npath._operations._entry_sources import EntrySource
+from i18npath._operations._entry_sources import StagedSource
 from i18npath._operations._inputs import prerequisite
 from i18npath._operations._settings import Options, resolve
 from i18npath._operations._sources import ReadableSource, open_readable, revision_of
 from i18npath.attributes import near_misses
 from i18npath.paths import AnyPath, composed, join, raw_bytes
-from i18npath.pipeline import Entry, OnProgress, Settings
+from i18npath.pipeline import OnProgress
 from i18npath.problems import Problem, Severity, in_order, strings
-
-if TYPE_CHECKING:
-    from i18npath._operations._check._contents import Earlier
 
 
 @attrs.frozen
@@ -54,13 +48,8 @@ def check(
         with prerequisite(opened.name):
             listed = opened.paths(for_widget=any(each.name == "widget" for each in policy.target))
         problems = check_names([listed], opened.settings, policy)
-        if policy.contents:
-            from i18npath._operations._check._earlier import earlier_versions
-
-            with earlier_versions(opened) as earlier:
-                problems += _files(opened, policy, options, progress, earlier)
-        elif _has_rules(listed.paths):
-            problems += _files(opened, policy, options)
+        if policy.contents or _has_rules(listed.paths):
+            problems += _files(opened, policy, options, progress)
     return _result(problems, listed.paths, policy, is_whole=options.only is None)
 
 
@@ -74,7 +63,8 @@ def check_staged(
     listed = from_git(vcs.staged_paths(), settings)
     problems = check_names([listed], settings, policy)
     if policy.contents or _has_rules(listed.paths):
-        problems += _staged_files(settings, policy, options, chosen)
+        with StagedSource(settings) as source:
+            problems += _files(source, policy, options, chosen=chosen)
     if chosen is not None:
         above = {directory for path in chosen for directory in _with_directories(path)}
         problems = [
@@ -100,44 +90,26 @@ def _has_rules(paths: Iterable[str | bytes]) -> bool:
     return b"attr" in b"/".join(raws).lower()
 
 
-def _staged_files(
-    settings: Settings, policy: Policy, options: Options, chosen: Collection[str] | None
-) -> list[Problem]:
-    with contextlib.closing(vcs.Blobs(".")) as blobs:
-        # Of a conflict, our side stands for the file.
-        entries = [
-            Entry(path, functools.partial(blobs.open, id))
-            for mode, id, stage, path in vcs.index_entries()
-            if mode in vcs.FILE_MODES and stage in (b"0", b"2")
-        ]
-        source = EntrySource("", settings, entries, internal=True)
-        if not policy.contents:
-            return _files(source, policy, options)
-        from i18npath._operations._check._earlier import in_git
-
-        with in_git("HEAD") as earlier:
-            return _files(source, policy, options, None, earlier, chosen)
-
-
 def _files(
     source: ReadableSource,
     policy: Policy,
     options: Options,
     progress: OnProgress | None = None,
-    earlier: "Earlier | None" = None,
     chosen: Collection[str] | None = None,
 ) -> list[Problem]:
-    """Find the rules that miss their files and, given `earlier`, the faults in the contents."""
+    """Find the rules that miss their files and, if asked to, the faults in the contents."""
     of_rules: list[Problem] = []
     files = list(source.files(of_rules.append))
     is_all = not (source.settings.exclude or source.settings.gitignore or source.settings.only)
     problems = near_misses(source.survey.attributes, [file.path for file in files], unused=is_all)
-    if earlier is not None:
+    if policy.contents:
         from i18npath._operations._check._contents import ContentCheck, Job
+        from i18npath._operations._check._earlier import earlier_versions
 
-        job = Job(earlier, policy.charsets, jobs=options.jobs, progress=progress)
         wanted = [file for file in files if chosen is None or _is_chosen(file.path, chosen)]
-        problems += ContentCheck(source, files, job).problems(wanted)
+        with earlier_versions(source) as earlier:
+            job = Job(earlier, policy.charsets, jobs=options.jobs, progress=progress)
+            problems += ContentCheck(source, files, job).problems(wanted)
         problems += (each for each in of_rules if each.severity is Severity.ERROR)
     return problems
 

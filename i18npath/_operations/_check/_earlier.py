@@ -8,7 +8,7 @@ from i18npath import vcs
 from i18npath._evidence import text_of
 from i18npath._ids import hash_of
 from i18npath._operations._check._contents import Earlier
-from i18npath._operations._entry_sources import RevisionSource
+from i18npath._operations._entry_sources import RevisionSource, StagedSource
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._sources import DirectorySource, ReadableSource
 from i18npath.paths import composed, raw_text
@@ -18,17 +18,19 @@ from i18npath.problems import OperationError
 
 def earlier_versions(source: ReadableSource) -> contextlib.AbstractContextManager[Earlier]:
     if isinstance(source, RevisionSource):
-        return in_git(source.rev + "^")
+        return _in_git(source.rev + "^")
+    if isinstance(source, StagedSource):
+        return _in_git("HEAD")
     if isinstance(source, DirectorySource):
         if source.tree.state and source.tree.state.base_text and source.tree.known_store:
             return _in_store(source.tree)
         if enclosing(source.tree.root, (b".git",)):
-            return in_git("HEAD:./", source.tree.root)
+            return _in_git("HEAD:./", source.tree.root)
     return contextlib.nullcontext(lambda _file, _content: ())
 
 
 @contextlib.contextmanager
-def in_git(rev: str, repository: str = ".") -> Iterator[Earlier]:
+def _in_git(rev: str, repository: str = ".") -> Iterator[Earlier]:
     @functools.cache
     def ids() -> dict[str, bytes]:
         try:

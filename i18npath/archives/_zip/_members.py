@@ -70,9 +70,8 @@ def member(
         problems.append(warning("macos-metadata", message, hint, MAC_FORKS[:-1]))
     if (other := _other_name(record)) is not None:
         message = _("the zip also calls this entry '{name}', which some programs would extract")
-        shown = visible(other.decode("utf-8", "surrogateescape"))
         hint = _("fetch or make the zip again")
-        problems.append(error("name-mismatch", message.format(name=shown), hint, path))
+        problems.append(error("name-mismatch", message.format(name=visible(other)), hint, path))
     kind = Kind.LINK if stat.S_ISLNK(mode) else Kind.FILE
     is_marked = stat.S_ISDIR(mode) if stat.S_IFMT(mode) else record.attributes & _DOS_DIRECTORY
     if slashed.endswith("/") or (slashed and is_marked and not record.size):

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from i18npath.paths import composed, same_internal_name
 from i18npath.portability._check._tree import Branch
+from i18npath.portability._profiles._folding import loose_key
 from i18npath.portability._profiles._profile import Profile
 from i18npath.problems import Problem, _, code_points, error, visible
 
 
-def equal_groups(names: Iterable[str], key: Callable[[str], str]) -> list[tuple[str, ...]]:
+def _equal_groups(names: Iterable[str], key: Callable[[str], str]) -> list[tuple[str, ...]]:
     groups: dict[str, list[str]] = {}
     for name in names:
         groups.setdefault(key(name), []).append(name)
@@ -16,19 +17,21 @@ def equal_groups(names: Iterable[str], key: Callable[[str], str]) -> list[tuple[
 
 
 def collisions(
-    directory: Branch, candidates: Sequence[str], profiles: Sequence[Profile]
-) -> Iterator[tuple[tuple[str, ...], Problem]]:
-    """Yield each set of candidates that are one name somewhere, and the finding."""
-    twins = set(equal_groups(candidates, composed))
-    for group in twins:
-        yield group, same_internal_name(map(code_points, group), *map(directory.path, group))
-    found: dict[tuple[str, ...], list[Profile]] = {}
-    for profile in profiles:
-        for group in equal_groups(candidates, profile.key):
-            if group not in twins:
-                found.setdefault(group, []).append(profile)
-    for group, targets in found.items():
-        yield group, collision(directory, group, targets)
+    directory: Branch, names: Sequence[str], profiles: Sequence[Profile]
+) -> Iterator[tuple[frozenset[str], Problem]]:
+    """Yield each set of names that are one somewhere, and the finding."""
+    for candidates in _equal_groups(names, loose_key):
+        twins = set(_equal_groups(candidates, composed))
+        for group in twins:
+            paths = map(directory.path, group)
+            yield frozenset(group), same_internal_name(map(code_points, group), *paths)
+        found: dict[tuple[str, ...], list[Profile]] = {}
+        for profile in profiles:
+            for group in _equal_groups(candidates, profile.key):
+                if group not in twins:
+                    found.setdefault(group, []).append(profile)
+        for group, targets in found.items():
+            yield frozenset(group), collision(directory, group, targets)
 
 
 def collision(directory: Branch, names: Sequence[str], profiles: Sequence[Profile]) -> Problem:

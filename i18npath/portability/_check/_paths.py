@@ -17,12 +17,11 @@ from i18npath.paths import (
     decode_name,
     reserved_for_bookkeeping,
 )
-from i18npath.portability._check._collisions import collision, collisions, equal_groups
+from i18npath.portability._check._collisions import collision, collisions
 from i18npath.portability._check._deceptive import Skeletons, hidden_characters, lookalike_names
 from i18npath.portability._check._names import Screen, length_problems, name_problems
 from i18npath.portability._check._tree import Branch, NameTree, Visit, walk
 from i18npath.portability._check._windows import WindowsDoubts
-from i18npath.portability._profiles._folding import loose_key
 from i18npath.portability._profiles._profile import Profile, Unit
 from i18npath.portability._profiles._targets import Targets, resolve_targets
 from i18npath.problems import InputError, Problem, _, in_order, visible, warning
@@ -119,7 +118,10 @@ class Checker:
         if len(visit.keys) < len(names):
             names, foreign = list(dict.fromkeys(names)), list(dict.fromkeys(foreign))
             if len(visit.keys) < len(names):
-                yield from self._collisions(directory, names, reported)
+                for members, problem in collisions(directory, names, self._profiles):
+                    yield problem
+                    for name in members:
+                        reported.setdefault(name, []).append(members)
             if not bare_directories:
                 for name in directory.directories.keys() & directory.files():
                     yield collision(directory, [name], self._profiles)
@@ -153,16 +155,6 @@ class Checker:
                     message = message.format(meant=visible(meant))
                     hint = _("rename it; `i18npath fix --mojibake` does so")
                     yield warning("garbled-name", message, hint, visit.directory.path(name))
-
-    def _collisions(
-        self, directory: Branch, names: list[str], reported: dict[str, list[frozenset[str]]]
-    ) -> Iterator[Problem]:
-        for candidates in equal_groups(names, loose_key):
-            for group, problem in collisions(directory, candidates, self._profiles):
-                members = frozenset(group)
-                for name in group:
-                    reported.setdefault(name, []).append(members)
-                yield problem
 
     def _suspect_problems(self, directory: Branch, name: str) -> Iterator[Problem]:
         yield from self._restrictions(name)
