@@ -11,6 +11,7 @@ from i18npath.paths._local import long_path
 from i18npath.problems import codes
 from tests.archives.zips import assemble, item, unicode_path
 from tests.awkward import command
+from tests.git_lines import git
 from tests.programs import i18npath, needs, run
 from tests.trees import posix_only
 
@@ -48,11 +49,6 @@ def check(*arguments, **options):
 def findings(*arguments, **options):
     problems = json.loads(check("--json", *arguments, **options).stdout)["problems"]
     return [(problem["code"], *problem["paths"]) for problem in problems]
-
-
-def git(*commands):
-    for line in commands:
-        run("git", *line.split())
 
 
 def test_a_clean_tree_prints_nothing_and_is_left_alone():

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.awkward import command
+from tests.git_lines import git
 from tests.guides import follow_guide
 from tests.programs import needs, run
 from tests.trees import Executable, Link, posix_only, read_tree, write_tree
@@ -28,10 +29,6 @@ def tree(tmp_path, monkeypatch):
 
 def snapshot(*arguments):
     return command("manifest", "--format", "basic_io", *arguments).out
-
-
-def git(line):
-    return run("git", *line.split()).stdout.decode()
 
 
 @pytest.mark.parametrize(

@@ -246,7 +246,7 @@ def test_shortcuts_and_order_never_change_the_findings(paths, root_length):
     quick = check_paths(paths, PROFILES, root_length=root_length)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Screen, "clears", lambda *_: False)
-        patch.setattr("i18npath.portability._check._paths.loose_key", lambda _: "")
+        patch.setattr("i18npath.portability._check._collisions.loose_key", lambda _: "")
         assert check_paths(paths[::-1], PROFILES, root_length=root_length) == quick
 
 
