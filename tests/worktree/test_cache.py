@@ -1,5 +1,6 @@
 import hashlib
 import os
+import pickle
 import random
 import shutil
 import time
@@ -10,6 +11,7 @@ import pytest
 
 from i18npath import Environment, Form, SQLiteStore, Worktree
 from i18npath._kernel import stamp_path, unpack
+from i18npath.manifest import ManifestDiff
 from i18npath.pipeline import Survey
 from i18npath.worktree._scan import _hashing, _lookahead
 from i18npath.worktree._scan._cache import StatCache
@@ -340,3 +342,29 @@ def test_after_any_changes_a_scan_is_the_same_with_the_cache_and_without(
                 let_the_clock_tick(tmp_path)
             tree = Worktree(root, executor=rng.choice([pool, None]), **options)
             assert tree.scan(cache=tmp_path / "cache") == Worktree(root, **options).scan(), step
+
+
+def test_new_ids_go_into_the_right_lines_of_the_remembered_text(tmp_path):
+    # The line of the first name ends as that of the second does.
+    files = {"a  b": "1", "b": "2", "d/run": "3", "é/f": "4", "é/g": "5"}
+    root = write_tree(tmp_path / "tree", files)
+    (root / "d/run").chmod(0o755)
+    for change in ({}, {}, {"b": "6"}, {"a  b": "7", "é/g": "8"}, {}):
+        write_tree(root, change)
+        files |= change
+        let_the_clock_tick(tmp_path)
+        manifest = cached(root).manifest
+        text = "".join(f"{sha1(data.encode())}  {path}\n" for path, data in files.items()).encode()
+        assert (manifest.dump(), manifest.id) == (text, sha1(text))
+        assert pickle.loads(pickle.dumps(manifest)) == Worktree(root, UNIX).scan().manifest
+
+
+def test_an_error_in_one_directory_hides_no_file_of_an_unchanged_one(root):
+    write_tree(root, {"e/f.txt": "1\n"})
+    let_the_clock_tick(root.parent)
+    base = cached(root).manifest
+    write_tree(root, {"e/f.txt": "\0", "a.txt": "new\n"})
+    found = Worktree(root, UNIX).status(base=base, cache=root.parent / "cache")
+    assert (found.undecided, found.changes) == (("e/f.txt",), ManifestDiff(changed=("a.txt",)))
+    write_tree(root, {"e/f.txt": "2\n"})
+    assert cached(root) == Worktree(root, UNIX).scan()
