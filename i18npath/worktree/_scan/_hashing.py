@@ -123,7 +123,8 @@ def batch_of(directory: Directory, parts: _Parts, hash: Hash) -> Batch:
         raws, conversions = hashed.folder.raws, hashed.folder.conversions
         if len(indexes) < len(raws):
             raws, conversions = [raws[at] for at in indexes], [conversions[at] for at in indexes]
-        batch.paths.extend(map(directory.prefix(hashed.folder.location).__add__, raws))
+        prefix = directory.prefix(hashed.folder.location)
+        batch.paths.extend([prefix + raw for raw in raws])
         batch.conversions.extend(conversions)
     return batch
 
