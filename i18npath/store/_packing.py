@@ -14,8 +14,9 @@ from i18npath.problems import InputError, Problem, _, error, located
 from i18npath.store._blocks import LONGEST_CHAIN, Blocks, Place, prefixes, zstd
 from i18npath.store._database import Database
 
-# On source code, level 2 is a fifth faster than level 3, and about one percent larger.
-_LEVEL = 2
+# On a full block of source code, level 2 is a fifth faster than 3, and about one percent larger.
+# For half a block or less it means a weaker search, which costs a tenth more.
+_FULL_LEVEL, _SHORT_LEVEL = 2, 3
 _BLOCKS_PER_JOB = 4
 # A whole manifest compresses to about a third, so a difference has to do much better.
 _WORTHWHILE = 8
@@ -168,8 +169,11 @@ class Packer:
 
 
 def _compressed(blocks: Iterable[bytes]) -> list[bytes]:
-    compressor = zstd.ZstdCompressor(_LEVEL)
-    return [compressor.compress(block, compressor.FLUSH_FRAME) for block in blocks]
+    full, short = zstd.ZstdCompressor(_FULL_LEVEL), zstd.ZstdCompressor(_SHORT_LEVEL)
+    return [
+        (full if 2 * len(block) > CHUNK_SIZE else short).compress(block, full.FLUSH_FRAME)
+        for block in blocks
+    ]
 
 
 def _collision(id: str, *paths: str) -> Problem:
