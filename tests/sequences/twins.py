@@ -114,7 +114,7 @@ class Twins(Editing):
             (is_done, "") if verb == "sync" else self.twin.do(verb, *arguments)
         )
         seen, self.seen, self.expected = self.seen, View.of(self.ours), View.of(self.twin)
-        if verb != "continue":
+        if not before.underway:
             self._twin_skips_a_patch = twin_said.count(_SKIPPED) > said.count(_SKIPPED)
         said += f"\nThe twin said: {twin_said}"
         if verb == "move":
