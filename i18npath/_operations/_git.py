@@ -37,13 +37,8 @@ def sync_git(names: Sequence[str] = (), source: Charset | None = None) -> Synced
     """The named files are in the charset `source`, or else in that of their rule."""
     repository = _work_tree()
     stated = dict.fromkeys(vcs.paths_of(repository, names), source)
-    outcome = vcs.sync_work_tree(
-        repository,
-        repository.environment(),
-        also=vcs.moved(repository, "--cached"),
-        thorough=not stated,
-        stated=stated,
-    )
+    moved = vcs.moved(repository, "--cached")
+    outcome = vcs.sync_work_tree(repository, also=moved, thorough=not stated, stated=stated)
     return _summary([outcome], whole=True)
 
 
@@ -64,12 +59,11 @@ def hook_check_options(name: str) -> list[str] | None:
 
 def run_git_hook(name: str, argument: str) -> Synced:
     repository = vcs.Repository()
-    environment = repository.environment()
     if name in vcs.CONTENT_HOOKS:
-        return Synced(0, _shortened(vcs.staged_problems(repository, environment)))
+        return Synced(0, _shortened(vcs.staged_problems(repository)))
     if not repository.has_work_tree:
         return Synced()
-    return _summary([vcs.after_command(repository, environment, name, argument)])
+    return _summary([vcs.after_command(repository, name, argument)])
 
 
 def _work_tree() -> "vcs.Repository":
@@ -112,7 +106,7 @@ def _summary(outcomes: Iterable["vcs.Outcome"], *, whole: bool = False) -> Synce
                 count,
             )
             hint = _("nothing on disk has changed; commit now, with .mt-attrs")
-            named = outcome.adopted if count <= _SHOWN_OF_A_KIND else ()
+            named = sorted(outcome.adopted) if count <= _SHOWN_OF_A_KIND else ()
             names = (path.decode(errors="surrogateescape") for path in named)
             problems.append(
                 warning("stored-unconverted", message.format(count=count), hint, *names)

@@ -13,16 +13,11 @@ SUBMODULE = b"160000"
 _KINDS = {b"040000": Kind.DIRECTORY, SUBMODULE: Kind.DIRECTORY, b"120000": Kind.LINK}
 
 
-def revision_paths(rev: str, repository: Location = ".") -> list[bytes]:
-    """List a revision's paths from the root; a submodule's ends with `/`."""
-    return [_marked(mode, path) for mode, _id, path in tree_entries(rev, repository)]
-
-
 def staged_paths(repository: Location = ".") -> list[bytes]:
-    """List the whole index, as `revision_paths` does a revision."""
+    """List the whole index from the root. A submodule's path ends with `/`."""
     entries = index_entries(repository)
-    # A path with a merge conflict has an entry for each side.
-    return list(dict.fromkeys(_marked(mode, path) for mode, _id, _stage, path in entries))
+    paths = (path + b"/" if mode == SUBMODULE else path for mode, _id, _stage, path in entries)
+    return list(dict.fromkeys(paths))  # A path with a merge conflict has an entry for each side.
 
 
 def tree_entries(rev: str, repository: Location, *options: str) -> list[tuple[bytes, bytes, bytes]]:
@@ -78,7 +73,3 @@ class GitRevision:
             else:
                 opener = functools.partial(self._blobs.open, id)
                 yield Entry(path, opener, kind=kind, executable=mode == b"100755")
-
-
-def _marked(mode: bytes, path: bytes) -> bytes:
-    return path + b"/" if mode == SUBMODULE else path

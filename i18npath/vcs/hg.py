@@ -52,6 +52,17 @@ def reposetup(ui: Ui, repo: Repo) -> None:
         _hg.add_hooks(repo.ui)
 
 
+@registrar.command(cmdtable)(  # type: ignore[untyped-decorator]
+    b"i18npath",
+    [
+        (b"", b"install", False, b"switch the extension on in this repository first"),
+        (b"", b"from", b"", b"convert the files from this charset", b"CHARSET"),
+        (b"", b"accept", False, b"the files are in their new charset: keep their bytes"),
+    ],
+    b"[--install] [--from CHARSET | --accept] [FILE]...",
+    helpcategory=registrar.command.CATEGORY_WORKING_DIRECTORY,
+    inferrepo=True,
+)
 def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: Passed) -> None:
     """bring working files into the form that their attributes name
 
@@ -80,16 +91,3 @@ def _reconvert(ui: Ui, repo: Repo, *patterns: bytes, **options: Passed) -> None:
         else:
             outcome = adapter.sync(thorough=True, edits_follow=adapter.is_fresh)
         refuse(adapter.questions(outcome, paths), adapter.warn)
-
-
-registrar.command(cmdtable)(
-    b"i18npath",
-    [
-        (b"", b"install", False, b"switch the extension on in this repository first"),
-        (b"", b"from", b"", b"convert the files from this charset", b"CHARSET"),
-        (b"", b"accept", False, b"the files are in their new charset: keep their bytes"),
-    ],
-    b"[--install] [--from CHARSET | --accept] [FILE]...",
-    helpcategory=registrar.command.CATEGORY_WORKING_DIRECTORY,
-    inferrepo=True,
-)(_reconvert)

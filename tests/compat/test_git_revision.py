@@ -9,7 +9,7 @@ from i18npath.charsets import Environment
 from i18npath.pipeline import Kind, build_manifest
 from i18npath.vcs import GitRevision, work_tree_differences
 from i18npath.vcs._git._running import run_git
-from i18npath.vcs._git_revision import revision_paths, staged_paths
+from i18npath.vcs._git_revision import staged_paths, tree_entries
 from tests.compat.git_work import Work
 from tests.programs import needs, run
 from tests.trees import codes, refusal
@@ -61,8 +61,9 @@ def test_manifest_holds_the_sha1_of_each_blob(work):
 def test_paths_are_from_the_root_wherever_they_are_asked_for(work, tmp_path, monkeypatch):
     (work.root / "below").mkdir()
     run("git", "clone", "-q", "--bare", work.root, tmp_path / "bare")
-    assert revision_paths("HEAD", work.root / "below") == PATHS
-    assert revision_paths("main", tmp_path / "bare") == PATHS
+    for rev, place in (("HEAD", work.root / "below"), ("main", tmp_path / "bare")):
+        paths = [path for _mode, _id, path in tree_entries(rev, place)]
+        assert paths == [path.rstrip(b"/") for path in PATHS]
     assert staged_paths(work.root / "below") == PATHS
     monkeypatch.setenv("GIT_INDEX_FILE", str(tmp_path / "other"))
     work.git("read-tree", "HEAD^")

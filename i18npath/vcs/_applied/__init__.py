@@ -12,7 +12,7 @@ from i18npath._doors import lazily
 
 if TYPE_CHECKING:
     from i18npath.vcs._applied._faults import stored_problems
-    from i18npath.vcs._applied._files import WorkingFiles, left_as_utf8
+    from i18npath.vcs._applied._files import Intake, WorkingFiles, left_as_utf8
     from i18npath.vcs._applied._host import MOST_SAMPLED, Host
     from i18npath.vcs._applied._record import (
         RECORD_FILE,
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
         Utf8Files,
         load_applied,
     )
-    from i18npath.vcs._applied._rewriting import Reach
+    from i18npath.vcs._applied._rewriting import Outcome, Reach
     from i18npath.vcs._applied._rules import RULES_PATH, TreeRules, is_attribute_file
-    from i18npath.vcs._applied._sync import Outcome, Sync
+    from i18npath.vcs._applied._sync import Sync
 else:
     __getattr__ = lazily(__name__)

@@ -1,5 +1,6 @@
 """What an adapter tells us about its host, and what the judge learns from that."""
 
+import abc
 import functools
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -28,6 +29,7 @@ class Host(Protocol):
     def rules(self, files: Mapping[bytes, bytes], environment: Environment) -> TreeRules:
         """Read attribute files as this host does."""
 
+    @abc.abstractmethod
     def committed_rules(self) -> TreeRules:
         """Those of the revision that the work tree is on."""
 
@@ -37,8 +39,13 @@ class Host(Protocol):
     def holders(self, id: bytes) -> Iterable[bytes]:
         """The tracked files with this text. A host that follows moves itself may name none."""
 
-    def tracked(self) -> Iterable[bytes]:
+    @abc.abstractmethod
+    def tracked(self) -> Collection[bytes]:
         """The tracked files that belong on the disk."""
+
+    @abc.abstractmethod
+    def distrust(self, paths: Collection[bytes]) -> None:
+        """Make the next status read these files."""
 
     def untracked(self) -> Iterable[bytes]:
         """All the other files, ignored ones included."""

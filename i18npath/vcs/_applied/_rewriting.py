@@ -2,7 +2,7 @@
 
 import enum
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import attrs
 
@@ -23,10 +23,10 @@ from i18npath._evidence import (
 from i18npath.charsets import UTF_8, Charset
 from i18npath.contents import NO_CONVERSION, Conversion, is_recoded
 from i18npath.paths import exact_text
-from i18npath.problems import InputError, Problem, as_warning, changed_while_read
+from i18npath.problems import InputError, Problem, as_warning, changed_while_read, os_problem
 from i18npath.vcs._applied._files import WorkingFiles, left_as_utf8
-from i18npath.vcs._disk import chunks_of, file_status, replace_file
-from i18npath.vcs._remedies import already_converted, unsure
+from i18npath.vcs._disk import chunks_of, file_status, regular_file, replace_file
+from i18npath.vcs._remedies import already_converted, not_a_file, unsure
 
 
 class Reach(enum.Enum):
@@ -40,20 +40,52 @@ class Reach(enum.Enum):
     """All tracked ones, since the host has changed the rules a moment ago."""
 
 
+@attrs.define
+class Outcome:
+    """`touched` are the files whose cached status is void, and `rewritten` those with new bytes.
+
+    `adopted` were stored without conversion, and now show as modified. `doubtful` wait for the
+    user's word.
+    """
+
+    touched: set[bytes] = attrs.Factory(set)
+    rewritten: set[bytes] = attrs.Factory(set)
+    adopted: set[bytes] = attrs.Factory(set)
+    doubtful: set[bytes] = attrs.Factory(set)
+    problems: list[Problem] = attrs.Factory(list)
+
+
 class FileUpdate:
     """`doubts` starts as the charsets that the file may be in, and ends as those that remain."""
 
-    def __init__(self, files: WorkingFiles, path: bytes, doubts: frozenset[Charset]) -> None:
-        self._files, self._path, self.doubts = files, path, doubts
+    def __init__(
+        self, files: WorkingFiles, path: bytes, doubts: frozenset[Charset], outcome: Outcome
+    ) -> None:
+        self._files, self._path, self.doubts, self._outcome = files, path, doubts, outcome
         self._old, self._rule = files.applied.conversion(path), files.wanted.conversion(path)
         self._place = files.host.root / exact_text(path)
         self._status_when_read: object = None
         self.vouched: bytes | None = None
         self.problems: list[Problem] = []
-        self.is_touched = self.is_rewritten = self.is_restated = False
-        self.is_adopted = self.is_doubtful = False
+        self.is_restated = False
 
-    def follow(self, reach: Reach, *, thorough: bool) -> None:
+    def run(self, reach: Reach, stated: Mapping[bytes, Charset | None], *, thorough: bool) -> None:
+        files, path = self._files, self._path
+        try:
+            if regular_file(files.host.root, path) is None:
+                self.doubts = frozenset()
+                files.utf8_files.discard(path)
+                self.problems += [not_a_file(files.wanted.name(path))] if path in stated else []
+            elif path in stated:
+                self._restate(stated[path])
+            else:
+                self._follow(reach, thorough=thorough)
+        except InputError as cause:
+            self.problems += cause.problems
+        except OSError as cause:
+            self.problems.append(os_problem(cause))
+
+    def _follow(self, reach: Reach, *, thorough: bool) -> None:
         history, rule = self._history, self._rule
         is_settled = thorough and not self.doubts and history.has(rule)
         if is_settled and was_converted(history.readings.under(rule).chunks, rule):
@@ -64,7 +96,7 @@ class FileUpdate:
             is_lookalike = is_first and committed.charset is None and self._is_lookalike(stored)
             if not is_lookalike:
                 self._write(stored.chunks)
-            self.is_touched, self.doubts = True, frozenset()
+            self._settle()
             may_adopt = (thorough or is_first) and self._files.wanted.governs(self._path)
             if is_lookalike or (may_adopt and not is_internal(stored.chunks, rule)):
                 self._adopt(stored)
@@ -73,7 +105,7 @@ class FileUpdate:
         else:
             self._leave()
 
-    def restate(self, charset: Charset | None) -> None:
+    def _restate(self, charset: Charset | None) -> None:
         """Take the user's word that the file is in `charset`, or else in that of its rule."""
         readings, rule = self._history.readings, self._rule
         ours = reading = readings.under(rule)
@@ -90,7 +122,7 @@ class FileUpdate:
         else:
             self._write(reading.chunks)
         self.vouched, self.is_restated = reading.id, charset is not None
-        self.is_touched, self.doubts = True, frozenset()
+        self._settle()
 
     def is_in_the_way(self) -> bool:
         return not self._unchanged() and bool(self._suspects())
@@ -131,14 +163,15 @@ class FileUpdate:
     def _adopt(self, stored: Text) -> None:
         """Vouch for the text that the rule reads, so that the next commit stores that."""
         readings, rule = self._history.readings, self._rule
-        if self.is_rewritten:
+        if self._path in self._outcome.rewritten:
             readings = self._files.history(self._path, written(stored.chunks, rule)[0]).readings
         verdict, reading = verdict_on(readings.content, rule), readings.under(rule)
         found = [*reading.problems, *filter(None, [verdict_problem(verdict, rule)])]
         if reading.id is None:
             found = [explained(reading.problems[0], verdict, rule, readings.content)]
         elif verdict.conversion and reading.id != stored.id:
-            self.vouched, self.is_adopted = reading.id, True
+            self.vouched = reading.id
+            self._outcome.adopted.add(self._path)
         self.problems += map(as_warning, found)
 
     def _edited_text(self) -> Iterable[bytes] | None:
@@ -157,19 +190,19 @@ class FileUpdate:
 
     def _leave(self) -> None:
         history = self._history
-        if history.given_as_utf8 and not was_converted(history.readings.content, _PLAIN_UTF8):
+        if history.given_as_utf8 and not was_converted(history.readings.content, Conversion(UTF_8)):
             self._files.utf8_files.discard(self._path)
-        suspects = self._suspects()
-        self.doubts, self.is_doubtful = self.doubts if suspects else frozenset(), bool(suspects)
-        if suspects:
-            self.problems.append(
-                as_warning(unsure(suspects, self._rule, self._files.host.remedies))
-            )
+        if suspects := self._suspects():
+            self._outcome.doubtful.add(self._path)
+            question = unsure(suspects, self._rule, self._files.host.remedies)
+            self.problems.append(as_warning(question))
+        else:
+            self.doubts = frozenset()
 
     def _suspects(self) -> list[Charset]:
         suspects = self._history.readings.rivals(self._rule.charset, self.doubts)
-        is_clear = suspects and judge(self._rule, self._history).finding in _CLEAR
-        return [] if is_clear else suspects
+        clear = (Finding.GIVEN_AS_UTF8, Finding.FITS)
+        return [] if suspects and judge(self._rule, self._history).finding in clear else suspects
 
     def _is_converted(self, id: bytes) -> bool:
         """To convert twice would garble the text. But a mistaken `--accept` may be corrected."""
@@ -192,11 +225,11 @@ class FileUpdate:
             if file_status(self._place) != self._status_when_read:
                 raise InputError(changed_while_read())
             replace_file(self._place, content, scratch=files.host.directory)
-            self.is_rewritten = True
+            self._outcome.rewritten.add(self._path)
         if not reason:
             files.utf8_files.discard(self._path)
-        self.is_touched, self.doubts = True, frozenset()
+        self._settle()
 
-
-_PLAIN_UTF8 = Conversion(UTF_8)
-_CLEAR = (Finding.GIVEN_AS_UTF8, Finding.FITS)
+    def _settle(self) -> None:
+        self._outcome.touched.add(self._path)
+        self.doubts = frozenset()

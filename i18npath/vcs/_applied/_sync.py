@@ -7,36 +7,19 @@ import attrs
 
 from i18npath.charsets import Charset
 from i18npath.contents import charset_of, is_recoded, same_external_form
-from i18npath.problems import InputError, Problem, located, os_problem
+from i18npath.problems import InputError, located
 from i18npath.vcs._applied._files import WorkingFiles
 from i18npath.vcs._applied._record import AppliedRules
-from i18npath.vcs._applied._rewriting import FileUpdate, Reach
+from i18npath.vcs._applied._rewriting import FileUpdate, Outcome, Reach
 from i18npath.vcs._disk import regular_file
-from i18npath.vcs._remedies import not_a_file
-
-
-@attrs.define
-class Outcome:
-    """`touched` are the files whose cached status is void, and `rewritten` those with new bytes.
-
-    `adopted` were stored without conversion, and now show as modified. `doubtful` wait for the
-    user's word.
-    """
-
-    touched: list[bytes] = attrs.Factory(list)
-    rewritten: list[bytes] = attrs.Factory(list)
-    adopted: list[bytes] = attrs.Factory(list)
-    doubtful: list[bytes] = attrs.Factory(list)
-    problems: list[Problem] = attrs.Factory(list)
 
 
 @attrs.define
 class Sync:
-    """One run. `distrust` gets the touched files, and `on_save` is told of each new record."""
+    """One run. `on_save` is told of each new record."""
 
     files: WorkingFiles
     reach: Reach = Reach.UNCHANGED
-    distrust: Callable[[list[bytes]], object] = lambda _paths: None
     on_save: Callable[[], object] = lambda: None
 
     def run(
@@ -70,10 +53,8 @@ class Sync:
 
         def save(doubts: Mapping[bytes, frozenset[Charset]]) -> None:
             made = frozenset(converted.intersection(accepted.values()))
-            record = AppliedRules(
-                wanted.files, wanted.environment, files.charsets, doubts, accepted
-            )
-            attrs.evolve(record, converted=made).save(files.host.directory)
+            rules = wanted.files, wanted.environment
+            AppliedRules(*rules, files.charsets, doubts, accepted, made).save(files.host.directory)
             self.on_save()
 
         # All are in doubt until they are done, so that an interrupted run can be repeated.
@@ -82,21 +63,15 @@ class Sync:
             # An interrupted `--from` must be remembered, or a repeat would convert twice.
             on_failure.callback(save, doubts)
             for path in paths:
-                update = self._update(path, doubts.get(path, frozenset()), thorough, stated or {})
+                update = FileUpdate(files, path, doubts.get(path, frozenset()), outcome)
+                update.run(self.reach, stated or {}, thorough=thorough)
                 outcome.problems += located(update.problems, wanted.name(path))
                 if update.vouched:
                     accepted[path] = update.vouched
                     converted.update([update.vouched] if update.is_restated else [])
                 if update.doubts:
                     left[path] = update.doubts
-                for listed, is_so in (
-                    (outcome.touched, update.is_touched),
-                    (outcome.rewritten, update.is_rewritten),
-                    (outcome.adopted, update.is_adopted),
-                    (outcome.doubtful, update.is_doubtful),
-                ):
-                    listed.extend([path] if is_so else [])
-            self.distrust(outcome.touched)
+            files.host.distrust(outcome.touched)
             on_failure.pop_all()
         save(left)
         return outcome
@@ -108,32 +83,8 @@ class Sync:
             for path, doubts in self._affected().items()
             if self.files.host.stored(path)
             and regular_file(self.files.host.root, path)
-            and FileUpdate(self.files, path, doubts).is_in_the_way()
+            and FileUpdate(self.files, path, doubts, Outcome()).is_in_the_way()
         ]
-
-    def _update(
-        self,
-        path: bytes,
-        doubts: frozenset[Charset],
-        thorough: bool,
-        stated: Mapping[bytes, Charset | None],
-    ) -> FileUpdate:
-        update = FileUpdate(self.files, path, doubts)
-        try:
-            if regular_file(self.files.host.root, path) is None:
-                update.doubts = frozenset()
-                self.files.utf8_files.discard(path)
-                if path in stated:
-                    update.problems.append(not_a_file(self.files.wanted.name(path)))
-            elif path in stated:
-                update.restate(stated[path])
-            else:
-                update.follow(self.reach, thorough=thorough)
-        except InputError as cause:
-            update.problems += cause.problems
-        except OSError as cause:
-            update.problems.append(os_problem(cause))
-        return update
 
     def _affected(self) -> dict[bytes, frozenset[Charset]]:
         files = self.files

@@ -6,7 +6,7 @@ import io
 import os
 import subprocess
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from i18npath.pipeline import Chunks, head
 from i18npath.problems import OperationError, _, error, visible
@@ -23,6 +23,12 @@ class Blobs:
         self._repository, self._variables = repository, variables
         self._idle: list[subprocess.Popen[bytes]] = []
         self._started: set[subprocess.Popen[bytes]] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
 
     def close(self) -> None:
         """Stop those too whose blob a reader has left half read."""

@@ -22,8 +22,7 @@ from i18npath.problems import (
     os_problem,
     send,
 )
-from i18npath.vcs._applied import RECORD_FILE, RULES_PATH, WorkingFiles, load_applied
-from i18npath.vcs._applied._intake import Intake
+from i18npath.vcs._applied import RECORD_FILE, RULES_PATH, Intake, WorkingFiles, load_applied
 from i18npath.vcs._disk import chunks_of, kept, regular_file
 from i18npath.vcs._git._protocol import Channel, Request
 from i18npath.vcs._git._repository import Repository
@@ -168,15 +167,14 @@ class _Converter:
 
     def _refresh(self) -> None:
         """One filter lasts a whole rebase, during which all of these change."""
-        repository = self.repository
         stamps = list(map(_stamp, self._watched))
         if stamps != self._stamps:
             self._tree.blobs.close()
             self._sides.refresh()
-            tree = self._tree = GitWorkTree(repository)
+            tree = self._tree = GitWorkTree(self.repository)
             is_same = stamps[:2] == self._stamps[:2]
             self._renewed = self._renewed if stamps[:1] == self._stamps[:1] else {}
-            wanted = self._files.wanted if is_same else tree.wanted(repository.environment())
+            wanted = self._files.wanted if is_same else tree.wanted()
             self._files, self._stamps = WorkingFiles(tree, wanted), stamps
 
     def _id(self, content: Iterable[bytes]) -> bytes:

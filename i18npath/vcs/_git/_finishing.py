@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from i18npath._evidence import is_internal, text_of, untangled, verdict_on, was_converted
-from i18npath.charsets import Environment
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._disk import chunks_of, regular_file, replace_file
 from i18npath.vcs._git._commits import Change, split_changes
@@ -30,9 +29,7 @@ class _Mended(NamedTuple):
     id: bytes
 
 
-def finish_commits(
-    repository: Repository, environment: Environment, noted: Unfinished
-) -> set[bytes]:
+def finish_commits(repository: Repository, noted: Unfinished) -> set[bytes]:
     """Convert what the noted commits took in, and name those files."""
     commits = _own_commits(repository, noted)
     objects = [repository.git("cat-file", "commit", id) for id in commits]
@@ -42,7 +39,7 @@ def finish_commits(
     paths: set[bytes] = set()
     new_ids: dict[bytes, bytes] = {}
     with GitWorkTree(repository) as tree:
-        merge = Merge(tree, WorkingFiles(tree, tree.wanted(environment)))
+        merge = Merge(tree, WorkingFiles(tree, tree.wanted()))
         origins = _origins(repository, noted.sources)
         for commit, text in zip(commits, objects, strict=True):
             command = ("diff-tree", "-r", "-z", "-m", "--no-commit-id", "--no-renames", commit)
@@ -55,8 +52,8 @@ def finish_commits(
                 for change in changes
             ]
             if any(change.path == RULES_PATH for change in changes):
-                changes += _newly_ruled(tree, commit, environment)
-            rules = tree.rules_of(commit, environment)
+                changes += _newly_ruled(tree, commit)
+            rules = tree.rules_of(commit)
             mended |= _mended(tree, merge, rules, changes, origins)
             paths.update(mended)
             if paths:
@@ -91,9 +88,9 @@ def _origins(repository: Repository, noted: list[bytes]) -> dict[bytes, list[byt
     return found
 
 
-def _newly_ruled(tree: GitWorkTree, commit: bytes, environment: Environment) -> list[Change]:
+def _newly_ruled(tree: GitWorkTree, commit: bytes) -> list[Change]:
     """The adopting commit may itself be replayed, on top of files that it never saw."""
-    before = tree.rules_of(commit + b"^", environment)
+    before = tree.rules_of(commit + b"^")
     entries = tree_entries(commit.decode(), tree.root)
     return [Change(path, mode, id, ()) for mode, id, path in entries if not before.named(path)]
 

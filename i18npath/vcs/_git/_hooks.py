@@ -7,7 +7,6 @@ from pathlib import Path
 from i18npath.problems import OperationError, _, error
 from i18npath.vcs._disk import replace_file
 from i18npath.vcs._git import _shortcuts
-from i18npath.vcs._git._block import as_block, without_block
 from i18npath.vcs._git._repository import Repository
 
 NAME_HOOKS = ("pre-commit", "pre-merge-commit")
@@ -109,3 +108,12 @@ def _set_aside(place: Path) -> None:
         hint = _("merge the two or delete one, then run this again")
         raise OperationError(error("hook-conflict", message, hint, str(place), str(kept)))
     os.rename(place, kept)
+
+
+def as_block(lines: bytes) -> bytes:
+    """Mark our lines in a file that others write in too."""
+    return b"# >>> i18npath: written by `i18npath git install`\n%b# <<< i18npath\n" % lines
+
+
+def without_block(text: bytes) -> bytes:
+    return re.sub(rb"(?ms)^# >>> i18npath.*?^# <<< i18npath[^\n]*\n?", b"", text)

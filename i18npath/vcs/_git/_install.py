@@ -1,18 +1,22 @@
-"""Setting a repository up, and undoing that."""
+"""Setting a repository up, undoing that, and keeping it in step with `convert`."""
 
 import shlex
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from i18npath.charsets import Environment
-from i18npath.problems import InputError, _, error, has_errors
-from i18npath.vcs._applied import Outcome
+from i18npath.paths import raw_text
+from i18npath.problems import InputError, OperationError, Problem, _, error, has_errors
+from i18npath.vcs._applied import Outcome, load_applied
+from i18npath.vcs._disk import regular_file
 from i18npath.vcs._git._hooks import add_hooks, remove_hooks
 from i18npath.vcs._git._repository import OUR_DIRECTORY, Repository
 from i18npath.vcs._git._routing import write_attribute_lines
 from i18npath.vcs._git._settings import exclude_settings, include_settings
 from i18npath.vcs._git._syncing import obstacles_to_removal, sync_work_tree
+from i18npath.vcs._git._work_tree import GitWorkTree
 
 
 def install(repository: Repository, environment: Environment) -> list[Outcome]:
@@ -35,7 +39,7 @@ def install(repository: Repository, environment: Environment) -> list[Outcome]:
         repository.git("config", "--local", "--replace-all", key, value)
     include_settings(repository)
     vars(repository).pop("config", None)
-    return [sync_work_tree(tree, environment, thorough=True) for tree in trees]
+    return [sync_work_tree(tree, thorough=True) for tree in trees]
 
 
 def uninstall(repository: Repository) -> list[Outcome]:
@@ -47,7 +51,7 @@ def uninstall(repository: Repository) -> list[Outcome]:
     if names := [name for tree in installed for name in obstacles_to_removal(tree)]:
         raise InputError(*(error("local-change", message, hint, name) for name in names))
     for tree in installed:
-        outcomes.append(sync_work_tree(tree, tree.environment(), without_rules=True))
+        outcomes.append(sync_work_tree(tree, without_rules=True))
         if has_errors(outcomes[-1].problems):
             return outcomes
         outcomes[-1].problems.clear()  # Doubts about untracked files end with the filter.
@@ -63,3 +67,23 @@ def uninstall(repository: Repository) -> list[Outcome]:
     for directory in {repository.common_dir / OUR_DIRECTORY, *(tree.directory for tree in trees)}:
         shutil.rmtree(directory, ignore_errors=True)
     return outcomes
+
+
+def applied_environment(repository: Repository) -> Environment:
+    """Return the filter's settings. Raise unless the files are known to be as `.mt-attrs` says."""
+    record = load_applied(repository.directory)
+    with GitWorkTree(repository) as tree:
+        is_applied = tree.rules(record.files, record.environment).same_as(tree.wanted())
+        ignored = tree.ignored() if record.doubts else set()
+    doubtful = sorted(map(raw_text, record.doubts.keys() - ignored))
+    if doubtful or not is_applied:
+        message = _("the files may not yet be as .mt-attrs says")
+        hint = _("run `i18npath git sync`")
+        raise OperationError(error("rules-not-applied", message, hint, *doubtful[:3]))
+    return repository.environment()
+
+
+def accept_rewritten(repository: Repository, paths: Iterable[bytes]) -> list[Problem]:
+    """`convert` has rewritten files and their rules: apply those, and say that these follow."""
+    stated = dict.fromkeys(path for path in paths if regular_file(repository.root, path))
+    return sync_work_tree(repository, stated=stated).problems

@@ -32,8 +32,7 @@ _MARKED = lookup_charset("UTF-8-BOM")
 
 class Merge:
     def __init__(self, tree: GitWorkTree, files: WorkingFiles, report: Report = discard) -> None:
-        self._report = report
-        self._tree, self._files, self._environment = tree, files, files.wanted.environment
+        self._tree, self._files, self._report = tree, files, report
         # `git merge` names the commits that it brings in; a rebase checks its base out first.
         names = (name.removeprefix("GITHEAD_") for name in os.environ if "GITHEAD_" in name)
         self._heads = [name.encode() for name in names if name.isalnum()]
@@ -158,9 +157,9 @@ class Merge:
         heads, done = list(self._heads), self._tree.repository.git_dir / "rebase-merge/done"
         # A rebase may be replaying the very commit that adds them.
         if done.exists() and (picks := re.findall(rb"(?m)^\w+ (\w+) ", done.read_bytes())):
-            is_first = not self._tree.rules_of(picks[-1] + b"^", self._environment).stanzas
+            is_first = not self._tree.rules_of(picks[-1] + b"^").stanzas
             heads += picks[-1:] if is_first else []
-        return [self._tree.rules_of(head, self._environment) for head in heads]
+        return [self._tree.rules_of(head) for head in heads]
 
     @functools.cached_property
     def adopting(self) -> TreeRules:
@@ -168,7 +167,7 @@ class Merge:
         command = ("log", "--format=%H", "--diff-filter=A", "--no-follow", "--no-show-signature")
         for tips in ([b"HEAD", *self._heads], [b"--branches", b"--remotes"]):
             if said := self._tree.repository.git(*command, *tips, "--", RULES_PATH):
-                return self._tree.rules_of(said.split()[-1], self._environment)
+                return self._tree.rules_of(said.split()[-1])
         return self._files.wanted
 
     @functools.cached_property
@@ -179,4 +178,4 @@ class Merge:
 
     @functools.cached_property
     def _elsewhere(self) -> TreeRules:
-        return rules_elsewhere(self._tree.repository, self._environment)
+        return rules_elsewhere(self._tree.repository)

@@ -35,14 +35,16 @@ class Repository:
             *arguments, repository=self.root, input=input, env=self.variables, allow=allow
         )
 
-    def other(self, root: Path) -> "Repository":
-        return Repository(root, dict.fromkeys(_OF_ONE_TREE))
+    def resolve(self, name: str | bytes) -> bytes:
+        """Return the id that a name stands for, or nothing."""
+        return self.git("rev-parse", "--quiet", "--verify", name, allow=[1]).strip()
 
     def work_trees(self) -> list["Repository"]:
         """List this work tree, then the others that are within reach."""
         lines = self.git("worktree", "list", "--porcelain").split(b"\n")
         roots = (Path(os.fsdecode(line[9:])) for line in lines if line.startswith(b"worktree "))
-        found = (self.other(root) for root in roots if (root / ".git").exists())
+        unset = dict.fromkeys(_OF_ONE_TREE)
+        found = (Repository(root, unset) for root in roots if (root / ".git").exists())
         return [self, *(other for other in found if other.git_dir != self.git_dir)]
 
     @functools.cached_property

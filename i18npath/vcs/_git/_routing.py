@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from i18npath.attributes import KEYS, Cascade, Rule
-from i18npath.charsets import Environment
 from i18npath.problems import InputError, _, error, visible
 from i18npath.vcs._applied import RECORD_FILE, RULES_PATH, TreeRules, load_applied
 from i18npath.vcs._disk import replace_file
-from i18npath.vcs._git._block import as_block, without_block
+from i18npath.vcs._git._hooks import as_block, without_block
 from i18npath.vcs._git._patterns import escaped, git_patterns, quoted
 from i18npath.vcs._git._repository import OUR_DIRECTORY, Repository
 from i18npath.vcs._git._running import listed
@@ -32,7 +31,7 @@ def write_attribute_lines(repository: Repository, *, remove: bool = False) -> No
         place.unlink()
 
 
-def rules_elsewhere(repository: Repository, environment: Environment) -> TreeRules:
+def rules_elsewhere(repository: Repository) -> TreeRules:
     """Find the rules that a branch without any will meet: the newest branch's, or a stash's."""
     options = (f"--count={_MOST_REFS}", "--sort=-committerdate", "--format=%(objectname)")
     tips = repository.git("for-each-ref", *options, "refs/heads", "refs/remotes").split()
@@ -41,7 +40,7 @@ def rules_elsewhere(repository: Repository, environment: Environment) -> TreeRul
     answers = repository.git("cat-file", "--batch-check", input=question, allow=[128]).splitlines()
     found = (tip for tip, answer in zip(tips, answers, strict=False) if b" blob " in answer)
     with GitWorkTree(repository) as tree:
-        return tree.rules_of(next(found, b"HEAD"), environment)
+        return tree.rules_of(next(found, b"HEAD"))
 
 
 def _stashes(repository: Repository) -> list[bytes]:
@@ -87,7 +86,7 @@ def _lines(repository: Repository) -> Iterator[bytes]:
     for record in map(load_applied, [common / OUR_DIRECTORY, *(file.parent for file in linked)]):
         rules = TreeRules(record.files, record.environment)
         # A merge reads these lines before it brings the rules, and must find the filter there.
-        ahead = None if rules.stanzas else rules_elsewhere(repository, repository.environment())
+        ahead = None if rules.stanzas else rules_elsewhere(repository)
         for stanza in (ahead or rules).stanzas:
             # A stanza that turns nothing on leaves its files to other filters, such as LFS.
             ending = _FILTERED if _turns_on(stanza) else _UNCONVERTED

@@ -6,7 +6,6 @@ import itertools
 import os
 
 from i18npath._evidence import normalized, text_of
-from i18npath.charsets import Environment
 from i18npath.problems import OperationError
 from i18npath.vcs._applied import RULES_PATH, TreeRules
 from i18npath.vcs._disk import kept, replace_file
@@ -40,7 +39,7 @@ def exclude_settings(repository: Repository) -> None:
     repository.git("config", "--local", "--unset-all", *_INCLUDED, allow=[5])
 
 
-def pass_over_adoptions(repository: Repository, environment: Environment) -> None:
+def pass_over_adoptions(repository: Repository) -> None:
     """Have `git blame` look past the commits that converted the blobs, and changed no text."""
     common = repository.common_dir
     place = common / OUR_DIRECTORY / "blame-ignore-revs"
@@ -50,7 +49,7 @@ def pass_over_adoptions(repository: Repository, environment: Environment) -> Non
         "rev-list", "-1", "HEAD", allow=[128]
     )
     commits = (id for id in dict.fromkeys(said.split()) if id not in known)
-    known += (id for id in commits if _only_converts(repository, id, environment))
+    known += (id for id in commits if _only_converts(repository, id))
     if not known:
         return
     replace_file(place, (id + b"\n" for id in known))
@@ -62,7 +61,7 @@ def pass_over_adoptions(repository: Repository, environment: Environment) -> Non
         repository.git("config", "--file", os.fspath(common / _CONFIG), key, "blame-config")
 
 
-def _only_converts(repository: Repository, commit: bytes, environment: Environment) -> bool:
+def _only_converts(repository: Repository, commit: bytes) -> bool:
     """Judge by a sample of its files. Most of them must be mere conversions."""
     command = ("diff-tree", "-r", "-z", "--no-commit-id", "--no-renames", "--diff-filter=M", commit)
     changes = split_changes(listed(repository.git(*command)))[0]
@@ -70,8 +69,8 @@ def _only_converts(repository: Repository, commit: bytes, environment: Environme
     # A partial clone should not fetch old blobs for this.
     blobs = Blobs(repository.root, {**(repository.variables or {}), "GIT_NO_LAZY_FETCH": "1"})
     keep, votes = functools.partial(kept, directory=repository.git_dir), 0
-    with contextlib.closing(blobs), contextlib.suppress(OperationError):
-        rules = TreeRules(rules_file(blobs, commit), environment)
+    with blobs, contextlib.suppress(OperationError):
+        rules = TreeRules(rules_file(blobs, commit), repository.environment())
         for path, _mode, id, before in itertools.islice(files, _MOST_FILES):
             text = normalized(blobs.chunks(before[0]), rules.conversion(path), keep)
             votes += 1 if text_of(text, repository.hash_name).id == id != before[0] else -1

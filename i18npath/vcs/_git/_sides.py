@@ -90,8 +90,7 @@ class Sides:
     @functools.cached_property
     def _has_stashed_to_switch(self) -> bool:
         """An older `switch -m` merges after its own checkout, and a newer one applies a stash."""
-        command = ("rev-parse", "--quiet", "--verify", "CHECKOUT_AUTOSTASH_HEAD")
-        return bool(self._repository.git(*command, allow=[1]))
+        return bool(self._repository.resolve("CHECKOUT_AUTOSTASH_HEAD"))
 
     def _status(self, path: bytes) -> object:
         return file_status(os.path.join(os.fsencode(self._repository.root), path))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import attrs
 
 from i18npath._evidence import Readings, likeness, telling, words
-from i18npath.charsets import Charset, Environment
+from i18npath.charsets import Charset
 from i18npath.contents import NO_CONVERSION, charset_of, is_recoded
 from i18npath.problems import Problem, _, as_warning, located
 from i18npath.vcs._applied import MOST_SAMPLED, RULES_PATH, TreeRules, Utf8Files, load_applied
@@ -21,35 +21,33 @@ from i18npath.vcs._git._work_tree import GitWorkTree, rules_file
 from i18npath.vcs._remedies import GIT, unsure
 
 
-def staged_problems(repository: Repository, environment: Environment) -> list[Problem]:
+def staged_problems(repository: Repository) -> list[Problem]:
     """Git applies `.gitattributes` itself, so only `.mt-attrs` can have been bypassed."""
     command = ("diff-index", "--cached", "-z", "--no-renames")
     said = repository.git(*command, "HEAD", "--", allow=[128])
-    has_head = bool(said or repository.git("rev-parse", "--verify", "--quiet", "HEAD", allow=[1]))
+    has_head = bool(said or repository.resolve("HEAD"))
     if not has_head:
         said = repository.git(*command, repository.git("hash-object", "-ttree", "--stdin").strip())
     changes, removed = split_changes(listed(said))
-    as_utf8, accepted = (
-        Utf8Files(repository.directory).paths(),
-        load_applied(repository.directory).accepted,
-    )
+    as_utf8 = Utf8Files(repository.directory).paths()
+    accepted = load_applied(repository.directory).accepted
     if as_utf8 or accepted or (changes and removed):  # The sync after the commit may have work.
         unsettle(repository.directory)
     with GitWorkTree(repository) as tree:
-        rules = old = TreeRules(rules_file(tree.blobs, b""), environment)
+        rules = old = TreeRules(rules_file(tree.blobs, b""), repository.environment())
         version, parents = changed_only(rules, changes)
         changed = version[1]
         if any(change.path == RULES_PATH for change in (*changes, *removed)):
-            old = TreeRules(rules_file(tree.blobs, b"HEAD"), environment)
+            old = TreeRules(rules_file(tree.blobs, b"HEAD"), rules.environment)
             version = rules, {path: sides[0][2] for path, sides in tree.index.items()}
             parents = [(old, files_of("HEAD", repository))] if has_head else []
         problems = brought_in(tree.blobs, version, parents)
         if has_head and is_replaying(repository):  # To refuse would strand the command.
             if problems or is_unfinished(repository.directory):
                 names = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD") if problems else ()
-                ids = (repository.git("rev-parse", "-q", "--verify", n, allow=[1]) for n in names)
+                ids = list(filter(None, map(repository.resolve, names)))
                 staged = repository.git("write-tree", allow=[128]).strip()
-                note_unfinished(repository.directory, staged, b"".join(ids).split())
+                note_unfinished(repository.directory, staged, ids)
             return []
         let_in = set(map(rules.name, as_utf8))
         unruled = {

@@ -1,20 +1,22 @@
 """Checking that blobs are in the internal form, whoever stored them."""
 
-import contextlib
+import os
 from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
+from i18npath._evidence import is_internal
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.charsets import Environment
 from i18npath.contents import NO_CONVERSION, same_external_form
 from i18npath.pipeline import head
-from i18npath.problems import Problem, _, located
+from i18npath.problems import Problem, _, located, warning
 from i18npath.vcs._applied import TreeRules, is_attribute_file, stored_problems
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._commits import Change, commits_in, is_range
 from i18npath.vcs._git._repository import Repository
-from i18npath.vcs._git._running import FILE_MODES
+from i18npath.vcs._git._running import FILE_MODES, Location, records
+from i18npath.vcs._git_revision import SUBMODULE, tree_entries
 from i18npath.vcs._remedies import GIT
 
 Files = dict[bytes, bytes]
@@ -24,17 +26,17 @@ Version = tuple[TreeRules, Files]
 
 def revision_problems(repository: Repository, rev: str, environment: Environment) -> list[Problem]:
     """Check a whole revision, or what each commit of a range brings in."""
-    with contextlib.closing(Blobs(repository.root)) as blobs:
+    with Blobs(repository.root) as blobs:
         checker = RevisionChecker(repository, blobs, environment)
         if is_range(rev):
             return list(checker.in_range(rev))
         return brought_in(blobs, checker.version(rev), [])
 
 
-def problems_since(repository: Repository, rev: str, environment: Environment) -> list[Problem]:
+def problems_since(repository: Repository, rev: str) -> list[Problem]:
     """Find the faults under `.mt-attrs` that HEAD has and `rev` had not."""
-    with contextlib.closing(Blobs(repository.root)) as blobs:
-        checker = RevisionChecker(repository, blobs, environment)
+    with Blobs(repository.root) as blobs:
+        checker = RevisionChecker(repository, blobs, repository.environment())
         (rules, files), before = checker.version("HEAD"), checker.version(rev)
         named = {path: id for path, id in files.items() if rules.named(path)}
         return brought_in(blobs, (rules, named), [before])
@@ -71,8 +73,6 @@ def changed_only(rules: TreeRules, changes: Iterable[Change]) -> tuple[Version, 
 
 
 def files_of(rev: str, repository: Repository) -> Files:
-    from i18npath.vcs._git_revision import tree_entries
-
     return {path: id for mode, id, path in tree_entries(rev, repository.root) if mode in FILE_MODES}
 
 
@@ -104,3 +104,38 @@ class RevisionChecker:
                 message = _("in commit {id}: {message}")
                 message = message.format(id=commit.id[:12], message=problem.message)
                 yield attrs.evolve(problem, message=message)
+
+
+def work_tree_differences(
+    rev: str, environment: Environment, location: Location = "."
+) -> list[Problem]:
+    """Say why a revision's id may differ from that of a clean work tree on it."""
+    repository = Repository(location)
+    found = list(_unconverted(repository, rev, environment))
+    return found + list(_in_work_tree(repository)) if repository.has_work_tree else found
+
+
+def _unconverted(repository: Repository, rev: str, environment: Environment) -> Iterator[Problem]:
+    message = _("the blob is not in the internal form, so a work tree has another id for the file")
+    hint = _("convert it with `git add --renormalize`, or with `i18npath git sync`, and commit")
+    with Blobs(repository.root) as blobs:
+        rules, files = RevisionChecker(repository, blobs, environment).version(rev)
+        for path, id in files.items():
+            rule = rules.conversion(path)
+            if rule != NO_CONVERSION and not is_internal(blobs.chunks(id), rule):
+                yield warning("differs-from-work-tree", message, hint, rules.name(path))
+
+
+def _in_work_tree(repository: Repository) -> Iterator[Problem]:
+    is_sparse = False
+    for (tag, mode, *_rest), path in records(repository.git("ls-files", "-z", "--stage", "-t")):
+        place = repository.root / os.fsdecode(path)
+        is_sparse = is_sparse or (tag == b"S" and not os.path.lexists(place))
+        if mode == SUBMODULE and (place / ".git").exists():
+            message = _("a revision has none of a submodule's files, but this work tree has them")
+            hint = _("exclude the submodule from both, and compare its own revision by itself")
+            yield warning("differs-from-work-tree", message, hint, os.fsdecode(path))
+    if is_sparse:
+        message = _("sparse checkout hides files from this work tree, and perhaps their rules")
+        hint = _("run `git sparse-checkout disable` before you compare the two")
+        yield warning("differs-from-work-tree", message, hint)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from i18npath.charsets import Charset, Environment
+from i18npath.charsets import Charset
 from i18npath.problems import InputError, OperationError, as_warning
 from i18npath.vcs._applied import RULES_PATH, Outcome, Sync, WorkingFiles, load_applied
 from i18npath.vcs._disk import regular_file
@@ -21,7 +21,6 @@ from i18npath.vcs._remedies import not_a_file
 
 def sync_work_tree(
     repository: Repository,
-    environment: Environment,
     *,
     also: Collection[bytes] = (),
     thorough: bool = False,
@@ -31,7 +30,7 @@ def sync_work_tree(
 ) -> Outcome:
     unsettle(repository.directory)
     with GitWorkTree(repository) as tree:
-        wanted = tree.rules({}, environment) if without_rules else tree.wanted(environment)
+        wanted = tree.rules({}, repository.environment()) if without_rules else tree.wanted()
         files = WorkingFiles(tree, wanted)
         is_new = not files.applied.same_as(wanted)
         thorough |= is_new and bool(wanted.stanzas) and not files.committed.stanzas
@@ -43,11 +42,7 @@ def sync_work_tree(
 
             carried = Carried(tree, files, noted)
             stated = {**carried.stated, **(stated or {})}
-        sync = Sync(
-            files,
-            distrust=lambda paths: _forget_sizes(tree, paths),
-            on_save=lambda: write_attribute_lines(repository),
-        )
+        sync = Sync(files, on_save=lambda: write_attribute_lines(repository))
         outcome = sync.run(also, thorough=thorough, stated=stated, after_commit=after_commit)
         if carried:
             carried.restage()
@@ -56,20 +51,17 @@ def sync_work_tree(
             repository.git("update-index", "-q", "--unmerged", "--refresh", allow=[1, 128])
         if outcome.doubtful:
             # An ignored file stays in doubt too, in case it is added one day, but is not listed.
-            ignored = tree.listed("--others", "--ignored", "--exclude-standard")
-            names = set(map(wanted.name, set(ignored).intersection(outcome.doubtful)))
+            names = set(map(wanted.name, tree.ignored() & outcome.doubtful))
             outcome.problems = [each for each in outcome.problems if names.isdisjoint(each.paths)]
         has_adopted = after_commit and bool(files.record.accepted)
         if wanted.stanzas and (is_new or thorough or has_adopted):
-            pass_over_adoptions(repository, environment)
+            pass_over_adoptions(repository)
     if RULES_PATH in wanted.files and not load_applied(repository.directory).doubts:
         settle(repository.directory, wanted.files[RULES_PATH])
     return outcome
 
 
-def after_command(
-    repository: Repository, environment: Environment, hook: str, argument: str
-) -> Outcome:
+def after_command(repository: Repository, hook: str, argument: str) -> Outcome:
     """Do the work of a hook that runs once a git command has changed the work tree."""
     catch_up(repository)
     if not may_rewrite(repository, hook, argument):
@@ -80,15 +72,15 @@ def after_command(
     after_commit = hook == "post-commit"
     also = moved(repository, "HEAD^", "HEAD") if after_commit else ()
     try:
-        outcome = sync_work_tree(repository, environment, also=also, after_commit=after_commit)
+        outcome = sync_work_tree(repository, also=also, after_commit=after_commit)
     except InputError as refusal:  # The command is done, perhaps with a conflict in the rules.
         return Outcome(problems=list(map(as_warning, refusal.problems)))
     if noted and hook != "post-checkout":
         from i18npath.vcs._git._finishing import finish_commits
         from i18npath.vcs._git._stored import problems_since
 
-        outcome.rewritten += finish_commits(repository, environment, noted) - {*outcome.rewritten}
-        left = problems_since(repository, noted.sources[0].decode(), environment)
+        outcome.rewritten |= finish_commits(repository, noted)
+        left = problems_since(repository, noted.sources[0].decode())
         outcome.problems += map(as_warning, left)
     return outcome
 
@@ -124,14 +116,3 @@ def _path_of(tree: GitWorkTree, name: str) -> bytes:
         if found:
             return found[0]
     raise OperationError(not_a_file(name))
-
-
-def _forget_sizes(tree: GitWorkTree, paths: Collection[bytes]) -> None:
-    """Git takes another size for a change, unread. Entering a blob again clears the size."""
-    if not paths:
-        return
-    with GitWorkTree(tree.repository) as now:
-        sides = ((path, fields) for path in paths for fields in now.index.get(path, ()))
-        # Only `H`: any other entry has a flag or a conflict, which would be lost.
-        entries = (b"%b\t%b\0" % (b" ".join(f[1:]), path) for path, f in sides if f[0] == b"H")
-        tree.repository.git("update-index", "-z", "--index-info", input=b"".join(entries))

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Self
 
 from i18npath._evidence import Text
@@ -37,39 +37,49 @@ class GitWorkTree:
     def rules(self, files: Mapping[bytes, bytes], environment: Environment) -> TreeRules:
         return _RulesBesideGit(files, environment, self.repository)
 
-    def wanted(self, environment: Environment) -> TreeRules:
+    def wanted(self) -> TreeRules:
         """Read `.mt-attrs` from the work tree, or from the index if sparse checkout hides it."""
         data = _small_file(self.repository, RULES_PATH)
         if data is None and self.repository.git("ls-files", "-t", "--", RULES_PATH)[:1] == b"S":
-            return self.rules_of(b"", environment)
-        return self.rules({RULES_PATH: data or b""}, environment)
+            return self.rules_of(b"")
+        return self.rules({RULES_PATH: data or b""}, self.repository.environment())
 
-    def rules_of(self, rev: bytes, environment: Environment) -> TreeRules:
-        return self.rules(rules_file(self.blobs, rev), environment)
+    def rules_of(self, rev: bytes) -> TreeRules:
+        return self.rules(rules_file(self.blobs, rev), self.repository.environment())
 
     def committed_rules(self) -> TreeRules:
-        return self.rules_of(b"HEAD", self.repository.environment())
+        return self.rules_of(b"HEAD")
 
     def stored(self, path: bytes) -> Sequence[Text]:
         ids = (fields[2] for fields in self.index.get(path, ()))
         return [Text(id, self.blobs.chunks(id)) for id in ids]
 
     def committed(self, path: bytes) -> Text | None:
-        id = self.repository.git("rev-parse", "--quiet", "--verify", b"HEAD:" + path, allow=[1])
-        return Text(id.strip(), self.blobs.chunks(id.strip())) if id else None
+        id = self.repository.resolve(b"HEAD:" + path)
+        return Text(id, self.blobs.chunks(id)) if id else None
 
     def holders(self, id: bytes) -> Iterable[bytes]:
         return self._paths.get(id, ())
 
-    def tracked(self) -> Iterable[bytes]:
+    def tracked(self) -> list[bytes]:
         # What sparse checkout hides may not have been fetched either.
-        return (path for path, sides in self.index.items() if sides[0][0] not in b"Ss")
+        return [path for path, sides in self.index.items() if sides[0][0] not in b"Ss"]
+
+    def distrust(self, paths: Collection[bytes]) -> None:
+        """Git takes another size for a change, unread. Entering a blob again clears the size."""
+        if paths:
+            index = GitWorkTree(self.repository).index
+            sides = ((path, fields) for path in paths for fields in index.get(path, ()))
+            # Only `H`: any other entry has a flag or a conflict, which would be lost.
+            entries = (b"%b\t%b\0" % (b" ".join(f[1:]), path) for path, f in sides if f[0] == b"H")
+            self.repository.git("update-index", "-z", "--index-info", input=b"".join(entries))
 
     def untracked(self) -> Iterable[bytes]:
-        return self.listed("--others")
+        return listed(self.repository.git("ls-files", "-z", "--others"))
 
-    def listed(self, *options: str) -> list[bytes]:
-        return listed(self.repository.git("ls-files", "-z", *options))
+    def ignored(self) -> set[bytes]:
+        options = ("--others", "--ignored", "--exclude-standard")
+        return set(listed(self.repository.git("ls-files", "-z", *options)))
 
     @functools.cached_property
     def index(self) -> dict[bytes, list[list[bytes]]]:

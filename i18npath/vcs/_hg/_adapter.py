@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import weakref
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any, TypeAlias
 
 from mercurial import encoding, error
@@ -21,6 +21,7 @@ Repo: TypeAlias = Any
 Revision: TypeAlias = Any
 Passed: TypeAlias = Any
 """An argument or a result of Mercurial's that we hand on."""
+Original: TypeAlias = Callable[..., Any]
 
 SWITCH = b"i18npath.vcs.hg"
 
@@ -92,9 +93,6 @@ class HgAdapter(Plugin):
         named = LineEnd[lineend.upper()] if lineend else None
         return Environment.current(charset=charset or None, lineend=named)
 
-    def rules(self, files: Mapping[bytes, bytes], environment: Environment) -> TreeRules:
-        return TreeRules(files, environment)
-
     def committed_rules(self) -> TreeRules:
         return self.snapshot(self.repo[b"."]).rules
 
@@ -162,7 +160,7 @@ class HgAdapter(Plugin):
         """Rules that an update has brought do not count before its end."""
         with aborting():
             if self._before:
-                return b"".join(self._before.to_internal(path, [data], discard))
+                return b"".join(self._before.intake(path, [data], discard).chunks)
             return self.to_internal(path, data, self.warn if self._is_storing else discard)
 
     def external(self, path: bytes, data: bytes, *, is_from_revision: bool = False) -> bytes:

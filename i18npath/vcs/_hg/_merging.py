@@ -2,8 +2,7 @@
 
 import copy
 import functools
-from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Iterator
 
 from mercurial import mergestate
 
@@ -13,6 +12,7 @@ from i18npath.contents import NO_CONVERSION
 from i18npath.vcs._hg._adapter import (
     SWITCH,
     HgAdapter,
+    Original,
     Passed,
     Repo,
     Revision,
@@ -22,8 +22,6 @@ from i18npath.vcs._hg._adapter import (
     install,
     setting,
 )
-
-Original: TypeAlias = Callable[..., Any]
 
 
 def update(

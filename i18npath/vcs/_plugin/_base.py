@@ -25,19 +25,17 @@ from i18npath.problems import (
     os_problem,
     send,
 )
-from i18npath.vcs._applied import RULES_PATH, Outcome, Reach, Sync, TreeRules, WorkingFiles
+from i18npath.vcs._applied import RULES_PATH, Host, Outcome, Reach, Sync, TreeRules, WorkingFiles
 from i18npath.vcs._disk import read_regular, replace_file, walk
 from i18npath.vcs._plugin._ledger import migrate_ledger
-from i18npath.vcs._remedies import Remedies
 
 Stated = Mapping[bytes, Charset | None]
 
 
-class Plugin(abc.ABC):
+class Plugin(Host):
     """The `Host` of the applied rules, less what only Mercurial or dulwich can answer."""
 
     hash_name = "sha1"
-    remedies: Remedies
 
     def __init__(self, root: bytes, directory: bytes) -> None:
         self.root, self.directory = Path(exact_text(root)).resolve(), Path(exact_text(directory))
@@ -53,25 +51,12 @@ class Plugin(abc.ABC):
     def current_environment(self) -> Environment: ...
 
     @abc.abstractmethod
-    def rules(self, files: Mapping[bytes, bytes], environment: Environment) -> TreeRules: ...
-
-    @abc.abstractmethod
-    def committed_rules(self) -> TreeRules: ...
-
-    @abc.abstractmethod
-    def tracked(self) -> Collection[bytes]: ...
-
-    @abc.abstractmethod
     def origins(self) -> Iterable[tuple[bytes, bytes]]:
         """Yield the path and the id of each file that a new one may have been moved from."""
 
     @abc.abstractmethod
     def contents(self, path: bytes) -> Iterable[bytes | None]:
         """Yield each version of the file that the host has stored."""
-
-    @abc.abstractmethod
-    def distrust(self, paths: Iterable[bytes]) -> None:
-        """Make the next status read these files."""
 
     @abc.abstractmethod
     def say(self, problem: Problem) -> None: ...
@@ -92,6 +77,9 @@ class Plugin(abc.ABC):
 
     def read(self, path: bytes) -> bytes | None:
         return read_regular(os.fsencode(self.root), path)
+
+    def rules(self, files: Mapping[bytes, bytes], environment: Environment) -> TreeRules:
+        return TreeRules(files, environment)
 
     def wanted(self) -> TreeRules:
         self._places |= {place for path in self.tracked() for place in _directories(path)}
@@ -129,7 +117,7 @@ class Plugin(abc.ABC):
             self._places |= new
             if any(self.read(place + GITATTRIBUTES.encode()) for place in new):
                 self.forget()
-        return b"".join(self.files.to_internal(path, [data], report))
+        return b"".join(self.files.intake(path, [data], report).chunks)
 
     def to_external(self, path: bytes, data: bytes) -> bytes:
         return b"".join(self.files.to_external(path, [data], self.warn))
@@ -154,7 +142,7 @@ class Plugin(abc.ABC):
             reach = Reach.UNRECODED if is_typed else Reach.UNCHANGED
         try:
             with _os_errors():
-                sync = Sync(files, reach, self.distrust)
+                sync = Sync(files, reach)
                 return sync.run(also, thorough=thorough, stated=stated, after_commit=after_commit)
         except InputError as refusal:
             return Outcome(problems=list(refusal.problems))
@@ -186,7 +174,7 @@ class Plugin(abc.ABC):
             return
         with _os_errors():
             try:
-                text = files.to_internal(source, [data], discard, self.stored(path))
+                text = files.intake(source, [data], discard, self.stored(path)).chunks
             except InputError:
                 doubts = files.record.doubts.get(source, frozenset()) | {charset_of(old)}
                 record = attrs.evolve(files.record, doubts={**files.record.doubts, path: doubts})
