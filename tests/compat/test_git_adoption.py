@@ -277,6 +277,21 @@ def test_old_file_s_mark_is_not_doubled_by_a_later_rule_that_writes_its_own(tmp_
     assert (work.read("new.txt"), work.status()) == ("\ufeffдва\n".encode("utf-16-le"), "")
 
 
+def test_old_file_s_mark_is_not_text_under_a_later_rule_that_has_none(tmp_path):
+    work = Work.plain(tmp_path, {"a.txt": "один\n\n".encode("utf-8-sig")})
+    texts = {"a.txt": "один\n\nдва\n", "new.txt": "три\n"}
+    work.branch("old", {name: text.encode("utf-8-sig") for name, text in texts.items()})
+    for charset in ("UTF-8-BOM", "CP1251"):
+        work.write({".mt-attrs": stanza("*.txt", charset)})
+        work.ours("install")
+        work.commit({})
+    work.commit({"a.txt": "ноль\nодин\n\n".encode("cp1251")})
+    work.git("switch", "old")
+    work.git("merge", "main")
+    assert work.blob("a.txt").decode() == "ноль\nодин\n\nдва\n"
+    assert work.read("new.txt") == "три\n".encode("cp1251")
+
+
 @pytest.fixture
 def recoded(tmp_path):
     """The rule has changed from CP866 to CP1251 since adoption, and `old` is from before both."""

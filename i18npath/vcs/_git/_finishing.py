@@ -108,7 +108,9 @@ def _mended(
         parents.setdefault(change.path, []).extend(change.before)
     for path, (_path, mode, id, _before) in {change.path: change for change in changes}.items():
         blob, rule = tree.blobs.chunks(id), rules.named(path)
-        if mode not in FILE_MODES or rule is None or is_internal(blob, rule):
+        if mode not in FILE_MODES or rule is None:
+            continue
+        if is_internal(blob, rule) and not merge.has_old_mark(path, blob, rule, []):
             continue
         text = untangled(blob, rule, map(tree.blobs.chunks, parents[path]))
         earlier = origins.get(id, [path])

@@ -3,6 +3,7 @@
 `merge.renormalize` makes git pass each side through the filter, and still merge them itself.
 """
 
+import codecs
 import functools
 import os
 import re
@@ -66,7 +67,7 @@ class Merge:
         if not was_converted(stored, rule):
             versions += (*self._theirs(path), self._converted.get(path, ()))
             rule = self._rule_of(path, stored, rule, versions)
-        elif self._has_mark_of_old_place(stored, rule, versions):
+        elif self.has_old_mark(path, stored, rule, versions):
             rule = attrs.evolve(rule, charset=_MARKED)
         elif not ours:
             self._converted = {path: stored}
@@ -82,14 +83,19 @@ class Merge:
         ways = partial_conversions(rule)
         return next((way for way in ways if text_of(written(own, way, keep)[0]).id == id), rule)
 
-    def _has_mark_of_old_place(
-        self, stored: Iterable[bytes], rule: Conversion, versions: list[Iterable[bytes]]
+    def has_old_mark(
+        self, path: bytes, stored: Iterable[bytes], rule: Conversion, ours: list[Iterable[bytes]]
     ) -> bool:
-        """An unconverted file in UTF-8-BOM passes for converted under any other rule."""
+        """An unconverted file in UTF-8-BOM passes for converted under any other rule.
+
+        Only where the charset could hold the mark as text does that need more proof.
+        """
         marked = Conversion(_MARKED)
-        if not (versions and is_recoded(rule)) or was_converted(stored, marked):
+        if not is_recoded(rule) or was_converted(stored, marked) or _MARKED not in self._charsets:
             return False
-        return all(was_converted(each, marked) for each in versions) and _MARKED in self._charsets
+        if written([codecs.BOM_UTF8], rule)[1] or self.adopting.conversion(path).charset == _MARKED:
+            return True
+        return bool(ours) and all(was_converted(each, marked) for each in ours)
 
     def _rule_of_moved(self, path: bytes, stored: Iterable[bytes]) -> Conversion | None:
         """Under a new name there is no version of ours to go by, so the first side decides.
