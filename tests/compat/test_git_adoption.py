@@ -171,6 +171,19 @@ def test_stashed_adoption_comes_back_onto_newer_legacy_text(tmp_path, commands):
     assert (work.blob("a.txt"), work.status()) == (text.encode(), "")
 
 
+@pytest.mark.parametrize("command", ["merge --no-ff old", "switch -m old"])
+def test_edit_outlasts_a_merge_before_the_adoption_is_committed(tmp_path, command):
+    texts = {"a.txt": "привет\n1\n2\n", "b.txt": "окно\n1\n2\n"}
+    work = Work.plain(tmp_path, {name: text.encode("cp1251") for name, text in texts.items()})
+    work.branch("old", {name: f"{text}мир\n".encode("cp1251") for name, text in texts.items()})
+    work.write({".mt-attrs": stanza("*.txt", "CP1251")})
+    work.ours("install")
+    work.write({"a.txt": f"меню\n{texts['a.txt']}".encode("cp1251")})
+    work.git(*command.split(), check=False)
+    assert work.read("a.txt").decode("cp1251").startswith(f"меню\n{texts['a.txt']}")
+    assert work.read("b.txt").decode("cp1251").startswith(texts["b.txt"])
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs a shell script")
 def test_signed_merge_is_left_as_it_is_with_a_warning(work):
     lines = (

@@ -79,8 +79,13 @@ class WorkingFiles:
         self, path: bytes, content: Iterable[bytes], report: Report, given: Sequence[Text] = ()
     ) -> Intake:
         """`given` are texts that the host has written there, but does not list yet."""
+        history = self.history(path, content, given)
+        if given and history.vouched:  # Even in an adoption, what the host has written is clean.
+            as_given = attrs.evolve(history, stored=given, vouched=None)
+            if judge(self.applied.conversion(path), as_given).finding is Finding.UNCHANGED:
+                history = as_given
         try:
-            found = self._take_in(path, self.history(path, content, given), may_adopt=not given)
+            found = self._take_in(path, history, may_adopt=not given)
         except InputError as refusal:
             raise InputError(*located(refusal.problems, self.applied.name(path))) from None
         send(located(found.problems, self.applied.name(path)), report)

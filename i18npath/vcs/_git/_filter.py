@@ -1,6 +1,7 @@
 """The filter: git's `clean` and `smudge`, under the work tree's applied rules."""
 
 import contextlib
+import functools
 import os
 import stat
 import time
@@ -26,7 +27,8 @@ from i18npath.vcs._applied import RECORD_FILE, RULES_PATH, Intake, WorkingFiles,
 from i18npath.vcs._disk import chunks_of, kept, regular_file
 from i18npath.vcs._git._protocol import Channel, Request
 from i18npath.vcs._git._repository import Repository
-from i18npath.vcs._git._shortcuts import note_carried, note_checked
+from i18npath.vcs._git._running import merged_heads
+from i18npath.vcs._git._shortcuts import CARRIED, RESTORED, note_checked, note_text, noted_texts
 from i18npath.vcs._git._sides import Sides
 from i18npath.vcs._git._work_tree import GitWorkTree
 
@@ -122,7 +124,7 @@ class _Converter:
         self._tangled.pop(path, None)
         self._written[path] = blob or self._id(content)
         if path in sides.carried:
-            note_carried(self.repository.directory, path, self._written[path])
+            note_text(self.repository.directory / CARRIED, path, self._written[path])
         if blob:
             sides.placed[path] = blob
             if path in sides.unruled:
@@ -132,6 +134,9 @@ class _Converter:
                 content = [tidied(b"".join(content))]
                 self._written[path] = self._id(content)
             result = files.to_external(path, content, self._report)
+            may_be_raw = result is content or any(b"\r" in chunk for chunk in content)
+            if path in files.record.accepted or (may_be_raw and files.is_first_rule(path)):
+                note_text(self.repository.directory / RESTORED, path, blob)
             if path in files.record.doubts:
                 self._renewed[path] = self._id(result)
             return result
@@ -145,12 +150,10 @@ class _Converter:
         return result
 
     def _intake(self, path: bytes, content: Iterable[bytes]) -> Intake:
-        """Never refuse HEAD's own text.
-
-        A merge that fails resets the tree, and then puts the edits back from a stash that nothing
-        else refers to. A refusal between the two would lose them.
-        """
+        """Never refuse HEAD's own text, which a failed merge must find clean as well."""
         given = [Text(self._written[path], ())] if path in self._written else []
+        if path in self._restored:
+            given += (text for text in self._tree.stored(path) if text.id == self._restored[path])
         try:
             return self._files.intake(path, content, self._report, given)
         except InputError:
@@ -160,6 +163,16 @@ class _Converter:
                     if intake.id == committed.id:
                         return intake
             raise
+
+    @functools.cached_property
+    def _restored(self) -> dict[bytes, bytes]:
+        """`merge` and `switch -m` have one git reset the tree, and another put the edits back.
+
+        That one must find the tree clean, even in an adoption. After a merge that has failed,
+        nothing else refers to the stash that holds them.
+        """
+        noted = noted_texts(self.repository.directory / RESTORED)
+        return noted if noted and (merged_heads() or self._sides.has_stashed_to_switch) else {}
 
     def _versions(self, path: bytes) -> Iterator[Iterable[bytes]]:
         """The index is read only if these are asked for."""

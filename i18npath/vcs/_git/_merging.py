@@ -5,7 +5,6 @@
 
 import codecs
 import functools
-import os
 import re
 from collections.abc import Iterable, Sequence
 
@@ -26,6 +25,7 @@ from i18npath.contents import Conversion, charset_of, is_recoded
 from i18npath.problems import InputError, Report, _, discard, warning
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._git._routing import rules_elsewhere
+from i18npath.vcs._git._running import merged_heads
 from i18npath.vcs._git._work_tree import GitWorkTree
 
 _MARKED = lookup_charset("UTF-8-BOM")
@@ -34,9 +34,7 @@ _MARKED = lookup_charset("UTF-8-BOM")
 class Merge:
     def __init__(self, tree: GitWorkTree, files: WorkingFiles, report: Report = discard) -> None:
         self._tree, self._files, self._report = tree, files, report
-        # `git merge` names the commits that it brings in; a rebase checks its base out first.
-        names = (name.removeprefix("GITHEAD_") for name in os.environ if "GITHEAD_" in name)
-        self._heads = [name.encode() for name in names if name.isalnum()]
+        self._heads = merged_heads()  # A rebase has none, and checks its base out first.
         self._chosen: dict[bytes, Conversion] = {}
         self._warned: set[bytes] = set()
         self._moved: dict[bytes, Conversion | None] = {}

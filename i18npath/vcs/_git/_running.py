@@ -57,6 +57,12 @@ def start_git(
         raise OperationError(os_problem(cause, "git")) from None
 
 
+def merged_heads() -> list[bytes]:
+    """List the commits that `git merge` is bringing in, if we run under one."""
+    names = (name.removeprefix("GITHEAD_") for name in os.environ if "GITHEAD_" in name)
+    return [name.encode() for name in names if name.isalnum()]
+
+
 def listed(output: bytes) -> list[bytes]:
     """Split the output of a command with `-z`."""
     return output.split(b"\0")[:-1]

@@ -22,7 +22,9 @@ _MOST_CHECKED_BYTES = 1 << 20
 # blobs: its tree, and if it takes in any, the commits that it is made from.
 _UNFINISHED = "unfinished"
 # The id and the path of each text that `switch -m` has merged, and written by the old rules.
-_CARRIED = "carried"
+CARRIED = "carried"
+# The same of each blob that git has written, and that an uncommitted adoption would convert.
+RESTORED = "restored"
 
 _OURS = f'"$(git rev-parse --git-path {OUR_DIRECTORY})"'
 IS_UNSETTLED = f"! cmp -s .mt-attrs {_OURS}/{_SETTLED} 2>/dev/null"
@@ -46,7 +48,7 @@ def settle(directory: Path, rules: bytes) -> None:
 
 
 def unsettle(directory: Path) -> None:
-    for name in (_SETTLED, _CHECKED):
+    for name in (_SETTLED, _CHECKED, RESTORED):
         (directory / name).unlink(missing_ok=True)
 
 
@@ -79,17 +81,14 @@ def take_unfinished(directory: Path) -> Unfinished | None:
     return Unfinished({line[0] for line in lines}, sources) if sources else None
 
 
-def note_carried(directory: Path, path: bytes, id: bytes) -> None:
-    with contextlib.suppress(OSError), open(directory / _CARRIED, "ab") as file:
+def note_text(note: Path, path: bytes, id: bytes) -> None:
+    with contextlib.suppress(OSError), open(note, "ab") as file:
         file.write(b"%b %b\0" % (id, path))
 
 
-def take_carried(directory: Path) -> dict[bytes, bytes]:
-    if not (place := directory / _CARRIED).exists():
-        return {}
-    notes = [note.partition(b" ") for note in listed(place.read_bytes())]
-    place.unlink()
-    return {path: id for id, _space, path in notes}
+def noted_texts(note: Path) -> dict[bytes, bytes]:
+    entries = (each.partition(b" ") for each in listed(note.read_bytes() if note.exists() else b""))
+    return {path: id for id, _space, path in entries}
 
 
 def note_checked(directory: Path, path: bytes, id: bytes) -> None:

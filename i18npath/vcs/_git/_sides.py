@@ -81,14 +81,14 @@ class Sides:
         placed = self.placed.get(path)
         ours = [Text(placed, tree.blobs.chunks(placed))] if placed else tree.stored(path)
         is_same = same_external_form(files.applied.conversion(path), files.wanted.conversion(path))
-        if is_carried := not is_same and (bool(self.placed) or self._has_stashed_to_switch):
+        if is_carried := not is_same and (bool(self.placed) or self.has_stashed_to_switch):
             self.carried.add(path)
         elif not files.wanted.named(path):
             self.unruled.add(path)
         return self._merge.side(path, last.stored, ours, is_carried=is_carried)
 
     @functools.cached_property
-    def _has_stashed_to_switch(self) -> bool:
+    def has_stashed_to_switch(self) -> bool:
         """An older `switch -m` merges after its own checkout, and a newer one applies a stash."""
         return bool(self._repository.resolve("CHECKOUT_AUTOSTASH_HEAD"))
 

@@ -14,7 +14,7 @@ from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._routing import refuse_other_conversions, write_attribute_lines
 from i18npath.vcs._git._running import listed
 from i18npath.vcs._git._settings import catch_up, pass_over_adoptions
-from i18npath.vcs._git._shortcuts import settle, take_carried, take_unfinished, unsettle
+from i18npath.vcs._git._shortcuts import CARRIED, noted_texts, settle, take_unfinished, unsettle
 from i18npath.vcs._git._work_tree import GitWorkTree
 from i18npath.vcs._remedies import not_a_file
 
@@ -36,8 +36,9 @@ def sync_work_tree(
         thorough |= is_new and bool(wanted.stanzas) and not files.committed.stanzas
         if (is_new or thorough) and not wanted.errors:
             refuse_other_conversions(repository, wanted, tree.index)
-        carried = None
-        if (noted := take_carried(repository.directory)) and is_new and not wanted.errors:
+        carried, noted = None, noted_texts(repository.directory / CARRIED)
+        (repository.directory / CARRIED).unlink(missing_ok=True)
+        if noted and is_new and not wanted.errors:
             from i18npath.vcs._git._carrying import Carried
 
             carried = Carried(tree, files, noted)
