@@ -53,30 +53,33 @@ if TYPE_CHECKING:
         saved_otherwise,
     )
     from i18npath._evidence._faults import Style, Subject, find_faults, is_plain
-    from i18npath._evidence._judge import (
-        Finding,
+    from i18npath._evidence._judge._history import (
         History,
         Readings,
         Text,
-        Verdict,
-        closest_reading,
-        explained,
-        has_other_line_ends,
-        is_internal,
-        judge,
-        judged_internal,
         likeness,
-        normalized,
-        partial_conversions,
         telling,
         text_of,
-        untangled,
+        words,
+    )
+    from i18npath._evidence._judge._scan import (
+        explained,
+        judged_internal,
         verdict_on,
         verdict_problem,
-        words,
+    )
+    from i18npath._evidence._judge._stored import (
+        as_utf8,
+        closest_reading,
+        has_other_line_ends,
+        is_internal,
+        normalized,
+        partial_conversions,
+        untangled,
+        was_converted,
         written,
     )
-    from i18npath._evidence._judge._stored import as_utf8, was_converted
+    from i18npath._evidence._judge._table import Finding, Verdict, judge
     from i18npath._evidence._lookalike_names import lookalike_names
     from i18npath._evidence._mojibake import meant_name
     from i18npath._evidence._noise import SHORT, may_be_noise

@@ -4,20 +4,10 @@ import sys
 
 import pytest
 
-from i18npath._evidence._judge import (
-    Finding,
-    History,
-    Readings,
-    judge,
-    judged_internal,
-    likeness,
-    normalized,
-    telling,
-    text_of,
-    verdict_on,
-    words,
-    written,
-)
+from i18npath._evidence._judge._history import History, Readings, likeness, telling, text_of, words
+from i18npath._evidence._judge._scan import judged_internal, verdict_on
+from i18npath._evidence._judge._stored import normalized, written
+from i18npath._evidence._judge._table import Finding, judge
 from i18npath.charsets import LineEnd, lookup_charset
 from i18npath.contents import Conversion, LineRule
 from tests.programs import run

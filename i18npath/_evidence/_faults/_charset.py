@@ -17,8 +17,9 @@ from i18npath._evidence._detection import (
     reads_alike,
 )
 from i18npath._evidence._faults._subject import Subject
-from i18npath._evidence._judge import Finding, verdict_on, verdict_problem
+from i18npath._evidence._judge._scan import verdict_on, verdict_problem
 from i18npath._evidence._judge._signs import reads_ascii_lines
+from i18npath._evidence._judge._table import Finding
 from i18npath._evidence._noise import SHORT, may_be_noise
 from i18npath.charsets import UTF_8, Charset, is_legacy, lookup_charset, supersets
 from i18npath.contents import ATTRIBUTES_FILE, suggest_charset

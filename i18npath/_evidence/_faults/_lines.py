@@ -17,7 +17,7 @@ from i18npath._evidence._faults._charset import Settled
 from i18npath._evidence._faults._findings import Findings
 from i18npath._evidence._faults._line_ends import LineEnds, Place
 from i18npath._evidence._faults._subject import Subject
-from i18npath._evidence._judge import Signs
+from i18npath._evidence._judge._signs import Signs
 from i18npath.charsets import UTF_8, Charset, LineEnd, codec_of, decoder, is_utf8
 from i18npath.contents import marked_charset
 from i18npath.problems import InputError, Problem, _, as_warning, error, warning
