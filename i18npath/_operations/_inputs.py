@@ -1,9 +1,12 @@
 """The files that a command is told to read, besides its tree."""
 
 import contextlib
+import io
 import itertools
+import os
 import sys
 from collections.abc import Iterator, Sequence
+from typing import IO
 
 from i18npath.charsets import MARKS
 from i18npath.paths import MAX_LIST_BYTES, NameConverter, decode_name, parse_path_list
@@ -15,7 +18,8 @@ _IN_MEMORY = 8 << 20
 
 def read_file(name: str, limit: int) -> bytes:
     """Read up to `limit` bytes of a file, or for `-` of standard input."""
-    return b"".join(_chunks(name, limit))
+    with _opened(name) as file:
+        return b"".join(_chunks(file, limit))
 
 
 def read_paths(name: str, *, nul: bool) -> Iterator[str | bytes]:
@@ -23,22 +27,13 @@ def read_paths(name: str, *, nul: bool) -> Iterator[str | bytes]:
 
 
 def _parts_of_list(name: str, nul: bool) -> Iterator[Sequence[str | bytes]]:
-    """The list is set aside first, so that one without an end is refused before any work."""
-    import tempfile
-
-    with (
-        prerequisite(None if name == "-" else name),
-        tempfile.SpooledTemporaryFile(_IN_MEMORY) as aside,
-    ):
-        for chunk in _chunks(name, MAX_LIST_BYTES + 1):
-            aside.write(chunk)
-        limit_size(range(aside.tell()), MAX_LIST_BYTES)
-        aside.seek(0)
-        rest = aside.read(CHUNK_SIZE)
+    place = None if name == "-" else name
+    with prerequisite(place), _opened(name) as given, _measured(given) as file:
+        rest = file.read(CHUNK_SIZE)
         if rest.startswith(MARKS) and not nul:
-            rest += aside.read()
+            rest += file.read()
         # A part starts with a separator, so that no name passes for a byte order mark.
-        while more := aside.read(max(CHUNK_SIZE, len(rest))):
+        while more := file.read(max(CHUNK_SIZE, len(rest))):
             part, separator, last = rest.rpartition(b"\0" if nul else b"\n")
             yield parse_path_list(part, nul=nul)
             rest = separator + last + more
@@ -59,14 +54,38 @@ def prerequisite(path: str | None = None) -> Iterator[None]:
         raise OperationError(*(located(cause.problems, path) if path else cause.problems)) from None
 
 
-def _chunks(name: str, limit: int) -> Iterator[bytes]:
+def _opened(name: str) -> contextlib.AbstractContextManager[IO[bytes]]:
+    if name == "-":
+        return contextlib.nullcontext(sys.stdin.buffer if sys.stdin else io.BytesIO())
+    return open(name, "rb")
+
+
+def _chunks(file: IO[bytes], limit: int) -> Iterator[bytes]:
     """Asking for `limit` bytes at once would reserve them all."""
-    if name == "-" and not sys.stdin:
-        return
-    with contextlib.nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
-        while chunk := file.read(min(limit, CHUNK_SIZE)):
-            limit -= len(chunk)
-            yield chunk
+    while chunk := file.read(min(limit, CHUNK_SIZE)):
+        limit -= len(chunk)
+        yield chunk
+
+
+@contextlib.contextmanager
+def _measured(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Refuse a list that is too long before any work is done on it. A pipe's is set aside."""
+    import tempfile
+
+    with tempfile.SpooledTemporaryFile(_IN_MEMORY) as aside:
+        if not (size := _size(file)):
+            size = sum(map(aside.write, _chunks(file, MAX_LIST_BYTES + 1)))
+            aside.seek(0)
+            file = aside
+        limit_size(range(size), MAX_LIST_BYTES)
+        yield file
+
+
+def _size(file: IO[bytes]) -> int:
+    try:
+        return os.fstat(file.fileno()).st_size if file.seekable() else 0
+    except OSError:
+        return 0
 
 
 def _slashed(path: str | bytes, names: NameConverter) -> str | bytes:

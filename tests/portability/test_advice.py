@@ -1,8 +1,10 @@
 """The warnings that only `check` gives."""
 
+import io
+
 import pytest
 
-from i18npath import check_paths
+from i18npath import OperationError, check_paths
 from i18npath._operations import Policy, check_list, read_paths
 from i18npath.paths import BOOKKEEPING
 
@@ -79,3 +81,12 @@ def test_a_list_is_read_whole_wherever_it_is_cut(tmp_path, monkeypatch, separato
     for size in range(4, 20):
         monkeypatch.setattr("i18npath._operations._inputs.CHUNK_SIZE", size)
         assert list(read_paths(str(tmp_path / "list"), nul=separator == b"\0")) == paths
+
+
+@pytest.mark.parametrize("is_piped", [False, True])
+def test_a_list_past_the_limit_is_refused_before_its_first_path(tmp_path, monkeypatch, is_piped):
+    (tmp_path / "list").write_bytes(data := b"a\n" * 6)
+    monkeypatch.setattr("i18npath._operations._inputs.MAX_LIST_BYTES", 11)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
+    with pytest.raises(OperationError, match="limit-exceeded"):
+        next(read_paths("-" if is_piped else str(tmp_path / "list"), nul=False))

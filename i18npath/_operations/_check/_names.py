@@ -20,8 +20,6 @@ Listed = PathList[str | bytes]
 
 _AT_ONCE = 1000
 _SPECIAL = {name.encode() for name in (*BOOKKEEPING, OLD_MONOTONE)}
-# Each of those names, and a root, holds one of these, and two searches are faster than eight.
-_SIGNS = (b"/.", b"MT")
 _ROOTS = ("", ".", b"", b".")
 
 
@@ -53,11 +51,13 @@ def from_list(paths: Iterable[str | bytes], settings: Settings) -> Iterator[List
 
 
 def _has_signs(paths: Sequence[Any]) -> bool:
+    """Each special path has a component that starts with a dot, or holds `MT`."""
     try:
         joined = b"/".join(paths)
     except TypeError:  # Some are text.
         return True
-    return joined.startswith(b".") or any(sign in joined for sign in _SIGNS)
+    # A search for one byte is many times faster than one for two.
+    return joined.startswith(b".") or b"/." in joined or (b"M" in joined and b"MT" in joined)
 
 
 def _is_special(path: str | bytes) -> bool:

@@ -1,7 +1,7 @@
 """What each profile refuses in a name or a path, and the quick look that clears nearly all."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from i18npath.paths import BOOKKEEPING, all_allowed
 from i18npath.portability._profiles._folding import ASCII_LOWER, loose_key
@@ -13,7 +13,6 @@ _MOST_SHOWN = 8
 _UNLIMITED = 1 << 62
 # How many times as long a normal form can be (UAX #15): 3 for NFD, 18 for NFKD.
 _GROWTH, _COMPATIBLE_GROWTH = 3, 18
-_BOOKKEEPING_KEYS = frozenset(map(str.lower, BOOKKEEPING))
 
 _Excesses = dict[str, tuple[int, Limit]]
 
@@ -167,8 +166,14 @@ class Screen:
             *(f"/{char}" for profile in profiles for char in profile.forbidden_first),
             *(f"{char}/" for profile in profiles for char in profile.forbidden_last),
         }
-        words = {re.escape(word.casefold()) for profile in profiles for word in profile.reserved}
-        self._reserved = re.compile(f"/(?:{'|'.join(sorted(words))}) *[./]") if words else None
+        reserved = {word for profile in profiles for word in profile.reserved}
+        # The key of `COM¹` would take Unicode's tables, so its `¹` is sought instead.
+        self._needles.update(char for word in reserved for char in word if not char.isascii())
+        words = {re.escape(loose_key(word)) for word in reserved if word.isascii()}
+        special = {"", *(re.escape(name.lower()) for name in BOOKKEEPING)}
+        # The empty key is that of `.` and `..` too.
+        keys = [*(f"{key}/" for key in special), *(f"{word} *[./]" for word in words)]
+        self._special = re.compile(f"/(?:{'|'.join(sorted(keys))})")
         self._name_room = min(map(_name_room, profiles), default=_UNLIMITED)
         rooms = [each.max_path.size - root_length - 1 for each in profiles if each.max_path]
         rooms += [each.advised_path.size for each in profiles if each.advised_path]
@@ -177,18 +182,18 @@ class Screen:
 
     def clears_one(self, name: str) -> bool:
         is_plain = name.isascii() or self.is_plain(name)
-        return is_plain and self.clears([name], [loose_key(name)], Unit.UTF8.measure(name))
+        return is_plain and self.clears(name, loose_key(name), Unit.UTF8.measure(name))
 
-    def clears(self, names: Sequence[str], keys: Collection[str], longest: int) -> bool:
-        """Judge by all but `is_plain`. `keys` are loose keys, and `longest` is in bytes."""
-        if longest > self._name_room or not all_allowed(names):
+    def clears(self, names: str, keys: str, longest: int) -> bool:
+        """Judge by all but `is_plain`. Names, and their loose keys, are joined with slashes.
+
+        `longest` is in bytes.
+        """
+        if longest > self._name_room or not all_allowed([names.replace("/", "_")]):
             return False
-        joined = f"/{'/'.join(names)}/"
-        if any(map(joined.__contains__, self._needles)):
+        if any(map(f"/{names}/".__contains__, self._needles)):
             return False
-        if self._reserved and self._reserved.search(joined.casefold()):
-            return False
-        return _BOOKKEEPING_KEYS.isdisjoint(keys) and "~" not in "".join(keys)
+        return "~" not in keys and not self._special.search(f"/{keys}/")
 
     def is_plain(self, text: str) -> bool:
         """Tell whether every character is visible, and assigned for every profile."""

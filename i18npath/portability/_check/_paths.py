@@ -91,7 +91,8 @@ class Checker:
             longest, are_clear = self._screened(visits)
             for visit in visits:
                 is_clear = are_clear or self._screened([visit])[1]
-                problems += self._among_siblings(visit, shapes, bare_directories, is_clear)
+                if visit.has_twins or visit.foreign:
+                    problems += self._among_siblings(visit, shapes, bare_directories, is_clear)
                 problems += () if is_clear else self._of_names(visit)
                 if visit.above[0] + longest > self._path_room:
                     problems += self._of_lengths(visit)
@@ -105,23 +106,23 @@ class Checker:
             names += visit.names
             foreign += visit.foreign
             keys += visit.keys
-        text = "/".join(foreign)
+        text, loose = "/".join(foreign), "/".join(keys)
         longest = max(map(len, [*names, *text.encode("utf-8", "replace").split(b"/")]))
-        is_clear = self._screen.is_plain(text) and self._screen.clears(names, keys, longest)
-        return longest, is_clear and not self._windows.may_doubt(names)
+        is_sound = self._screen.clears("/".join(names), loose, longest)
+        is_doubtful = self._windows.may_doubt(loose) or not self._screen.is_plain(text)
+        return longest, is_sound and not is_doubtful
 
     def _among_siblings(
         self, visit: Visit, shapes: Skeletons | None, bare_directories: bool, is_clear: bool
     ) -> Iterator[Problem]:
         directory, names, foreign = visit.directory, visit.names, visit.foreign
         reported: dict[str, list[frozenset[str]]] = {}
-        if len(visit.keys) < len(names):
+        if visit.has_twins:
             names, foreign = list(dict.fromkeys(names)), list(dict.fromkeys(foreign))
-            if len(visit.keys) < len(names):
-                for members, problem in collisions(directory, names, self._profiles):
-                    yield problem
-                    for name in members:
-                        reported.setdefault(name, []).append(members)
+            for members, problem in collisions(directory, names, self._profiles):
+                yield problem
+                for name in members:
+                    reported.setdefault(name, []).append(members)
             if not bare_directories:
                 for name in directory.directories.keys() & directory.files():
                     yield collision(directory, [name], self._profiles)

@@ -76,9 +76,12 @@ class NameTree:
     def _add_all(self, paths: Iterable[AnyStr], slash: AnyStr) -> None:
         """The paths are grouped first, so that all else is done once for a directory."""
         groups: dict[AnyStr, list[AnyStr]] = collections.defaultdict(list)
+        previous = None
         for path in paths:
             head, separator, name = path.rpartition(slash)
-            groups[head + separator].append(name)
+            if head != previous or not head:
+                previous, names = head, groups[head + separator]
+            names.append(name)
         for start, names in groups.items():
             prefix, joined = _text(start), _text(slash.join(names))
             if all(names) and len(prefix) + len(joined) <= MAX_DEPTH and prefix[:1] != "/":
@@ -111,30 +114,35 @@ def _below(above: _Lengths, name: str) -> _Lengths:
 
 
 class Visit:
-    """One directory. `foreign` are its names that are not ASCII, and `keys` the loose keys of all.
+    """One directory. `foreign` are its names that are not ASCII, and `keys` all names' loose keys.
 
     `above` is the length of its path, with the last slash.
     """
 
-    __slots__ = ("above", "directory", "foreign", "keys", "names")
+    __slots__ = ("above", "directory", "foreign", "has_twins", "keys", "names")
 
     def __init__(self, directory: Branch, above: _Lengths) -> None:
         self.directory, self.above = directory, above
-        names = self.names = [*directory.files(), *directory.directories]
-        self.foreign = list(itertools.filterfalse(str.isascii, names))
+        names = self.names = directory.files()
+        names += directory.directories
+        foreign = self.foreign = list(itertools.filterfalse(str.isascii, names))
+        plain = list(filter(str.isascii, names)) if foreign else names
         # Most names are ASCII and end in neither a dot nor a space, so their key is quick to make.
-        plain = "/".join(filter(str.isascii, names) if self.foreign else names).lower() + "/"
-        if len(self.foreign) == len(names) or "./" in plain or " /" in plain:
-            self.keys = set(map(loose_key, names))
-        else:
-            self.keys = {*plain[:-1].split("/"), *map(loose_key, self.foreign)}
+        joined = "/".join(plain) + "/"
+        if "./" in joined or " /" in joined:
+            plain, foreign = [], names
+        elif joined.lower() != joined:
+            plain = list(map(str.lower, plain))
+        self.keys = [*plain, *map(loose_key, foreign)]
+        self.has_twins = len(set(self.keys)) < len(names)
 
 
 def walk(root: Branch) -> Iterator[Visit]:
     pending = [(root, (0, 0, 0))]
     while pending:
         directory, above = pending.pop()
-        yield Visit(directory, above)
+        if (visit := Visit(directory, above)).names:
+            yield visit
         for name, child in directory.directories.items():
             pending.append((child, _below(above, name)))
 

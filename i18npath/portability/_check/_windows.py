@@ -26,13 +26,12 @@ class WindowsDoubts:
         # A directory's path of this many bytes draws no warning.
         self.directory_room = self._longest - _SHORT_NAME - self._root
 
-    def may_doubt(self, names: Sequence[str]) -> bool:
-        """A quick look, for the names of many directories at once."""
-        joined = "/".join(names) if self._targets else ""
-        return "~" in joined or "lpt0" in joined.lower()
+    def may_doubt(self, names: str) -> bool:
+        """A quick look at many names, joined and in lower case."""
+        return bool(self._targets) and ("~" in names or "lpt0" in names)
 
     def of_names(self, names: Sequence[str], path: Callable[[str], str]) -> Iterator[Problem]:
-        if not self.may_doubt(names):
+        if not self.may_doubt("/".join(names).lower()):
             return
         for name in filter(_PRINTER.match, names):
             message = _("Git for Windows refuses the name 'lpt0', with any extension")
