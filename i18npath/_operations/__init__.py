@@ -46,7 +46,7 @@ if TYPE_CHECKING:
         LegacyNames,
         plan_init,
     )
-    from i18npath._operations._inputs import prerequisite, read_file, read_paths
+    from i18npath._operations._inputs import prerequisite, read_paths
     from i18npath._operations._local_tree import LocalTree, enclosing
     from i18npath._operations._migrate import migrate_history
     from i18npath._operations._remedy import Remedy, find_remedy

@@ -3,6 +3,7 @@
 import functools
 import re
 
+from i18npath import _evidence
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.paths import absolute_path
 from i18npath.problems import InputError, Problem, _, error
@@ -51,9 +52,7 @@ class NameReader:
 
     @functools.cached_property
     def _hint(self) -> str:
-        from i18npath._evidence import names_hint
-
-        found = names_hint(self._unmarked)
+        found = _evidence.names_hint(self._unmarked)
         return found or _("name its charset with --name-charset, such as CP437, CP866 or CP932")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
+from i18npath import _evidence
 from i18npath._ids import hash_named
 from i18npath.charsets import Environment
 from i18npath.contents import ATTRIBUTES_FILE, NO_CONVERSION, Conversion
@@ -57,11 +58,9 @@ class SourceFile(NamedTuple):
             return self.conversion
         if not self.is_overruled:
             return NO_CONVERSION
-        from i18npath._evidence import as_utf8, was_converted
-
-        if not was_converted(self.chunks, self.conversion):
+        if not _evidence.was_converted(self.chunks, self.conversion):
             return self.conversion
-        return attrs.evolve(as_utf8(self.conversion), pinned=False)
+        return attrs.evolve(_evidence.as_utf8(self.conversion), pinned=False)
 
     @property
     def internal(self) -> Iterable[bytes]:

@@ -130,7 +130,7 @@ def _contents(
     return check.problems([file for file in files if composed(file.path) in wanted])
 
 
-class _Origin(NamedTuple):
+class _Former(NamedTuple):
     """The ids that a file had in the parents, and its path there if it was moved."""
 
     ids: tuple[bytes, ...]
@@ -142,12 +142,12 @@ class _Replaced:
 
     def __init__(self, commit: Commit, settings: Settings, blobs: Blobs) -> None:
         self._commit, self._settings, self._blobs = commit, settings, blobs
-        moved: dict[bytes, _Origin] = {}
+        moved: dict[bytes, _Former] = {}
         for gone in commit.removed:
             signs = (*gone.before, posixpath.basename(gone.path))
-            moved |= dict.fromkeys(signs, _Origin(gone.before, gone.path))
+            moved |= dict.fromkeys(signs, _Former(gone.before, gone.path))
         self._origins = {
-            _text(each.path, settings): _Origin(each.before)
+            _text(each.path, settings): _Former(each.before)
             if each.before
             else moved.get(each.id) or moved.get(posixpath.basename(each.path))
             for each in commit.changes
@@ -162,18 +162,18 @@ class _Replaced:
         old = self._origin(path).path
         return self._old_styles(_text(old, self._settings)) if old and any(present) else present
 
-    def _origin(self, path: str) -> _Origin:
-        return self._origins[path := composed(path)] or self._renamed.get(path, _Origin(()))
+    def _origin(self, path: str) -> _Former:
+        return self._origins[path := composed(path)] or self._renamed.get(path, _Former(()))
 
     @functools.cached_property
-    def _renamed(self) -> dict[str, _Origin]:
+    def _renamed(self) -> dict[str, _Former]:
         """Only likeness shows a file that was both renamed and edited, and git measures that."""
         commit = self._commit
         if not commit.removed:
             return {}
         fields = listed(run_git(*_RENAMES, commit.parents[0], commit.id))
         return {
-            _text(new, self._settings): _Origin((record.split()[2],), old)
+            _text(new, self._settings): _Former((record.split()[2],), old)
             for record, old, new in zip(fields[::3], fields[1::3], fields[2::3], strict=True)
         }
 

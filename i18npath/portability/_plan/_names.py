@@ -26,7 +26,7 @@ _EXTENSION = r"(?<=[^.])(?:\.[A-Za-z][A-Za-z0-9]{0,3})?\.[^.\s]{1,16}\Z"
 _LONGEST_EXTENSION = 22
 
 
-class Standing(NamedTuple):
+class NamePlace(NamedTuple):
     is_directory: bool
     is_top: bool
 
@@ -53,7 +53,7 @@ class Namer:
         self._filler = next((char for char in "_-x0" if char not in shunned), "_")
         self._dash = self._filler if "-" in forbidden else "-"
 
-    def faults(self, name: str, place: Standing) -> list[str]:
+    def faults(self, name: str, place: NamePlace) -> list[str]:
         """Return the codes that `check` has for this name, whatever its siblings are."""
         if self._screen.clears_one(name):
             return []
@@ -65,7 +65,9 @@ class Namer:
         codes = list(dict.fromkeys(problem.code for problem in problems))
         return [*codes, "bookkeeping-name"] if bookkeeping_alias(name) else codes
 
-    def proposal(self, old: str, place: Standing, number: int, room: Sequence[Limit]) -> str | None:
+    def proposal(
+        self, old: str, place: NamePlace, number: int, room: Sequence[Limit]
+    ) -> str | None:
         """Return the `number`th choice of a sound name within `room`, if there is one."""
         tolerated = set() if self._strict else _warnings(old)
         name = "".join(self._filler if is_refused(char, self._profiles) else char for char in old)
@@ -95,7 +97,7 @@ class Namer:
         word, dot, rest = name.partition(".")
         return word.rstrip(" ") + self._filler + dot + rest
 
-    def _trimmed(self, name: str, place: Standing) -> str:
+    def _trimmed(self, name: str, place: NamePlace) -> str:
         while any(bad_first(name, p, is_top=place.is_top) for p in self._profiles):
             name = name[1:]
         while any(bad_last(name, p, is_directory=place.is_directory) for p in self._profiles):
@@ -118,7 +120,7 @@ class Namer:
             return self.unlike_device(name)
         return name + self._filler if bookkeeping_alias(name) else name
 
-    def _fits(self, name: str, place: Standing, room: Sequence[Limit]) -> bool:
+    def _fits(self, name: str, place: NamePlace, room: Sequence[Limit]) -> bool:
         is_long = long_name(name, self._profiles, is_directory=place.is_directory)
         return not is_long and fits(name, [LONGEST_NEW_NAME, *room])
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.paths import BOOKKEEPING
-from i18npath.portability._plan._names import Standing
+from i18npath.portability._plan._names import NamePlace
 from i18npath.portability._profiles._profile import Limit
 from i18npath.problems import InputError
 
@@ -69,8 +69,8 @@ class Node:
         self.weight = 1
 
     @property
-    def place(self) -> Standing:
-        return Standing(self.children is not None, b"/" not in self.location)
+    def place(self) -> NamePlace:
+        return NamePlace(self.children is not None, b"/" not in self.location)
 
     @property
     def is_respelled(self) -> bool:
