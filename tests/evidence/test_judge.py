@@ -103,7 +103,7 @@ def test_hint_for_gitattributes_names_no_charset_that_git_rejects(charset):
 def test_scan_of_sound_text_never_loads_the_detector():
     program = """
 import sys
-from i18npath._evidence._judge import judged_internal
+from i18npath._evidence import judged_internal
 from i18npath.contents import Conversion
 list(judged_internal([b"caf\\xc3\\xa9"], Conversion("latin1"), print))
 assert not [name for name in sys.modules if "chardet" in name or "_detection" in name]
