@@ -35,6 +35,15 @@ def test_named_branches_can_be_switched_and_fast_forwarded(host):
     assert (host.read("a.txt"), host.status()) == (saved(charset="euc-jp"), [])
 
 
+def test_adoption_reaches_a_tracked_file_that_is_ignored(tmp_path):
+    host = Dulwich(tmp_path, enable=False)
+    host.save({"a.txt": saved()})
+    host.write({".gitignore": b"*.txt\n", ".mt-attrs": rules()})
+    host.enable()
+    host.commit()
+    assert (host.stored("a.txt"), host.read("a.txt")) == (TEXT.encode(), saved())
+
+
 def test_pull_writes_the_external_form(host, tmp_path):
     clone = Dulwich(tmp_path / "two", host)
     host.save({"a.txt": saved("新\n")})

@@ -1,8 +1,11 @@
 """Dulwich's hooks for a commit and for a push that it receives. Each runs the one it replaced."""
 
+import os
+
 import attrs
 from dulwich.errors import HookError
 from dulwich.hooks import Hook
+from dulwich.ignore import IgnoreFilterManager
 from dulwich.object_store import peel_sha
 from dulwich.objects import Commit, ObjectID
 
@@ -22,6 +25,7 @@ class PreCommit(Hook):
             self.earlier.execute(*arguments)
         adapter = self.adapter
         adapter.settle(after_commit=True)
+        _adopt_ignored(adapter)
         old, new = head(adapter.repo), staged(adapter.index)
         changed = {path for path in new if new[path] != old.get(path)}
         sides = adapter.snapshot(old), adapter.snapshot(new)
@@ -54,6 +58,23 @@ class Update(Hook):
         if not isinstance(tips[0], Commit):
             return []
         return [entry.commit for entry in repo.get_walker([tips[0].id], exclude=known)]
+
+
+def _adopt_ignored(adapter: DulwichAdapter) -> None:
+    """Dulwich never adds an ignored file again, so stage the unedited ones that have a new rule."""
+    if not (accepted := adapter.files.record.accepted):
+        return
+    rules = adapter.snapshot(staged(adapter.index)).rules
+    ignores = IgnoreFilterManager.from_repo(adapter.repo)
+    names = [
+        name
+        for path in accepted
+        if rules.governs(path)
+        and ignores.is_ignored(name := os.fsdecode(path))
+        and adapter.read(path) in adapter.contents(path)
+    ]
+    if names:
+        adapter.repo.get_worktree().stage(names)
 
 
 def _name_problems(
