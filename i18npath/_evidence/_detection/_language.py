@@ -62,22 +62,25 @@ _COMMON = (
     ("euc_jp", b"\xb0", b"\xd0"),
     ("euc_kr", b"\xb0", b"\xc9"),
 )
-# The letters beyond ASCII that one language writes. A wrong reading mixes several languages'.
-_ALPHABETS = tuple(map(frozenset, (
-    "äöüßé", "àâæçéèêëîïôœùûü", "áéíñóúü", "áàâãçéêíóôõúü", "àèéìíîòóù", "àçèéíïòóúü", "åäöé",
-    "æøåé", "áðéíóúýþæö", "äöõüšž", "áéèëíïóöü", "ąćęłńóśźż", "áčďéěíňóřšťúůýž",
-    "áäčďéíĺľňóôŕšťúýž", "áéíóöőúüű", "čćđšž", "ăâîşţ", "âçğıîöşûü", "ąčęėįšųūž", "āčēģīķļņšūž",
-    "àáâăđéèêíóôơùúư", "абвгдеёжзийклмнопрстуфхцчшщъыьэюя", "абвгґдеєжзиіїйклмнопрстуфхцчшщьюя",
-    "абвгдеёжзійклмнопрстуўфхцчшыьэюя", "абвгдђѓежзѕијклљмнњопрстћќуфхцчџш",
-    "αάβγδεέζηήθιίϊΐκλμνξοόπρσςτυύϋφχψωώ",
-)))  # fmt: skip
+# The letters beyond ASCII that one language writes, and after a space those that it seldom does.
+# A wrong reading mixes several languages' letters, or is full of one's rare ones.
+_WRITTEN = (
+    "äöüß é", "àçéèêô âæëîïœùûü", "áéíñóú ü", "áãçéêíóõú àâôü", "àèéìòù íîó", "àçèéíòó ïúü",
+    "åäö é", "æøå é", "áðéíóúö ýþæ", "äõü öšž", "éëï áèíóöü", "ąćęłńóśż ź", "áčéěířšůýž ďňóťú",
+    "áčéíšťúýž äďĺľňóôŕ", "áéíóöőü úű", "čćšž đ", "ăâîşţ", "çğıöşü âîû", "ąčėįšųūž ę",
+    "āēīšū čģķļņž", "àáâăđêíóôơư éèùú", "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",
+    "абвгдеєжзиіїйклмнопрстуфхцчшщьюя ґ", "абвгдеёжзійклмнопрстуўфхцчшыьэюя",
+    "абвгдђежзијклљмнњопрстћуфхцчш ѓѕќџ", "αάβγδεέζηήθιίϊΐκλμνξοόπρσςτυύϋφχψωώ",
+)  # fmt: skip
+_ALPHABETS = {frozenset(each) - {" "}: frozenset(each.partition(" ")[2]) for each in _WRITTEN}
 # Russian and Greek letters, the commonest first. Their charsets differ by little else.
 _LETTERS = {
     letter: 2.3 + 0.11 * rank
     for letters in ("оеаинтсрвлкмдпуяыьгзбчйхжшюцщэфёъ", "αοετινρσκπμηυλςίόάέδγήωύχθφώβξζψ")
     for rank, letter in enumerate(letters)
 }
-_FOREIGN_LETTER = 5.0
+_FOREIGN_LETTER = 7.5
+_SELDOM_LETTER = 2.5
 # The cost of a file's being in another language than the rest of its tree.
 _FOREIGN_FILE = 5.0
 # A pair of capitals costs what it would in small letters, and this.
@@ -107,10 +110,16 @@ def cost(found: Pairs) -> float:
 
 
 def _foreign_letters(found: Pairs) -> float:
-    """Price the letters that the closest alphabet lacks."""
+    """Price the letters that the closest alphabet lacks, or seldom uses."""
     letters = collections.Counter(filter(None, map(_small_letter, (pair[1] for pair in found))))
-    foreign = min((letters.keys() - alphabet for alphabet in _ALPHABETS), key=len)
-    return _FOREIGN_LETTER * sum(_weight(letters[each]) for each in foreign)
+    if not letters:
+        return 0.0
+    weights = {letter: _weight(count) for letter, count in letters.items()}
+    return min(
+        _FOREIGN_LETTER * sum(map(weights.__getitem__, weights.keys() - alphabet))
+        + _SELDOM_LETTER * sum(map(weights.__getitem__, weights.keys() & seldom))
+        for alphabet, seldom in _ALPHABETS.items()
+    )
 
 
 def alphabet_of(text: str) -> frozenset[str]:

@@ -15,7 +15,7 @@ from i18npath._evidence._detection._language import (
     letters_outside,
     pairs,
 )
-from i18npath._evidence._detection._readings import STRAY, high_bytes, read, skim, unlikely_kana
+from i18npath._evidence._detection._readings import STRAY, flaws, high_bytes, read, skim
 from i18npath._evidence._detection._sample import CUT, Sample
 from i18npath.charsets import UTF_8, Charset, Utf8Probe, is_utf8
 from i18npath.problems import InputError
@@ -32,12 +32,6 @@ _ANY_LETTER = 2.5
 _TEACHERS = 100
 _SHORT_WORD = re.compile(r"\b(?:[А-ЯЁ]{1,3}|[А-ЯЁ]?[а-яё]{1,2}|[а-яё]{3}|[À-ÖØ-öø-ſ])\b")
 _FRAME = re.compile(r"[─-▓]*([─═▀▄█░▒▓])\1\1[─-▓]*|[├└]──|(?<!\S)[─-▓](?!\S)")
-# A byte that is no character, or a sign where only a letter belongs.
-_OUT_OF_PLACE = re.compile(
-    "[\x80-\x9f\ue000-\uf8ff\ufffd‚]"
-    "|(?<=[A-Za-z])[¡-¬®-³µ¶¸-¿“”„†‡•™](?=[a-zß-ž])|(?<![^ >])[”©®¶](?=[a-zß-ž])"
-)
-_MISPLACED = 5.0
 _CAPITALS = re.compile(r"\b[Ѐ-Я]{2,}\b")
 
 
@@ -143,8 +137,7 @@ def _priced_alone(text: str, charset: Charset) -> tuple[Pairs, float, float]:
     if _is_terse(text := _FRAME.sub(" ", text)):
         return Pairs(), sum(_ANY_LETTER * (len(word) + 1) for word in _SHORT_WORD.findall(text)), 0
     found = pairs(calm := _calm(text))
-    extra = _HEADING * (calm != text) + _MISPLACED * len(_OUT_OF_PLACE.findall(text))
-    return found, cost(found), extra + unlikely_kana(text, charset)
+    return found, cost(found), _HEADING * (calm != text) + flaws(text, charset)
 
 
 def _is_terse(text: str) -> bool:

@@ -34,13 +34,24 @@ _FAMILIES = {
 STRAY = re.compile("[\udc80-\udcff]")
 _WORD = re.compile(rb"(?:[\x80-\xff][0-~]?|[A-Za-z])+")
 _IN_WORD = re.compile(rb"[\x80-\xff](?=[A-Za-z\x80-\xff])")
+_WORD_BEYOND_ASCII = re.compile(r"[^\W\d\0-\x7f](?:[^\W\d_]|(?<=[A-Za-z].))")
 _RULED = re.compile(rb"([\x80-\xff])\1{3}")
 _CAPITALS = re.compile("[А-ЯΑ-Ω]{4}")
 # English with a few typographic signs is the commonest legacy text, and chardet has no word for it.
 _SIGNS = re.compile(r"(?:[\0-\x7f\xa0‘’“”–—…•·]|[°©®™§€£«»×](?![a-z]))*+")
 _TYPOGRAPHY = 4.0
 _KANA = re.compile("[ぁ-ヶ]")
-_STRAY_COST = 6.0
+# A byte that is no character, a sign or another script where only a Latin letter belongs, and a
+# lone letter that is a word in no language.
+_FLAW = re.compile(
+    "[\x80-\x9f\udc80-\udcff\ue000-\uf8ff\ufffd‚]"
+    "|(?<=[A-Za-z])[¡-¬®-³µ¶¸-¿“”„†‡•™№](?=[a-zß-ž])"
+    "|(?<=[a-z])[±¶¹¼¾](?![0-9])"
+    "|(?<![^ >\n])[”©®¶](?=[a-zß-ž])"
+    "|(?<=[a-z] )[Ā-žðñýþ](?= [a-z0-9])"
+    "|(?<=[a-z]{2})[Ͱ-ۿก-๛㐀-鿿가-힣](?=[a-z])"
+)
+_FLAW_COST = 5.5
 # A reading that costs this much more than the best one is dropped, if possible after its start.
 _HOPELESS = 60.0
 _START = 80
@@ -93,6 +104,11 @@ def unlikely_kana(text: str, charset: Charset) -> int:
     return len(set(_KANA.findall(text))) if charset.name.startswith("GB") else 0
 
 
+def flaws(text: str, charset: Charset) -> float:
+    """Price what pairs of characters do not show."""
+    return _FLAW_COST * len(_FLAW.findall(text)) + unlikely_kana(text, charset)
+
+
 def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:
     """Read the lines in every charset, and keep the texts that are not absurd."""
     start = _start_of(lines)
@@ -108,8 +124,7 @@ def candidates(lines: bytes, charsets: Sequence[Charset]) -> list[Candidate]:
     found = []
     for text, readers in texts.items():
         counted = pairs(text)
-        doubt = doubts.get(text, 0.0) + _STRAY_COST * len(STRAY.findall(text))
-        doubt += unlikely_kana(text, readers[0])
+        doubt = doubts.get(text, 0.0) + flaws(text, readers[0])
         found.append(Candidate(tuple(readers), text, counted, cost(counted), doubt))
     least = min((each.cost + each.doubt for each in found), default=0.0)
     return [each for each in found if each.cost + each.doubt < least + _HOPELESS]
@@ -133,6 +148,11 @@ def skim(lines: bytes, charset: Charset) -> str:
 
 def high_bytes(lines: bytes) -> int:
     return len(lines.translate(None, bytes(range(128))))
+
+
+def is_telling(text: str) -> bool:
+    """Lone letters say next to nothing of their charset. Words do, and so do the usual signs."""
+    return bool(_WORD_BEYOND_ASCII.search(text) or _SIGNS.fullmatch(text))
 
 
 def letters_in_words(lines: bytes) -> int:

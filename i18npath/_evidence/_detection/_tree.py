@@ -14,6 +14,7 @@ from i18npath._evidence._detection._readings import (
     Candidate,
     candidates,
     is_alphabet,
+    is_telling,
     rarity,
     read,
     unlikely_kana,
@@ -247,7 +248,8 @@ def _detection(sample: Sample, ranked: list[_Ranked], charsets: Sequence[Charset
     # A charset that some lines are in is no rival for the rest.
     ranked = [each for each in ranked if not set(second) & set(each.candidate.charsets)] or ranked
     # The least bad reading of a key or a table of bytes may lead by far, and still be no text.
-    sure = _lead(ranked) >= _SURE and bool(others or not is_odd(text))
+    needed = _SURE if is_telling(text) else _SURE_ALONE
+    sure = _lead(ranked) >= needed and bool(others or not is_odd(text))
     shown = ranked[: 1 if sure else _SHOWN]
     lines = telling_line([each.candidate.text for each in shown])
     readings = tuple(map(CharsetReading, (each.charset for each in shown), lines))
