@@ -86,7 +86,8 @@ _FOREIGN_FILE = 5.0
 # A pair of capitals costs what it would in small letters, and this.
 _SHOUTED = 0.5
 _WORDS = ("han", "kana", "hangul")
-_ASCII = re.compile("[\0-\x7f]+")
+_NOT_ASCII = re.compile("[^\0-\x7f]+")
+_NOT_KANA = re.compile("[^\0-\x7fぁ-ゖゝゞァ-ヾ]+")
 _NOT_LETTERS = re.compile(r"[\x00-@\[-`{-\x7f]+")
 _RUN = re.compile(r".?[^\x00-\x7f]+(?:.[^\x00-\x7f]+)*.?")
 
@@ -124,7 +125,7 @@ def _foreign_letters(found: Pairs) -> float:
 
 def alphabet_of(text: str) -> frozenset[str]:
     """Find the alphabet that has most of a text's letters. It is empty if the text has none."""
-    counts = collections.Counter(_ASCII.sub("", text[: 32 << 10]).lower())
+    counts = collections.Counter("".join(_NOT_ASCII.findall(text[: 32 << 10])).lower())
     return max((frozenset(), *_ALPHABETS), key=lambda each: sum(map(counts.__getitem__, each)))
 
 
@@ -143,8 +144,13 @@ def letters_outside(text: str, alphabet: frozenset[str]) -> float:
 
 def strange_characters(text: str, *, has_kana: bool) -> set[str]:
     """Pick the characters that East Asian text seldom has, and a misreading of it often."""
-    usual = ("a", "A", " ", "han", "hangul", "wide", "kana" if has_kana else "")
-    return {char for char in set(text) if _class_of(char) not in usual}
+    runs = (_NOT_KANA if has_kana else _NOT_ASCII).findall(text)
+    return set(filter(_is_strange, set("".join(runs))))
+
+
+@functools.cache
+def _is_strange(char: str) -> bool:
+    return _class_of(char) not in ("han", "hangul", "wide")
 
 
 def rough_cost(text: str) -> float:
@@ -187,12 +193,10 @@ class Language:
 
     def knows(self, found: Pairs, *, is_alphabet: bool) -> bool:
         """Say whether a text shares more with those learnt than a wrong reading ever does."""
-        if not is_alphabet:
-            shared = found.keys() & self._pairs.keys()
-            words = sum(_class_of(a) in _WORDS and _class_of(b) in _WORDS for a, b in shared)
-            return words >= max(5, len(found) / 8)
-        # An alphabet has few pairs, and a wrong reading may differ in one letter.
         shared = found.keys() & self._pairs.keys()
+        if not is_alphabet:
+            return sum(map(_is_word, shared)) >= max(5, len(found) / 8)
+        # An alphabet has few pairs, and a wrong reading may differ in one letter.
         has_new = any(not (char.isascii() or char in self._characters) for _before, char in found)
         return len(shared) >= max(20, 0.85 * len(found)) and not has_new
 
@@ -213,6 +217,11 @@ class Language:
             seen = (self._pairs.get(pair, 0) + 5 * chance) / (self._after.get(before, 0) + 5)
             total -= math.log(0.3 * chance + 0.7 * seen) * _weight(count)
         return min(total, alone + _FOREIGN_FILE)
+
+
+@functools.lru_cache(1 << 16)
+def _is_word(pair: tuple[str, str]) -> bool:
+    return _class_of(pair[0]) in _WORDS and _class_of(pair[1]) in _WORDS
 
 
 @functools.cache

@@ -168,13 +168,14 @@ def _rivals(
     siblings = [each for each in _siblings(main) if not charsets or each in charsets]
     siblings += [rule] if rule and rule != main and rule not in siblings else []
     suspects, odd = _suspects(lines, main, siblings)
+    if not (suspects or odd):
+        return []
     handicaps = {each: max(rarity(each) - 3, 0) for each in siblings}
     stranger = _best_charset(odd, charsets or usual_charsets())
     if stranger and not any(are_kin(stranger, each) for each in (main, *siblings)):
         handicaps[stranger] = _STRANGER
-    if not (suspects := list(itertools.islice(dict.fromkeys(suspects + odd), _PRICED))):
-        return []
-    sound = itertools.filterfalse(set(suspects).__contains__, lines)
+    sound = itertools.filterfalse({*suspects, *odd}.__contains__, lines)
+    suspects = suspects[:_PRICED] + odd[:_PRICED]
     language = FileLanguage(lambda: [skim(line, main) for line in sound if not is_utf8(line)])
     # Among many lines, some will read better by chance.
     chance = math.log(len(lines) + 1)

@@ -49,7 +49,7 @@ _FLAW = re.compile(
     "|(?<=[a-z])[±¶¹¼¾](?![0-9])"
     "|(?<![^ >\n])[”©®¶](?=[a-zß-ž])"
     "|(?<=[a-z] )[Ā-žðñýþ](?= [a-z0-9])"
-    "|(?<=[a-z]{2})[Ͱ-ۿก-๛㐀-鿿가-힣](?=[a-z])"
+    "|(?<=[a-z]{2})[^\0-\u036f\u2000-\u2bff](?=[a-z])"
 )
 _FLAW_COST = 5.5
 # A reading that costs this much more than the best one is dropped, if possible after its start.

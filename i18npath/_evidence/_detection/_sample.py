@@ -74,6 +74,10 @@ class Sample(NamedTuple):
         return self._replace(declared=rule.charset)
 
 
+_PLAIN = Sample(ContentKind.ASCII, lookup_charset("US-ASCII"))
+_MARKED = lookup_charset("UTF-8-BOM")
+
+
 def take_sample(chunks: Iterable[bytes], path: str = "") -> Sample:
     """Read a file until it is known to be binary or there is enough of it, in bounded memory."""
     rest, head = iter(chunks), b""
@@ -92,9 +96,8 @@ def take_sample(chunks: Iterable[bytes], path: str = "") -> Sample:
             escaped = escaped or _escaped_sample(block)
         elif is_utf8(block):
             # Its charset is proved, so a few lines will do to show it and to learn from.
-            unicode.extend(
-                itertools.islice(_beyond_ascii(block), 0 if unicode.size > _KEPT else 20)
-            )
+            if unicode.size <= _KEPT:
+                unicode.extend(itertools.islice(_beyond_ascii(block), 20))
         else:
             lines = list(_beyond_ascii(block))
             valid = set(filter(is_utf8, filter(_STARTS_AS_UTF_8.match, lines)))
@@ -103,8 +106,8 @@ def take_sample(chunks: Iterable[bytes], path: str = "") -> Sample:
         if legacy.is_full:
             break
     if not (legacy.size or unicode.size or has_mark):
-        return escaped or Sample(ContentKind.ASCII, lookup_charset("US-ASCII"))
-    marked = lookup_charset("UTF-8-BOM") if has_mark else None
+        return escaped or _PLAIN
+    marked = _MARKED if has_mark else None
     if not legacy.size:
         return Sample(ContentKind.UNICODE, marked or UTF_8, b"", unicode.spread(), marked, has_mark)
     named = (each.charset for each in declarations(head[:_HEAD], path))
@@ -117,7 +120,7 @@ def sample_of_lines(lines: Iterable[bytes]) -> Sample:
     pool = _Lines()
     pool.extend(itertools.filterfalse(bytes.isascii, lines))
     if not pool.size:
-        return Sample(ContentKind.ASCII, lookup_charset("US-ASCII"))
+        return _PLAIN
     return Sample(ContentKind.LEGACY, lines=pool.spread())
 
 
@@ -169,7 +172,9 @@ def line_number(line: bytes, chunks: Iterable[bytes]) -> int:
 
 
 def _trimmed(lines: Iterable[bytes]) -> list[bytes]:
-    new = list(map(bytes.strip, _COLOUR.sub(b"", b"\n".join(lines)).splitlines()))
+    new = list(map(bytes.strip, lines))
+    if b"\x1b" in b"".join(new):
+        new = [_COLOUR.sub(b"", line).strip() for line in new]
     if max(map(len, new), default=0) <= _LONGEST_LINE:
         return new
     pieces = itertools.chain.from_iterable(map(_PIECE.finditer, new))
@@ -228,7 +233,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _escaped_sample(block: bytes) -> Sample | None:
-    if b"\x1b$" not in block:
+    if b"\x1b" not in block:
         return None
     for pattern, name in _ESCAPES.items():
         if re.search(pattern, block):

@@ -33,6 +33,8 @@ _SHOWN = 3
 # The characters that show a file to be like its neighbours, and the Unicode files to learn from.
 _GLANCE = 120
 _TEACHERS = 60
+# The files to learn from in each legacy charset. Later ones bring few new words.
+_LEGACY_TEACHERS = 200
 _NOT_ASCII = re.compile("[^\0-\x7f]+")
 
 
@@ -152,8 +154,14 @@ class _Tree:
             if is_single
             else [charset]
         )
-        guess = self.settle(path, sample, [_Ranked(0, charset, Candidate((*alike,), text, found))])
-        return guess if guess.sure and not guess.others else None
+        # Of East Asian text only the start is learnt, and `proofread` will see the rest.
+        if is_single and (is_odd(text) or second_charsets(sample.lines, charset, self._charsets)):
+            return None
+        if has_unicode_lines(sample, charset):
+            return None
+        known = Detection(ContentKind.LEGACY, (CharsetReading(charset, *telling_line([text])),))
+        self._teach(path, sample, known, Candidate((*alike,), text, found))
+        return known
 
     def learn_unicode(self, samples: Iterable[Sample]) -> None:
         distinct = list(dict.fromkeys(sample.unicode_lines for sample in samples))
@@ -173,15 +181,18 @@ class _Tree:
         return _sorted(ranked)
 
     def settle(self, path: str, sample: Sample, ranked: list[_Ranked]) -> Detection:
-        best = ranked[0]
         found = _detection(sample, ranked, self._charsets)
         # A mixed file would teach the misreading of its other lines.
         if found.sure and not found.others:
-            self._vote(path, best.candidate.charsets)
-            if sample not in self._settled:
-                self._settled[sample] = found, best.candidate.charsets
-                self._language.learn(best.candidate.pairs)
+            self._teach(path, sample, found, ranked[0].candidate)
         return found
+
+    def _teach(self, path: str, sample: Sample, found: Detection, reading: Candidate) -> None:
+        self._vote(path, reading.charsets)
+        if sample not in self._settled:
+            self._settled[sample] = found, reading.charsets
+            if self._votes[""][reading.charsets[0]] <= _LEGACY_TEACHERS:
+                self._language.learn(reading.pairs)
 
     def mimic(self, path: str, sample: Sample) -> Detection | None:
         """Notice a few characters that are UTF-8 by chance, as `目录` is in a tree of GBK."""
@@ -243,10 +254,10 @@ def _lead(ranked: list[_Ranked]) -> float:
 
 def _detection(sample: Sample, ranked: list[_Ranked], charsets: Sequence[Charset]) -> Detection:
     main, text = ranked[0].charset, ranked[0].candidate.text
-    second = second_charsets(sample.lines, main, charsets)
-    others = (*[UTF_8] * has_unicode_lines(sample, main), *second)
+    unicode = [UTF_8] if has_unicode_lines(sample, main) else []
+    others = (*unicode, *second_charsets(sample.lines, main, charsets))
     # A charset that some lines are in is no rival for the rest.
-    ranked = [each for each in ranked if not set(second) & set(each.candidate.charsets)] or ranked
+    ranked = [each for each in ranked if not set(others) & set(each.candidate.charsets)] or ranked
     # The least bad reading of a key or a table of bytes may lead by far, and still be no text.
     needed = _SURE if is_telling(text) else _SURE_ALONE
     sure = _lead(ranked) >= needed and bool(others or not is_odd(text))

@@ -1,5 +1,6 @@
 """What each file asks of new rules, given what it holds and the rules that exist."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -71,6 +72,7 @@ def _is_ascii(file: DetectedFile) -> bool:
     return file.charset is not None and file.charset.name == "US-ASCII"
 
 
+@functools.cache
 def _spelt_out(need: Need, usual: str) -> Need:
     values = sorted((each for each in need.values if each != OFF), key=lambda each: each != usual)
     return Need(tuple(values) or (OFF,), is_met=False)

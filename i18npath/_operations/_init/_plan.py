@@ -16,6 +16,7 @@ from i18npath._evidence import (
     reads_alike,
     take_sample,
 )
+from i18npath._kernel import read_quickly
 from i18npath._operations._init._files import DetectedFile, prove, try_out
 from i18npath._operations._init._listing import LegacyNames, TreeFiles
 from i18npath._operations._init._needs import UNRULED, Standing, new_rules
@@ -133,23 +134,23 @@ class _Census:
     ) -> None:
         self._charsets = charsets
         self._directory, self._target, self._progress = tree.directory, target, progress
-        self._done, self._room = 0, _KEPT_BYTES
+        self._done = 0
         self._kept: dict[bytes, Iterable[bytes]] = {}
         self.listing = TreeFiles(tree)
         self._rules = self.listing.attributes
+        self._has_rules = any((self._rules.files, tree.settings.outside, tree.settings.attributes))
         if has_errors(self._rules.problems):
             raise InputError(*self._rules.problems)
         self._gits = Attributes(self._git_rule_file, tree.settings.environment)
         if target.is_git:  # Plain git knows nothing of .mt-attrs.
-            self._rules = self._gits
+            self._rules, self._has_rules = self._gits, True
         self.problems = self.listing.problems
         self.names: LegacyNames | None = None
 
     def take(self) -> dict[str, tuple[DetectedFile, Standing]]:
         """Return each file and its standing, under the name that its rules must match."""
         paths = self.listing.paths
-        wanted = (location for location, path in paths.items() if path != MT_ATTRS)
-        samples = {location: sample for location in wanted if (sample := self._sample(location))}
+        samples = dict(self._samples([at for at, path in paths.items() if path != MT_ATTRS]))
         asked = [(paths[location], sample) for location, sample in samples.items()]
         asked.append(("", self.listing.sample_of_names()))
         *found, names = detect_tree(
@@ -176,38 +177,42 @@ class _Census:
         with own_errors():
             return self._directory.read(location, MAX_FILE_BYTES)
 
-    def _chunks(self, location: bytes) -> Iterator[bytes]:
-        """Small files are kept, since proving a file's charset reads it several times more."""
-        count, chunk = 0, b""
-        for chunk in self._directory.chunks(location):
-            count += 1
-            self._advance(self.listing.paths[location], len(chunk))
+    def _samples(self, locations: list[bytes]) -> Iterator[tuple[bytes, Sample]]:
+        """Small texts are kept, since proving a file's charset reads it several times more."""
+        room = _KEPT_BYTES
+        contents = read_quickly([self._directory.path(at) for at in locations])
+        for location, data in zip(locations, contents, strict=True):
+            path = self.listing.paths[location]
+            chunks = self._directory.chunks(location) if data is None else [data]
+            try:
+                sample = take_sample(self._counted(path, chunks), path)
+            except OSError as cause:
+                self.problems.append(os_problem(cause, path))
+                continue
+            if data is not None and sample.kind is not ContentKind.BINARY and len(data) <= room:
+                self._kept[location] = chunks
+                room -= len(data)
+            if sample.lines and not self._is_guessed(path):
+                sample = sample.under(self.listing.attributes.conversion(path))
+            yield location, sample
+
+    def _counted(self, path: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        for chunk in chunks:
+            self._advance(path, len(chunk))
             yield chunk
-        if count == 1 and len(chunk) <= self._room:
-            self._kept[location] = [chunk]
-            self._room -= len(chunk)
 
     def _advance(self, path: str, size: int) -> None:
         self._done += size
         self._progress(Progress("scan", path, size, self._done))
 
-    def _sample(self, location: bytes) -> Sample | None:
-        path = self.listing.paths[location]
-        try:
-            sample = take_sample(self._chunks(location), path)
-        except OSError as cause:
-            self.problems.append(os_problem(cause, path))
-            return None
-        if not sample.lines or self._is_guessed(path):
-            return sample
-        return sample.under(self.listing.attributes.conversion(path))
-
     def _is_guessed(self, path: str) -> bool:
         rules = self.listing.attributes
-        return self._target.has_guessed(rules.explain(path), rules.conversion(path))
+        return self._has_rules and self._target.has_guessed(
+            rules.explain(path), rules.conversion(path)
+        )
 
     def _standing(self, path: str) -> Standing:
-        found = [each for each in self._rules.explain(path) if aspects_of(each)]
+        found = list(filter(aspects_of, self._rules.explain(path))) if self._has_rules else []
         if not found:
             return UNRULED
         if self._target.exempts(path):
