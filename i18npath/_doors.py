@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 def lazily(package: str) -> "Callable[[str], object]":
     """Make a `__getattr__` that offers what the package imports under `if TYPE_CHECKING:`."""
-    homes = _homes(sys.modules[package].__file__ or "")
+    homes = _homes(sys._getframe(1).f_code.co_names)
 
     def find(name: str) -> object:
         if name not in homes:
@@ -22,12 +22,15 @@ def lazily(package: str) -> "Callable[[str], object]":
     return find
 
 
-def _homes(door: str) -> dict[str, str]:
-    """Map each name to its module. Importing `ast` for this would slow every start."""
-    with open(door, "rb") as file:
-        block = file.read().decode().partition("\nif TYPE_CHECKING:")[2].partition("\nelse:")[0]
-    homes: dict[str, str] = {}
-    for statement in block.split("\n    from ")[1:]:
-        module, _import, *words = statement.split()
-        homes |= {word.rstrip(","): module for word in words if word not in ("(", ")")}
+def _homes(names: tuple[str, ...]) -> dict[str, str]:
+    """Map each name to its module. Compiled code lists a module, and then what is imported from it.
+
+    The source would not do: a frozen program has none, and parsing it would slow every start.
+    """
+    homes, module = {}, ""
+    for name in names[names.index("TYPE_CHECKING") + 1 : names.index("__getattr__")]:
+        if "." in name:
+            module = name
+        elif module and not name.startswith("__"):
+            homes[name] = module
     return homes

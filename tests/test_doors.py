@@ -1,7 +1,9 @@
-"""A lazy door reads its own imports as text, and must find what the type checker does."""
+"""A lazy door reads its own imports, and must find what the type checker does."""
 
 import ast
+import compileall
 import importlib
+import shutil
 import sys
 from pathlib import Path
 
@@ -21,6 +23,18 @@ def test_a_lazy_door_gives_what_the_type_checker_sees(door):
         home = importlib.import_module(statement.module)
         for alias in statement.names:
             assert getattr(package, alias.name) is getattr(home, alias.name)
+
+
+def test_the_doors_open_without_their_source_as_in_a_frozen_program(tmp_path):
+    package = tmp_path / "i18npath"
+    shutil.copytree(PACKAGE, package)
+    for door in LAZY:
+        copy = package / door.relative_to(PACKAGE)
+        assert compileall.compile_file(copy, legacy=True, quiet=1)
+        copy.unlink()
+    code = "import i18npath; from i18npath import *; print(i18npath.__file__, Worktree.__name__)"
+    said = run(sys.executable, "-c", code, cwd=tmp_path).stdout.decode()
+    assert said.strip() == f"{package / '__init__.pyc'} Worktree"
 
 
 def test_a_plain_scan_loads_neither_the_detector_nor_a_store(tmp_path):
