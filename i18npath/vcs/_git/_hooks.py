@@ -27,6 +27,7 @@ _CONDITIONS = {
     **dict.fromkeys(NAME_HOOKS, _shortcuts.HAS_NAMES_TO_CHECK),
     **dict.fromkeys(CONTENT_HOOKS, _shortcuts.HAS_BLOBS_TO_CHECK),
     **dict.fromkeys(SYNC_HOOKS, _shortcuts.IS_UNSETTLED),
+    "post-commit": _shortcuts.IS_UNSETTLED_AFTER_COMMIT,
     "reference-transaction": _shortcuts.REBASE_ENDS_OR_RULES_ARRIVE,
 }
 

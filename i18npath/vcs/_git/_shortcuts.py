@@ -26,8 +26,11 @@ CARRIED = "carried"
 # The same of each blob that git has written, and that an uncommitted adoption would convert.
 RESTORED = "restored"
 
-_OURS = f'"$(git rev-parse --git-path {OUR_DIRECTORY})"'
+# Git sets this for a hook unless it is `.git`. If we miss our directory, Python is started.
+_OURS = f'"${{GIT_DIR:-.git}}"/{OUR_DIRECTORY}'
 IS_UNSETTLED = f"! cmp -s .mt-attrs {_OURS}/{_SETTLED} 2>/dev/null"
+# Grep takes long to load the thousands of blobs that one `git add` may note, so a commit ends them.
+IS_UNSETTLED_AFTER_COMMIT = f"{{ rm -f {_OURS}/{_CHECKED} 2>/dev/null; {IS_UNSETTLED}; }}"
 HAS_BLOBS_TO_CHECK = f"""{{ {IS_UNSETTLED} ||
     [ -n "$(ls {_OURS}/{UTF8_DIRECTORY} 2>/dev/null)" ] ||
     [ "$({{ git diff-index --cached HEAD -- || echo; }} 2>/dev/null |
