@@ -2,6 +2,8 @@
 
 import pytest
 
+pytest.importorskip("dulwich", reason="the sequences read what git has stored through dulwich")
+
 from tests.programs import needs
 from tests.sequences.drivers import DRIVERS, Dulwich
 from tests.sequences.steps import Trials, described, too_many_refusals
@@ -19,6 +21,8 @@ pytestmark = posix_only
     ],
 )
 def test_no_sequence_loses_text(tmp_path, host, seeds):
+    if library := {"hg": "mercurial", "dulwich": "merge3"}.get(host):
+        pytest.importorskip(library)
     trials = Trials(DRIVERS[host], tmp_path)
     for seed in seeds:
         steps, broken = trials.run(seed)
