@@ -18,7 +18,7 @@ from typing import NamedTuple
 import chardet
 from corpus import CHARSETS, Repository, fits, repositories, texts
 
-from i18npath._operations._init import plan_init
+from i18npath._operations._init._plan import plan_init
 
 CANDIDATES = [
     *"cp932 euc_jp gb18030 big5 cp949 cp874 koi8_r koi8_u cp866".split(),

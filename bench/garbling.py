@@ -21,8 +21,9 @@ from pathlib import Path
 from corpus import CHARSETS, fits, repositories, texts
 from ftfy.badness import is_bad
 
-from i18npath._evidence._faults import Subject, find_faults
-from i18npath._evidence._mojibake import find_mojibake
+from i18npath._evidence._faults._file import find_faults
+from i18npath._evidence._faults._subject import Subject
+from i18npath._evidence._mojibake._verdict import find_mojibake
 from i18npath.contents import Conversion
 
 MISREAD_AS = ("cp1252", "cp1251", "gbk", "cp932")

@@ -20,31 +20,27 @@ if TYPE_CHECKING:
         stale_options,
     )
     from i18npath._evidence._declarations import Declaration, declarations
-    from i18npath._evidence._detection import (
-        CharsetReading,
-        ContentKind,
-        Detection,
-        Sample,
-        charset_of_line,
-        charsets_of_lines,
+    from i18npath._evidence._detection._hints import (
         content_hint,
         describe,
         describe_doubt,
-        detect,
-        detect_tree,
         excerpt,
         git_name,
-        has_plain_lines,
-        line_blocks,
         names_hint,
-        proofread,
-        reads_alike,
-        sample_of_lines,
-        take_sample,
         width,
     )
-    from i18npath._evidence._detection._readings import high_bytes, usual_charsets
-    from i18npath._evidence._detection._tree import detect_names
+    from i18npath._evidence._detection._lines import charset_of_line, charsets_of_lines
+    from i18npath._evidence._detection._mixtures import has_plain_lines, proofread
+    from i18npath._evidence._detection._readings import high_bytes, reads_alike, usual_charsets
+    from i18npath._evidence._detection._result import CharsetReading, Detection
+    from i18npath._evidence._detection._sample import (
+        ContentKind,
+        Sample,
+        line_blocks,
+        sample_of_lines,
+        take_sample,
+    )
+    from i18npath._evidence._detection._tree import detect, detect_names, detect_tree
     from i18npath._evidence._differences import (
         CONTENT,
         LINE_ENDS,
@@ -52,7 +48,8 @@ if TYPE_CHECKING:
         explain_difference,
         saved_otherwise,
     )
-    from i18npath._evidence._faults import Style, Subject, find_faults, is_plain
+    from i18npath._evidence._faults._file import find_faults
+    from i18npath._evidence._faults._subject import Style, Subject, is_plain
     from i18npath._evidence._judge._history import (
         History,
         Readings,
@@ -81,7 +78,7 @@ if TYPE_CHECKING:
     )
     from i18npath._evidence._judge._table import Finding, Verdict, judge
     from i18npath._evidence._lookalike_names import lookalike_names
-    from i18npath._evidence._mojibake import meant_name
-    from i18npath._evidence._noise import SHORT, may_be_noise
+    from i18npath._evidence._mojibake._verdict import meant_name
+    from i18npath._evidence._noise import SHORT, is_dense, may_be_noise
 else:
     __getattr__ = lazily(__name__)

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection import ContentKind, detect, take_sample
 from i18npath._evidence._detection._readings import usual_charsets
+from i18npath._evidence._detection._sample import ContentKind, take_sample
+from i18npath._evidence._detection._tree import detect
 from i18npath._ids import has_id
 from i18npath.charsets import UTF_8, Charset, is_legacy, lookup_charset
 from i18npath.contents import marked_charset

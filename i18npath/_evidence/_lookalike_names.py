@@ -27,8 +27,8 @@ def lookalike_names(names: Iterable[bytes], charset: Charset, *, is_in_use: bool
             text = charset.decode(raw)
         except InputError:
             continue
-        from i18npath._evidence._detection import charset_of_line
         from i18npath._evidence._detection._language import cost, pairs
+        from i18npath._evidence._detection._lines import charset_of_line
 
         reads_better = cost(pairs(text)) < cost(pairs(raw.decode()))
         may_be_chance = not probe.rules_out(charset)

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from i18npath._operations._checkout import checkout
     from i18npath._operations._compare import Compared, compare, sides_of_diff, sides_of_verify
     from i18npath._operations._config import FORMATS, Config, find_config, read_config
-    from i18npath._operations._convert import ConvertedFile, ConvertPlan, plan_convert, undo_convert
+    from i18npath._operations._convert._plan import ConvertPlan, plan_convert, undo_convert
+    from i18npath._operations._convert._trials import ConvertedFile
     from i18npath._operations._edit_history import edited_directory
     from i18npath._operations._entry_sources import RevisionSource
     from i18npath._operations._explain import ChangeKind, Explanation, explain
@@ -38,14 +39,10 @@ if TYPE_CHECKING:
         uninstall_from_git,
         verify_git,
     )
-    from i18npath._operations._init import (
-        NATIVE,
-        RULE_SYNTAXES,
-        DetectedFile,
-        InitPlan,
-        LegacyNames,
-        plan_init,
-    )
+    from i18npath._operations._init._files import DetectedFile
+    from i18npath._operations._init._listing import LegacyNames
+    from i18npath._operations._init._plan import InitPlan, plan_init
+    from i18npath._operations._init._syntax import NATIVE, RULE_SYNTAXES
     from i18npath._operations._inputs import prerequisite, read_paths
     from i18npath._operations._local_tree import LocalTree, enclosing
     from i18npath._operations._migrate import migrate_history

@@ -1,4 +1,4 @@
-"""What `convert` and `git migrate` share on the command line."""
+"""What `init`, `convert` and `git migrate` share on the command line."""
 
 import argparse
 

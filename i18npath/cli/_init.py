@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from i18npath._evidence import CharsetReading, ContentKind, Detection, describe, excerpt, width
 from i18npath._operations import NATIVE, RULE_SYNTAXES, DetectedFile, InitPlan, plan_init
 from i18npath.cli._console import Console
+from i18npath.cli._conversions import add_charsets_option
 from i18npath.cli._options import add_exclusion_options, charset, options_from
 from i18npath.cli._parser import examples
 from i18npath.cli._targets import configured_charsets
@@ -22,12 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("tree", nargs="?", metavar="DIR", help=_("by default, this work tree"))
     add("--apply", action="store_true", help=_("write the rules"))
     add("--json", action="store_true", help=_("print every file's charset and the rules as JSON"))
-    add(
-        "--charsets",
-        type=lambda names: tuple(map(charset, names.split(","))),
-        metavar="C[,C...]",
-        help=_("the only legacy charsets to consider"),
-    )
+    add_charsets_option(parser)
     add(
         "--lineend",
         dest="ruled_lineend",

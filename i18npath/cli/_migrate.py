@@ -22,10 +22,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
     from i18npath.cli._targets import configured_charsets
 
     done = migrate_history(
-        ".",
-        args.path,
-        charsets=configured_charsets(args),
-        progress=console.progress,
+        ".", args.path, charsets=configured_charsets(args), progress=console.progress
     )
     unsure = [
         {"reason": reason, "id": id, "path": encodable(path), "charset": charset and charset.name}

@@ -3,17 +3,10 @@ import struct
 
 import pytest
 
-from i18npath._evidence._detection import (
-    ContentKind,
-    charset_of_line,
-    content_hint,
-    detect,
-    detect_tree,
-    excerpt,
-    names_hint,
-    take_sample,
-    width,
-)
+from i18npath._evidence._detection._hints import content_hint, excerpt, names_hint, width
+from i18npath._evidence._detection._lines import charset_of_line
+from i18npath._evidence._detection._sample import ContentKind, take_sample
+from i18npath._evidence._detection._tree import detect, detect_tree
 from i18npath.charsets import lookup_charset
 from tests.evidence import texts
 from tests.trees import bytewise

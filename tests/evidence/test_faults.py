@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from i18npath import LineEnd
-from i18npath._evidence._faults import Style, Subject, find_faults, is_plain
+from i18npath._evidence._faults._file import find_faults
 from i18npath._evidence._faults._findings import MOST_PLACES
+from i18npath._evidence._faults._subject import Style, Subject, is_plain
 from i18npath.contents import Conversion, LineRule
 from tests.trees import bytewise
 

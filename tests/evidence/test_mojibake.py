@@ -1,6 +1,6 @@
 import pytest
 
-from i18npath._evidence._mojibake import find_mojibake, meant_name
+from i18npath._evidence._mojibake._verdict import find_mojibake, meant_name
 
 
 def garbled(text, written_in, read_as):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from i18npath._evidence._detection import width
-from i18npath._operations._init import plan_init
+from i18npath._evidence._detection._hints import width
 from i18npath._operations._init._patterns import Need, choose
+from i18npath._operations._init._plan import plan_init
 from i18npath.attributes import Attributes, Glob
 from i18npath.charsets import Environment
 from i18npath.cli import main

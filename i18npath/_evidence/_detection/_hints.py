@@ -90,7 +90,7 @@ def content_hint(
     return describe(found) + _("; give it  {rule}  in {file}").format(rule=rule, file=where)
 
 
-def names_hint(names: Sequence[bytes], option: str = "--name-charset") -> str | None:
+def names_hint(names: Sequence[bytes]) -> str | None:
     """Word the hint for undecodable names, if some charset reads them all."""
     found = detect_names(names)
     if found.kind is not ContentKind.LEGACY or found.charset is None or found.is_damaged:
@@ -100,7 +100,9 @@ def names_hint(names: Sequence[bytes], option: str = "--name-charset") -> str | 
             charset.decode(b"\n".join(names))
         except InputError:
             continue
-        remedy = _("; pass {option} {charset}").format(option=option, charset=charset.name)
+        remedy = _("; pass {option} {charset}").format(
+            option="--name-charset", charset=charset.name
+        )
         if len(set(names)) == 1:
             return describe(found) + remedy
         # The hint stands under each of the names, and its sample is only one of them.

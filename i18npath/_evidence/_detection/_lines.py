@@ -15,7 +15,7 @@ from i18npath._evidence._detection._language import (
     letters_outside,
     pairs,
 )
-from i18npath._evidence._detection._readings import STRAY, flaws, high_bytes, read, skim
+from i18npath._evidence._detection._readings import flaws, high_bytes, read, read_fully, skim
 from i18npath._evidence._detection._sample import CUT, Sample
 from i18npath.charsets import UTF_8, Charset, Utf8Probe, is_utf8
 from i18npath.problems import InputError
@@ -48,7 +48,7 @@ def charset_of_line(line: bytes, main: Charset, charsets: Sequence[Charset] = ()
     costs = {
         charset: cost(pairs(text)) + handicap
         for charset, handicap in handicaps.items()
-        if (text := read(line, charset)) is not None and not STRAY.search(text)
+        if (text := read_fully(line, charset)) is not None
     }
     return min(costs, key=costs.__getitem__, default=None)
 

@@ -90,6 +90,12 @@ def read(lines: bytes, charset: Charset) -> str | None:
     return re.sub(f"{STRAY.pattern}*\0", "", text)
 
 
+def read_fully(lines: bytes, charset: Charset) -> str | None:
+    """Decode a sample, unless it has a byte that the charset lacks."""
+    text = read(lines, charset)
+    return None if text is None or STRAY.search(text) else text
+
+
 def is_alphabet(lines: bytes, text: str) -> bool:
     """Say whether the lines, read as `text`, have a byte for each character."""
     return len(text) == len(lines) - lines.count(CUT)

@@ -17,6 +17,7 @@ from i18npath._evidence._detection._readings import (
     is_telling,
     rarity,
     read,
+    read_fully,
     unlikely_kana,
     usual_charsets,
 )
@@ -141,9 +142,7 @@ class _Tree:
         if votes is None:
             return None
         charset = max(votes, key=votes.__getitem__)
-        if (text := read(sample.lines, charset)) is None or STRAY.search(text):
-            return None
-        if unlikely_kana(text, charset):
+        if (text := read_fully(sample.lines, charset)) is None or unlikely_kana(text, charset):
             return None
         is_single = is_alphabet(sample.lines, text)
         found = pairs(text if is_single else " ".join(_NOT_ASCII.findall(text))[:_GLANCE])

@@ -4,13 +4,3 @@
 once, showing each line to `_characters`, `_line_ends` and `_losses`. `_claims` compares what was
 found with what the file and `.editorconfig` say. `_findings` collects it all, up to a cap.
 """
-
-from typing import TYPE_CHECKING
-
-from i18npath._doors import lazily
-from i18npath._evidence._faults._subject import Style, Subject, is_plain
-
-if TYPE_CHECKING:
-    from i18npath._evidence._faults._file import find_faults
-else:
-    __getattr__ = lazily(__name__)

@@ -4,7 +4,7 @@ import re
 import string
 
 from i18npath._evidence._faults._findings import Findings
-from i18npath._evidence._mojibake import find_mojibake
+from i18npath._evidence._mojibake._verdict import find_mojibake
 from i18npath.problems import _, code_points, visible, warning
 
 _EMBEDDINGS, _END_OF_EMBEDDING = "\u202a\u202b\u202d\u202e", "\u202c"

@@ -5,25 +5,20 @@ from typing import NamedTuple
 
 import attrs
 
-from i18npath._evidence._detection import (
-    ContentKind,
-    Detection,
-    DoubtfulLine,
-    Sample,
-    content_hint,
-    detect,
-    letters_in_words,
-    proofread,
-    reads_alike,
-)
+from i18npath._evidence._detection._hints import content_hint
+from i18npath._evidence._detection._mixtures import proofread
+from i18npath._evidence._detection._readings import letters_in_words, read_fully, reads_alike
+from i18npath._evidence._detection._result import Detection, DoubtfulLine
+from i18npath._evidence._detection._sample import ContentKind, Sample
+from i18npath._evidence._detection._tree import detect
 from i18npath._evidence._faults._subject import Subject
 from i18npath._evidence._judge._scan import verdict_on, verdict_problem
 from i18npath._evidence._judge._signs import reads_ascii_lines
 from i18npath._evidence._judge._table import Finding
-from i18npath._evidence._noise import SHORT, may_be_noise
+from i18npath._evidence._noise import SHORT, is_dense, may_be_noise
 from i18npath.charsets import UTF_8, Charset, is_legacy, lookup_charset, supersets
 from i18npath.contents import ATTRIBUTES_FILE, suggest_charset
-from i18npath.problems import InputError, Problem, Severity, _, error, warning
+from i18npath.problems import Problem, Severity, _, error, warning
 
 _FEWEST_LETTERS = 8
 
@@ -65,7 +60,7 @@ def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> S
     if rule.charset in found.others:
         return Settled(rule.charset, others=(found.charset, *found.others))
     # If it fails to decode, each line will say so.
-    if _text_of(sample.lines, rule.charset) is None or not _has_words(sample, found.charset):
+    if read_fully(sample.lines, rule.charset) is None or not _has_words(sample, found.charset):
         return Settled(rule.charset)
     message = _("the file is read as {own}, but its text is {found}")
     message = message.format(own=rule.charset.name, found=found.charset.name)
@@ -103,25 +98,23 @@ def _without_rule(
 def _has_words(sample: Sample, charset: Charset) -> bool:
     """A few signs, or a list of letters, read as well in one single-byte charset as in another."""
     first = sample.lines.partition(b"\n")[0]
-    is_multibyte = len(_text_of(first, charset) or "") < len(first)
+    is_multibyte = len(read_fully(first, charset) or "") < len(first)
     return is_multibyte or letters_in_words(sample.lines) >= _FEWEST_LETTERS
 
 
 def _is_noise(subject: Subject, found: Detection) -> bool:
-    """Half of a key's bytes are not ASCII. A word or two of Western text has fewer."""
     start = b""
     for chunk in subject.chunks:
         if len(start := start + chunk) > SHORT:
             return False
-    is_dense = len(start) >= 8 and 4 * sum(byte > 127 for byte in start) > len(start)
-    return is_dense and (found.charset is None or may_be_noise(start, found))
+    return is_dense(start) and (found.charset is None or may_be_noise(start, found))
 
 
 def _is_as_named(sample: Sample, named: Charset | None, found: Detection) -> bool:
     if named is None or not is_legacy(named) or found.charset is None:
         return False
     if sample.lines and not found.sure:
-        return _text_of(sample.lines, named) is not None
+        return read_fully(sample.lines, named) is not None
     return may_be_called(sample, named, found.charset)
 
 
@@ -130,11 +123,3 @@ def may_be_called(sample: Sample, named: Charset, found: Charset) -> bool:
     if found in (named, *supersets(named)) or named in supersets(found):
         return True
     return reads_alike(sample, named, found)
-
-
-def _text_of(lines: bytes, charset: Charset) -> str | None:
-    """Decode a sample, less the lines that were cut."""
-    try:
-        return charset.decode(b"\n".join(line for line in lines.split(b"\n") if b"\0" not in line))
-    except InputError:
-        return None

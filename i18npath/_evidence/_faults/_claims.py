@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from i18npath._evidence._declarations import Declaration, declarations
-from i18npath._evidence._detection import Sample
+from i18npath._evidence._detection._sample import Sample
 from i18npath._evidence._faults._charset import Settled, may_be_called
 from i18npath._evidence._faults._line_ends import Place
 from i18npath._evidence._faults._lines import Lines

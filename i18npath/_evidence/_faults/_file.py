@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from i18npath._evidence._detection import take_sample
+from i18npath._evidence._detection._sample import take_sample
 from i18npath._evidence._faults._characters import Characters
 from i18npath._evidence._faults._charset import settle
 from i18npath._evidence._faults._claims import Claims

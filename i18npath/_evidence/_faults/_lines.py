@@ -4,15 +4,10 @@ import codecs
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from i18npath._evidence._detection import (
-    charsets_of_lines,
-    content_hint,
-    describe,
-    describe_doubt,
-    detect,
-    line_blocks,
-    sample_of_lines,
-)
+from i18npath._evidence._detection._hints import content_hint, describe, describe_doubt
+from i18npath._evidence._detection._lines import charsets_of_lines
+from i18npath._evidence._detection._sample import line_blocks, sample_of_lines
+from i18npath._evidence._detection._tree import detect
 from i18npath._evidence._faults._charset import Settled
 from i18npath._evidence._faults._findings import Findings
 from i18npath._evidence._faults._line_ends import LineEnds, Place

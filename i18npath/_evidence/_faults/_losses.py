@@ -2,7 +2,7 @@
 
 import re
 
-from i18npath._evidence._detection import excerpt
+from i18npath._evidence._detection._hints import excerpt
 from i18npath._evidence._faults._findings import Findings
 from i18npath.problems import _, warning
 

@@ -72,7 +72,7 @@ def explained(
         return attrs.evolve(failure, message=message, hint=found.hint)
     if isinstance(chunks, Iterator):
         return failure
-    from i18npath._evidence._detection import content_hint
+    from i18npath._evidence._detection._hints import content_hint
 
     hint = content_hint(chunks, rule.charset, gitattributes=rule.from_git)
     return attrs.evolve(failure, hint=hint)

@@ -3,6 +3,3 @@
 `_utf_8` and `_legacy` undo each known misreading. `_cost` says in bits how unlikely a text is, and
 `_verdict` believes a misreading when undoing it makes the text much likelier.
 """
-
-from i18npath._evidence._mojibake._misreading import Mojibake
-from i18npath._evidence._mojibake._verdict import find_mojibake, meant_name

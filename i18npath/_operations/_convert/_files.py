@@ -21,7 +21,8 @@ from i18npath._evidence import (
     verdict_on,
     verdict_problem,
 )
-from i18npath._operations._init import Destination
+from i18npath._operations._init._syntax import Destination
+from i18npath._operations._local_tree import LocalTree
 from i18npath.attributes import GITATTRIBUTES, MT_ATTRS, Attribute, Attributes
 from i18npath.charsets import UTF_8, Charset, codec_of
 from i18npath.contents import Conversion
@@ -39,7 +40,7 @@ from i18npath.problems import (
     os_problem,
     warning,
 )
-from i18npath.worktree import Directory, load_state, read_plain_file, require_name_charset
+from i18npath.worktree import Directory, read_plain_file, require_name_charset
 
 _DISBELIEVED = (Finding.OTHER_MARK, Finding.UTF8, Finding.PLAIN_TEXT)
 
@@ -70,10 +71,10 @@ class RuledFile(NamedTuple):
 class RuledTree:
     """Excluded files are listed too, since a rule that they share with others must stay true."""
 
-    def __init__(self, directory: Directory, settings: Settings) -> None:
+    def __init__(self, tree: LocalTree, settings: Settings) -> None:
+        directory, state = tree.directory, tree.state
         require_name_charset(settings)
         self._directory, self._settings = directory, settings
-        state = load_state(directory)
         base = state.base_with_attributes if state else None
         self._given = given_attributes(base) if base else settings.attributes
         listed, problems = list_tree(directory, settings)

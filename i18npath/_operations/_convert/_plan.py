@@ -14,7 +14,7 @@ from i18npath._evidence import (
     stale_options,
 )
 from i18npath._operations._convert._files import RuledTree, refuse_rules_above
-from i18npath._operations._convert._rules import Outcome, true_rules
+from i18npath._operations._convert._rules import true_rules
 from i18npath._operations._convert._trials import ConvertedFile, Trial, Trials
 from i18npath._operations._edit_history import (
     edited_directory,
@@ -89,7 +89,7 @@ def plan_convert(
         refuse_rules_above(directory, line_ends=lineend is not None)
         if (environment := filter_environment(directory)) and not local.options.charset:
             settings = settings._replace(environment=environment)
-        tree = RuledTree(directory, settings)
+        tree = RuledTree(local, settings)
         accepted = _accepted(tree, directory, strings(accept, "accept"))
     trials = Trials(directory, None if to is None else lookup_charset(to), lineend, progress)
     done = trials.run(tree.files, accepted, [lookup_charset(each) for each in charsets])
@@ -103,8 +103,7 @@ def plan_convert(
             path: b"".join(done[path]) if path in done else data
             for path, (_at, data) in tree.rule_files.items()
         }
-        outcomes = {path: Outcome(each.target, each.lineend) for path, each in done.items()}
-        after = true_rules(tree, before, outcomes, problems.append)
+        after = true_rules(tree, before, done, problems.append)
         problems += _unmended(tree, directory, done)
     updated = [path for path in before if after[path] != before[path]]
     for path in updated:

@@ -7,10 +7,10 @@ that the rules then get wrong is given an exception.
 import collections
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from i18npath._operations._convert._files import RuledFile, RuledTree
-from i18npath._operations._init import Destination, fenced_list
+from i18npath._operations._convert._trials import Trial
+from i18npath._operations._init._syntax import Destination, fenced_list
 from i18npath.attributes import (
     MT_ATTRS,
     Stanza,
@@ -20,7 +20,7 @@ from i18npath.attributes import (
     restate_gitattributes,
     restate_mt_attrs,
 )
-from i18npath.charsets import UTF_8, Charset, LineEnd
+from i18npath.charsets import UTF_8, Charset
 from i18npath.contents import NO_CONVERSION, Conversion
 from i18npath.paths import path_problems
 from i18npath.problems import Report, _, warning
@@ -28,21 +28,14 @@ from i18npath.problems import Report, _, warning
 _CONVERTING = ("working-tree-encoding", "eol", "text", "crlf", "charconv", "charset", "lineconv")
 
 
-class Outcome(NamedTuple):
-    """What a file will be in. `lineend` is None if its line ends stay."""
-
-    charset: Charset
-    lineend: LineEnd | None
-
-
 def true_rules(
     tree: RuledTree,
     rule_files: Mapping[str, bytes],
-    outcomes: Mapping[str, Outcome],
+    trials: Mapping[str, Trial],
     report: Report,
 ) -> dict[str, bytes]:
-    """Return the rule files as they have to be. A file without an outcome stays as it is."""
-    changes = {file.path: _changes(file.conversion, outcomes.get(file.path)) for file in tree.files}
+    """Return the rule files as they have to be. A file without a trial stays as it is."""
+    changes = {file.path: _changes(file.conversion, trials.get(file.path)) for file in tree.files}
     votes: dict[Value, collections.Counter[Value]] = collections.defaultdict(collections.Counter)
     named: dict[int, Charset] = {}
     for file in tree.files:
@@ -75,7 +68,7 @@ def true_rules(
         source = next((each for each in sources if each in edited), None)
         if source and _can_be_named(file.path, source):
             # A guess that stays behind is still a guess.
-            is_guess = file.is_guessed and file.path not in outcomes
+            is_guess = file.is_guessed and file.path not in trials
             exceptions[source, is_guess].append((file.path, wanted))
         else:
             message = _("no rule can name this file, so its rule will be wrong")
@@ -86,15 +79,15 @@ def true_rules(
     return edited
 
 
-def _changes(rule: Conversion, outcome: Outcome | None) -> list[tuple[Value | None, Value]]:
+def _changes(rule: Conversion, trial: Trial | None) -> list[tuple[Value | None, Value]]:
     """Pair what a file's rule says with what it has to say."""
     found: list[tuple[Value | None, Value]] = []
     if rule.charset:
-        found.append((rule.charset, outcome.charset if outcome else rule.charset))
-    elif outcome and rule != NO_CONVERSION and not outcome.charset.name.startswith("UTF-8"):
-        found.append((None, outcome.charset))  # Or its line ends would be sought in raw bytes.
+        found.append((rule.charset, trial.target if trial else rule.charset))
+    elif trial and rule != NO_CONVERSION and not trial.target.name.startswith("UTF-8"):
+        found.append((None, trial.target))  # Or its line ends would be sought in raw bytes.
     if rule.lineend and rule.pinned:
-        found.append((rule.lineend, (outcome and outcome.lineend) or rule.lineend))
+        found.append((rule.lineend, (trial and trial.lineend) or rule.lineend))
     return found
 
 

@@ -4,8 +4,3 @@
 file's charset by converting it, `_needs` says what each asks of new rules, `_patterns` meets those
 needs with few rules, and `_syntax` and `_switches` write them for one kind of rule file.
 """
-
-from i18npath._operations._init._files import DetectedFile
-from i18npath._operations._init._listing import LegacyNames
-from i18npath._operations._init._plan import InitPlan, plan_init
-from i18npath._operations._init._syntax import NATIVE, RULE_SYNTAXES, Destination, fenced_list

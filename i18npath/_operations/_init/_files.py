@@ -12,6 +12,7 @@ from i18npath._evidence import (
     ContentKind,
     Detection,
     git_name,
+    is_dense,
     judged_internal,
     line_blocks,
     may_be_noise,
@@ -23,8 +24,6 @@ from i18npath.problems import InputError, Problem, _
 
 # The charsets whose line ends can be found only by decoding.
 WIDE = ("UTF-16", "UTF-32")
-_SHORTEST_KEY = 8
-_ASCII = bytes(range(128))
 
 
 @attrs.frozen
@@ -44,21 +43,21 @@ class DetectedFile:
     unconverted: Mapping[str, str] = attrs.field(factory=dict, hash=False)
 
 
-class Trial(NamedTuple):
+class TryOut(NamedTuple):
     """What came of converting a file. `line_ends` is `None` if it is not text when read so."""
 
     problems: Sequence[Problem]
     line_ends: tuple[LineEnd, ...] | None
 
 
-def try_out(chunks: Iterable[bytes], conversion: Conversion) -> Trial:
+def try_out(chunks: Iterable[bytes], conversion: Conversion) -> TryOut:
     problems: list[Problem] = []
     try:
         # An iterator, since a second reading would only serve to word a hint.
         ends = line_ends_in(judged_internal(iter(chunks), conversion, problems.append))
     except InputError as cause:
-        return Trial([*cause.problems, *problems], None)
-    return Trial(problems, ends)
+        return TryOut([*cause.problems, *problems], None)
+    return TryOut(problems, ends)
 
 
 def line_ends_in(chunks: Iterable[bytes]) -> tuple[LineEnd, ...] | None:
@@ -72,7 +71,9 @@ def line_ends_in(chunks: Iterable[bytes]) -> tuple[LineEnd, ...] | None:
 def prove(path: str, chunks: Iterable[bytes], found: Detection, *, for_git: bool) -> DetectedFile:
     if found.kind is ContentKind.BINARY:
         return DetectedFile(path, is_binary=True)
-    if found.kind is ContentKind.LEGACY and _is_noise(head(chunks, SHORT), found):
+    start = head(chunks, SHORT) if found.kind is ContentKind.LEGACY else b""
+    # Random bytes come back from a trial too, but another line end would destroy them.
+    if is_dense(start) and may_be_noise(start, found):
         reasons = dict.fromkeys(("charset", "lineend"), _("it may be a key or other binary data"))
         return DetectedFile(path, False, found.charset, (), False, found.readings, reasons)
     charset, reason, ends = _proved_charset(chunks, found, for_git=for_git)
@@ -90,12 +91,6 @@ def prove(path: str, chunks: Iterable[bytes], found: Detection, *, for_git: bool
     if found.doubt and found.sure:
         found = found._replace(sure=False, readings=(found.doubt.own, found.doubt.other))
     return DetectedFile(path, False, charset, ends or (), found.sure, found.readings, reasons)
-
-
-def _is_noise(start: bytes, found: Detection) -> bool:
-    """Random bytes come back from a trial too, but another line end would destroy them."""
-    is_dense = 4 * len(start.translate(None, _ASCII)) >= len(start) >= _SHORTEST_KEY
-    return is_dense and may_be_noise(start, found)
 
 
 def _proved_charset(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from i18npath._evidence import CharsetReading, Detection, Sample, sample_of_lines
+from i18npath._evidence import CharsetReading, Detection
 from i18npath._operations._local_tree import LocalTree
 from i18npath.charsets import UTF_8, Charset, Utf8Probe
 from i18npath.paths import composed
@@ -51,7 +51,7 @@ class TreeFiles:
             if not location.isascii()
             for raw, name in zip(location.split(b"/"), path.split("/"), strict=True)
         }
-        self._unread = sorted(raw for raw, name in self._names.items() if _UNDECODED.search(name))
+        self.unread = sorted(raw for raw, name in self._names.items() if _UNDECODED.search(name))
 
     def children(self, location: bytes) -> Children:
         return Children(
@@ -71,24 +71,21 @@ class TreeFiles:
             each for each in self._survey.problems if not _UNDECODED.search("".join(each.paths))
         ]
 
-    def sample_of_names(self) -> Sample:
-        return sample_of_lines(self._unread)
-
     def read_names(self, found: Detection) -> LegacyNames | None:
         """Give the files the paths that `--name-charset` or `fix` will, so that rules match."""
-        if not self._unread:
+        if not self.unread:
             return None
         if (charset := found.charset) is None:
-            return LegacyNames(len(self._unread), found.readings, found.sure, are_all=False)
+            return LegacyNames(len(self.unread), found.readings, found.sure, are_all=False)
         are_all = self._is_utf8 and not any(
             Utf8Probe(raw).rules_out(charset) for raw in self._names
         )
-        raws: Sequence[bytes] = list(self._names) if are_all else self._unread
+        raws: Sequence[bytes] = list(self._names) if are_all else self.unread
         names = self._names | {raw: text for raw in raws if (text := _decoded(raw, charset))}
         for location in self.paths:
             if not location.isascii():
                 self.paths[location] = "/".join(names[raw] for raw in location.split(b"/"))
-        return LegacyNames(len(self._unread), found.readings, found.sure, are_all)
+        return LegacyNames(len(self.unread), found.readings, found.sure, are_all)
 
 
 def _decoded(raw: bytes, charset: Charset) -> str | None:

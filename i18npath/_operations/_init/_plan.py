@@ -14,6 +14,7 @@ from i18npath._evidence import (
     detect_tree,
     proofread,
     reads_alike,
+    sample_of_lines,
     take_sample,
 )
 from i18npath._kernel import read_quickly
@@ -152,7 +153,7 @@ class _Census:
         paths = self.listing.paths
         samples = dict(self._samples([at for at, path in paths.items() if path != MT_ATTRS]))
         asked = [(paths[location], sample) for location, sample in samples.items()]
-        asked.append(("", self.listing.sample_of_names()))
+        asked.append(("", sample_of_lines(self.listing.unread)))
         *found, names = detect_tree(
             asked, self._charsets, lambda at: self._advance(asked[at][0], 0)
         )

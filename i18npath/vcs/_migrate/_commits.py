@@ -21,7 +21,7 @@ _ID = re.compile(rb"(?<![0-9A-Za-z])[0-9a-f]{%d,40}(?![0-9A-Za-z])" % _SHORTEST_
 _DETACHED = b"refs/i18npath/detached"
 
 
-class Survey:
+class Inventory:
     """`paths` has the ids of each file's versions, oldest first, and `links` each link's target."""
 
     def __init__(self) -> None:
@@ -62,15 +62,15 @@ class Survey:
 class Rewriter:
     def __init__(
         self,
-        survey: Survey,
+        inventory: Inventory,
         refs: Sequence[bytes],
         paths: Mapping[bytes, bytes],
         ids: Mapping[Version, bytes],
         importing: Import,
     ) -> None:
-        self._words, self._paths, self._ids, self._import = survey.words, paths, ids, importing
+        self._words, self._paths, self._ids, self._import = inventory.words, paths, ids, importing
         self._links = {
-            id: importing.store([self._words.path(to)]) for id, to in survey.links.items()
+            id: importing.store([self._words.path(to)]) for id, to in inventory.links.items()
         }
         self._marks: dict[bytes, int] = {}
         self._by_start: dict[bytes, list[bytes]] = collections.defaultdict(list)
@@ -88,9 +88,8 @@ class Rewriter:
     def visit(self, element: Element) -> None:
         for field in _TEXTS[element.type]:
             if text := getattr(element, field):
-                setattr(
-                    element, field, self._words.message(text, getattr(element, "encoding", None))
-                )
+                encoding = getattr(element, "encoding", None)
+                setattr(element, field, self._words.message(text, encoding))
         if element.type == "reset":
             element.ref = self.ref(element.ref)
             return
@@ -124,8 +123,6 @@ class Rewriter:
         """A message that names an earlier commit, as that of a revert does, goes on naming it."""
         known = self._by_start.get(found[0][:_SHORTEST_ID], ())
         meant = [id for id in known if id.startswith(found[0])]
-        return (
-            self._import.id_of(self._marks[meant[0]])[: len(found[0])]
-            if len(meant) == 1
-            else found[0]
-        )
+        if len(meant) != 1:
+            return found[0]
+        return self._import.id_of(self._marks[meant[0]])[: len(found[0])]

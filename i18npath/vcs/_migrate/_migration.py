@@ -16,7 +16,7 @@ from i18npath.pipeline import OnProgress, Phase, Progress, head
 from i18npath.problems import OperationError, Problem, _, as_warning, error, visible
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._running import Location, records, run_git
-from i18npath.vcs._migrate._commits import Rewriter, Survey
+from i18npath.vcs._migrate._commits import Inventory, Rewriter
 from i18npath.vcs._migrate._history import AS_STORED, REMOTE, History, filter_repo
 from i18npath.vcs._migrate._paths import new_paths
 from i18npath.vcs._migrate._target import Target, building
@@ -55,14 +55,14 @@ def migrate(
         contextlib.closing(Blobs(source, AS_STORED)) as blobs,
     ):
         history.export(exported)
-        read, survey = _Reader(blobs, progress), Survey()
-        history.walk(survey.visit)
-        survey.note_links(read)
+        read, inventory = _Reader(blobs, progress), Inventory()
+        history.walk(inventory.visit)
+        inventory.note_links(read)
         rules = _newest_rules(source, history.tip, read)
-        versions = Versions(survey.versions(), read, rules)
-        detections = detect_tree([*versions.samples, *survey.words.samples()], charsets)
-        survey.words.settle(detections[len(versions.samples) :], charsets)
-        paths = new_paths(history, survey.paths, survey.words.path, problems.append)
+        versions = Versions(inventory.versions(), read, rules)
+        detections = detect_tree([*versions.samples, *inventory.words.samples()], charsets)
+        inventory.words.settle(detections[len(versions.samples) :], charsets)
+        paths = new_paths(history, inventory.paths, inventory.words.path, problems.append)
 
         target = Target(draft, is_bare=history.is_bare)
         read.start_writing()
@@ -70,11 +70,11 @@ def migrate(
             ids = dict(
                 versions.convert(detections[: len(versions.samples)], charsets, importing.store)
             )
-            rewriter = Rewriter(survey, history.refs, paths, ids, importing)
+            rewriter = Rewriter(inventory, history.refs, paths, ids, importing)
             history.walk(rewriter.visit, importing.stream)
             commits = rewriter.commit_map()
         problems += _check_out(target, history, rewriter, commits)
-        doubts = (*versions.doubts, *survey.words.doubts)
+        doubts = (*versions.doubts, *inventory.words.doubts)
         _write_records(target.git_dir / _RECORDS, commits, doubts)
     kept = new / target.git_dir.relative_to(draft) / _RECORDS
     converted = sum(version.id != id for version, id in ids.items())

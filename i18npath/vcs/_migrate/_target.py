@@ -1,7 +1,6 @@
 """The new repository. It is built under another name, so a failure leaves nothing half done."""
 
 import contextlib
-import hashlib
 import os
 import shutil
 import stat
@@ -10,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
+from i18npath._ids import SHA1
+from i18npath.manifest import blob_id
 from i18npath.problems import OperationError, _, error
 from i18npath.vcs._git._running import run_git
 from i18npath.vcs._migrate._history import running
@@ -48,13 +49,11 @@ class Import:
         """Write a blob and return its id. Its size comes first, so a large one waits on disk."""
         with tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=str(self._scratch)) as file:
             size = sum(map(file.write, chunks))
-            digest = hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
             self.stream.write(b"blob\ndata %d\n" % size)
             file.seek(0)
-            while chunk := file.read(1 << 20):
-                digest.update(chunk)
-                self.stream.write(chunk)
-        return digest.hexdigest().encode()
+            shutil.copyfileobj(file, self.stream)
+            file.seek(0)
+            return blob_id(size, iter(lambda: file.read(1 << 20), b""), SHA1).hex().encode()
 
     def id_of(self, mark: int) -> bytes:
         self.stream.write(b"get-mark :%d\n" % mark)
