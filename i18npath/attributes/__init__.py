@@ -22,7 +22,7 @@ from i18npath.attributes._rules import MAX_FILE_BYTES, Rule
 if TYPE_CHECKING:
     from i18npath.attributes._explanation import Attribute
     from i18npath.attributes._mt_writing import Stanza, append_stanzas, format_stanzas, rename_paths
-    from i18npath.attributes._near_misses import near_misses
+    from i18npath.attributes._near_misses import may_name_rules, near_misses
     from i18npath.attributes._restating import (
         Value,
         append_git_lines,

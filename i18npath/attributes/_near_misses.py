@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from i18npath.attributes._attributes import Attributes, written_rules
@@ -46,12 +46,18 @@ class _Guess(NamedTuple):
 
 
 def near_misses(
-    attributes: Attributes, paths: Collection[str], *, unused: bool = False
+    attributes: Attributes,
+    paths: Iterable[str],
+    *,
+    unused: bool = False,
+    likely: Iterable[str] | None = None,
 ) -> list[Problem]:
     """Warn of each rule that matches none of `paths` but nearly does, and of stray rule files.
 
     With `unused`, `paths` must be all the tree's files, and any rule of ours that matches none
     draws a warning. Git's rules do not, since most of them come from templates.
+    `paths` is read more than once. `likely` may spare it the search for stray rule files, by having
+    at least the paths whose names pass `may_name_rules`.
     """
     ours, gits = written_rules(attributes)
     suspects = [_Suspect(rule, "") for rule in ours]
@@ -69,7 +75,7 @@ def near_misses(
         if unused and at < len(ours):
             message = _("'{pattern}' matches no file").format(pattern=visible(rule.pattern))
             problems.append(_unmatched(rule, message, _("correct it, or remove it")))
-    return [*problems, *_stray_files(paths)]
+    return [*problems, *_stray_files(paths if likely is None else likely)]
 
 
 def _is_odd(rule: Rule) -> bool:
@@ -159,15 +165,20 @@ def _unmatched(rule: Rule, message: str, hint: str) -> Problem:
     return warning("unmatched-rule", message, hint, rule.source or MT_ATTRS, line=rule.line)
 
 
+def may_name_rules(names: Iterable[str]) -> bool:
+    """Say at once whether any of these could be meant as a rule file."""
+    # Lowering text that is not all ASCII is slow, and takes twelve bytes for each character.
+    return b"attr" in "/".join(names).encode("utf-8", "replace").lower()
+
+
 def _with_attr(paths: Iterable[str]) -> Iterator[str]:
     rest = iter(paths)
     while some := list(itertools.islice(rest, _SEARCHED_AT_ONCE)):
-        # Lowering text that is not all ASCII is slow, and takes twelve bytes for each character.
-        if b"attr" in "/".join(some).encode("utf-8", "replace").lower():
+        if may_name_rules(some):
             yield from (path for path in some if "attr" in path.lower())
 
 
-def _stray_files(paths: Collection[str]) -> Iterator[Problem]:
+def _stray_files(paths: Iterable[str]) -> Iterator[Problem]:
     likely = set(_with_attr(paths))
     for path in sorted(likely):
         directory, _slash, name = path.rpartition("/")

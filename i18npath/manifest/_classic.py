@@ -1,6 +1,5 @@
 """The classic format: `sha1sum` lines, sorted by the bytes of the path."""
 
-import functools
 from collections.abc import Iterator, Mapping
 
 from i18npath._ids import hash_of
@@ -18,36 +17,6 @@ def blocks(files: Mapping[str, str]) -> Iterator[bytes]:
         parts = ["", "  ", "", "\n"] * len(block)
         parts[0::4], parts[2::4] = map(files.__getitem__, block), block
         yield "".join(parts).encode()
-
-
-class Revised:
-    """A text that `blocks` wrote, and newer ids for some of its paths.
-
-    To print it or to take its id costs next to nothing for each line that stays as it is.
-    """
-
-    def __init__(self, text: bytes, ids: dict[str, str]) -> None:
-        self._text, self._ids = text, ids
-
-    @functools.cached_property
-    def files(self) -> dict[str, str]:
-        lines = (line.decode().partition("  ") for line in self._text.splitlines())
-        files = {path: id for id, _gap, path in lines}
-        files.update(self._ids)
-        return files
-
-    def blocks(self) -> Iterator[bytes]:
-        text, copied, at = self._text, 0, 0
-        for path in sorted(self._ids):
-            id, rest = self._ids[path].encode(), f"  {path}\n".encode()
-            at = text.index(rest, at)
-            # A name may hold two spaces, and so end as another's line does.
-            while (start := text.rfind(b"\n", 0, at) + 1) + len(id) != at:
-                at = text.index(rest, at + 1)
-            if text[start:at] != id:
-                yield text[copied:start] + id
-                copied = at
-        yield text[copied:]
 
 
 def parse(text: str, report: Report) -> Entries:

@@ -18,13 +18,12 @@ _MOST_PROBLEMS = 100
 class Entries:
     """Collects entries, and the problems with them.
 
-    `earlier` may be the classic text of a tree with the same paths. Then `files` needs only those
-    whose ids may have changed since.
+    A scan may put files into `runs` instead, and then `files` has newer ids: see `FileLines`.
     """
 
     def __init__(self, order: Callable[[str], str] | None = None) -> None:
         self.files: dict[str, str] = {}
-        self.earlier = b""
+        self.runs: list[bytes] = []
         self.directories = {""}
         self.attributes: dict[str, dict[str, str]] = {}
         self.has_metadata = True

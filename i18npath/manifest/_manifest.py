@@ -10,6 +10,7 @@ from i18npath._ids import HASHES, SHA1, Hash, hash_named, hash_of
 from i18npath.charsets import decode_text
 from i18npath.manifest import _classic
 from i18npath.manifest._entries import EXECUTE, LINK, Entries, malformed
+from i18npath.manifest._lines import FileLines
 from i18npath.paths import parent
 from i18npath.problems import InputError, Report, _, discard, limit_size, strings
 
@@ -18,7 +19,7 @@ Format = Literal["classic", "basic_io", "json"]
 MAX_MANIFEST_SIZE = 512 << 20
 
 
-def _as_dict(files: dict[str, str] | _classic.Revised) -> dict[str, str]:
+def _as_dict(files: dict[str, str] | FileLines) -> dict[str, str]:
     return files if isinstance(files, dict) else files.files
 
 
@@ -31,7 +32,7 @@ class Manifest:
     by their length, so only a tree without files needs `hash`.
     """
 
-    _files: dict[str, str] | _classic.Revised = attrs.field(eq=_as_dict)
+    _files: dict[str, str] | FileLines = attrs.field(eq=_as_dict)
     _directories: frozenset[str]
     _attributes: dict[str, dict[str, str]]
     has_metadata: bool
@@ -181,7 +182,7 @@ def empty_directories(manifest: Manifest) -> frozenset[str]:
 
 def _fill(manifest: Manifest, entries: Entries) -> None:
     manifest.__attrs_init__(
-        _classic.Revised(entries.earlier, entries.files) if entries.earlier else entries.files,
+        FileLines(entries.runs, entries.files) if entries.runs else entries.files,
         frozenset(entries.directories),
         entries.attributes,
         entries.has_metadata,

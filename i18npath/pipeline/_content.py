@@ -74,12 +74,16 @@ def content_id(
     chunks: Iterable[bytes], conversion: Conversion, hash: Hash = SHA1
 ) -> tuple[str | None, list[Problem]]:
     """Hash the internal form. There is no id if the content has an error."""
-    from i18npath._evidence import judged_internal  # Many scans never get here.
-
     digest = hash.start()
     problems: list[Problem] = []
+    if conversion.charset is None:
+        internal = conversion.to_internal(chunks, problems.append)
+    else:
+        from i18npath._evidence import judged_internal  # Many scans never need the judge.
+
+        internal = judged_internal(chunks, conversion, problems.append)
     try:
-        for chunk in judged_internal(chunks, conversion, problems.append):
+        for chunk in internal:
             digest.update(chunk)
     except InputError as refusal:
         return None, list(refusal.problems)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from i18npath._ids import SHA1, Hash
-from i18npath.attributes import Glob, near_misses
-from i18npath.manifest import EXECUTE, LINK, Entries, Manifest, from_entries
+from i18npath.attributes import Glob, may_name_rules, near_misses
+from i18npath.manifest import EXECUTE, LINK, Entries, FileLines, Manifest, from_entries, run_of
 from i18npath.paths import NameConverter, join
 from i18npath.pipeline._content import link_to_internal
 from i18npath.pipeline._survey import Survey
@@ -33,7 +33,11 @@ class Scan:
 
 
 class ManifestBuilder:
-    """Gathers what a survey and the hashing found."""
+    """Gathers what a survey and the hashing found.
+
+    With `keeps_lines`, the files go into runs, which suits a manifest that is only written out.
+    Then no attributes can be passed in.
+    """
 
     def __init__(self, names: NameConverter, hash: Hash = SHA1) -> None:
         self._hash = hash
@@ -41,11 +45,18 @@ class ManifestBuilder:
         self.entries = Entries()
         self.entries.hash = hash
         self.problems: list[Problem] = []
+        self.keeps_lines = False
+        self._like_rule_files: list[str] = []
         self.link_contents: dict[str, bytes] = {}
 
     def add_files(self, directory: str, names: Sequence[str], ids: Sequence[str]) -> None:
-        prefix = f"{directory}/" if directory else ""
         self.entries.directories.add(directory)
+        if self.keeps_lines and (run := run_of(directory, names, ids)):
+            self.entries.runs.append(run)
+            if may_name_rules(names):
+                self._like_rule_files += (join(directory, name) for name in names)
+            return
+        prefix = f"{directory}/" if directory else ""
         self.entries.files.update(zip([prefix + name for name in names], ids, strict=True))
 
     def add_file(self, path: str, id: str, *, executable: bool) -> None:
@@ -60,21 +71,23 @@ class ManifestBuilder:
             self.problems += cause.problems
             return
         self.link_contents[path] = content
-        self.entries.files[path] = self._hash.id_of(content)
+        self.add_files(directory, [name], [self._hash.id_of(content)])
         self.entries.attributes[path] = {LINK: "true"}
 
     def mark_executable(self, paths: Iterable[str]) -> None:
         for path in paths:
             self.entries.attributes.setdefault(path, {EXECUTE: "true"})
 
-    def conclude(self, survey: Survey, *, inherited: bool = False) -> Scan:
+    def conclude(self, survey: Survey, *, inherited: bool = False, narrowed: bool = False) -> Scan:
         """Add what the survey found, what only the whole tree shows about its rules, and the
         caller's attributes. Those `inherited` from a base may outlive their file.
         """
         entries, given = self.entries, survey.settings.attributes or {}
         self.problems += survey.problems
-        if survey.settings.only is None and not entries.earlier:
-            self.problems += near_misses(survey.attributes, entries.files)
+        if survey.settings.only is None and not narrowed:
+            files = FileLines(entries.runs, entries.files)
+            likely = [*self._like_rule_files, *entries.files]
+            self.problems += near_misses(survey.attributes, files, likely=likely)
         if any(isinstance(key, Glob) for key in given):
             matched = {path: survey.attributes.passed_in(path) for path in entries.files}
             given = {key: given[key] for key in given if not isinstance(key, Glob)} | matched

@@ -88,11 +88,21 @@ static int64_t milliseconds(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+/* glibc hands free memory back to the system, and so each batch would fault it in again. It keeps
+   twice as much as the largest block that was ever freed. */
+static void keep_memory_between_calls(void)
+{
+    void *volatile block = malloc(MOST_BYTES_KEPT);
+    free(block);
+}
+
 size_t read_files(File *files, size_t count, size_t limit, Lanes *lanes)
 {
     Parent parent = {.descriptor = -1};
     int64_t deadline = milliseconds() + MOST_MILLISECONDS;
     size_t done = 0, kept = 0;
+    if (lanes != NULL && !lanes->keeps_data)
+        keep_memory_between_calls();
     while (done < count) {
         File *file = &files[done++];
         int descriptor = open_file(&parent, file->path);

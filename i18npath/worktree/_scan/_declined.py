@@ -11,10 +11,10 @@ from i18npath.contents import Conversion
 from i18npath.paths import join
 from i18npath.worktree._batches import parcels, run_batches
 from i18npath.worktree._directory import Directory
-from i18npath.worktree._scan._hashing import WINDOW, Hashed, Place, batch_of
+from i18npath.worktree._scan._hashing import Hashed, Place, batch_of
 from i18npath.worktree._workers import Workers
 
-_BATCH_BYTES = 2 << 20
+_BATCH_BYTES, _WINDOW = 2 << 20, 256
 # Progress from within a larger file is worth more than a worker that cannot send any.
 _HUGE = 32 << 20
 
@@ -55,9 +55,11 @@ def hash_declined(
         for file, path in zip(some, batch.paths, strict=True)
     }
     relay = _Relay(workers, shown)
-    for some, outcomes in run_batches(relay.hash, near, threads, WINDOW, few=1, watcher=relay):
+    for some, outcomes in run_batches(relay.hash, near, threads, _WINDOW, few=1, watcher=relay):
         yield from zip(some, outcomes, strict=True)
-    for some, outcomes in run_batches(hash_fully, batches(groups[False]), workers.executor, WINDOW):
+    for some, outcomes in run_batches(
+        hash_fully, batches(groups[False]), workers.executor, _WINDOW
+    ):
         yield from zip(some, outcomes, strict=True)
         workers.advance(sum(file.size for file in some), some[-1].path)
 

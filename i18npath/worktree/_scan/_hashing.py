@@ -26,7 +26,8 @@ from i18npath.worktree._directory import Directory
 from i18npath.worktree._workers import Workers
 
 _BATCH_FILES = 500
-WINDOW = 256
+# A walk that ran further ahead of the workers would only take memory.
+_WINDOW = 24
 # A worker that hands contents over holds about 5 MB, and the caller keeps up with only a few.
 _CONTENTS_WINDOW = 3
 
@@ -71,7 +72,7 @@ def hash_folders(
     declined: list[Place] = []
     jobs = ((parts, batch_of(directory, parts, hash)) for parts in _by_count(folders, done))
     work = functools.partial(hash_quickly, on_contents=on_contents)
-    window = WINDOW if on_contents is None else _CONTENTS_WINDOW
+    window = _WINDOW if on_contents is None else _CONTENTS_WINDOW
     results = run_batches(work, jobs, for_kernel(workers.executor), window)
     with contextlib.closing(results):
         for parts, (ids, stamps, size) in results:

@@ -75,8 +75,10 @@ class Scanner:
         # Where the base says which files are links, the names alone do not settle a directory.
         may_narrow = keep is None and (self._behaviour.links or self._base is None)
         narrowed = cache.narrow(settings) if cache and may_narrow else None
+        builder.keeps_lines = keep is None and not (narrowed or settings.attributes)
         if narrowed:
-            builder.entries.earlier, unchanged = narrowed
+            text, unchanged = narrowed
+            builder.entries.runs += filter(None, [text])
             for path, names, stamps in unchanged:
                 builder.entries.directories.add(path)
                 self._mark_executables(path, names, stamps)
@@ -92,7 +94,7 @@ class Scanner:
             on_contents=on_contents,
         )
         of_contents = len(builder.problems)
-        scan = builder.conclude(self.survey, inherited=self._inherits)
+        scan = builder.conclude(self.survey, inherited=self._inherits, narrowed=bool(narrowed))
         if cache and may_narrow and scan.ok and len(builder.problems) == of_contents:
             cache.remember_scan(settings, scan.manifest)
         return scan
