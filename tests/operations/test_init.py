@@ -283,7 +283,7 @@ def test_an_unreadable_file_is_reported_and_the_rest_get_rules(root, monkeypatch
     monkeypatch.setattr(Directory, "open", open_most)
     # The quick reader steps aside for a file that it cannot open.
     monkeypatch.setattr(
-        "i18npath._operations._init._plan.read_quickly", lambda paths: [None] * len(paths)
+        "i18npath._operations._init._census.read_quickly", lambda paths: [None] * len(paths)
     )
     plan = plan_init(root)
     assert [problem.paths for problem in plan.problems] == [("src/a.c",)]

@@ -6,12 +6,12 @@ import itertools
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
+from i18npath._evidence._detection._classes import is_odd
 from i18npath._evidence._detection._language import (
     Language,
     Pairs,
     alphabet_of,
     cost,
-    is_odd,
     letters_outside,
     pairs,
 )

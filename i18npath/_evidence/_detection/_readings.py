@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection._language import Pairs, cost, pairs, rough_cost
+from i18npath._evidence._detection._classes import rough_cost
+from i18npath._evidence._detection._language import Pairs, cost, pairs
 from i18npath._evidence._detection._sample import CUT, Sample
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.problems import InputError

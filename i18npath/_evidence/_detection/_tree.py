@@ -2,11 +2,11 @@
 
 import collections
 import math
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from i18npath._evidence._detection._language import Language, cost, is_odd, pairs
+from i18npath._evidence._detection._classes import NOT_ASCII, is_odd
+from i18npath._evidence._detection._language import Language, cost, pairs
 from i18npath._evidence._detection._lines import damaged_utf8, has_unicode_lines
 from i18npath._evidence._detection._mixtures import main_lines, may_be_mixed, second_charsets
 from i18npath._evidence._detection._readings import (
@@ -36,7 +36,6 @@ _GLANCE = 120
 _TEACHERS = 60
 # The files to learn from in each legacy charset. Later ones bring few new words.
 _LEGACY_TEACHERS = 200
-_NOT_ASCII = re.compile("[^\0-\x7f]+")
 
 
 class _Ranked(NamedTuple):
@@ -145,7 +144,7 @@ class _Tree:
         if (text := read_fully(sample.lines, charset)) is None or unlikely_kana(text, charset):
             return None
         is_single = is_alphabet(sample.lines, text)
-        found = pairs(text if is_single else " ".join(_NOT_ASCII.findall(text))[:_GLANCE])
+        found = pairs(text if is_single else " ".join(NOT_ASCII.findall(text))[:_GLANCE])
         if not self._language.knows(found, is_alphabet=is_single):
             return None
         alike = (

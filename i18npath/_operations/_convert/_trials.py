@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import attrs
 
 from i18npath._evidence import ContentKind, Detection, Sample, content_hint, detect_tree, proofread
-from i18npath._operations._convert._files import RuledFile, ways_to_read
+from i18npath._operations._convert._files import RuledFile
+from i18npath._operations._convert._ways import ways_to_read
 from i18npath.charsets import UTF_8, Charset, LineEnd, lookup_charset
 from i18npath.paths import basename
 from i18npath.pipeline import (
