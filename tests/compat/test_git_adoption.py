@@ -305,6 +305,19 @@ def test_old_file_s_mark_is_not_text_under_a_later_rule_that_has_none(tmp_path):
     assert work.read("new.txt") == "три\n".encode("cp1251")
 
 
+def test_old_file_s_mark_is_not_written_as_text_of_utf16(tmp_path):
+    work = Work.plain(tmp_path, {"a.txt": "один\n".encode("utf-8-sig")})
+    work.branch("old", {"new.txt": "два\n".encode("utf-8-sig")})
+    for charset in ("UTF-8-BOM", "UTF-16LE"):
+        work.write({".mt-attrs": stanza("*.txt", charset)})
+        work.ours("install")
+        work.commit({})
+    work.git("merge", "old")
+    assert (work.read("new.txt"), work.status()) == ("два\n".encode("utf-16-le"), "")
+    work.git("reset", "--hard", "old")
+    assert work.read("a.txt") == "один\n".encode("utf-8-sig")
+
+
 @pytest.fixture
 def recoded(tmp_path):
     """The rule has changed from CP866 to CP1251 since adoption, and `old` is from before both."""

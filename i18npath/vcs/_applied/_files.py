@@ -1,5 +1,6 @@
 """A file's way into a host and out of it. It may be refused on the way in, never on the way out."""
 
+import codecs
 import functools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -93,6 +94,10 @@ class WorkingFiles:
 
     def to_external(self, path: bytes, stored: Iterable[bytes], report: Report) -> Iterable[bytes]:
         rule = self.applied.conversion(path)
+        # On its way back to a commit without rules, a mark shows a blob that was never converted.
+        is_marked = next(iter(stored), b"").startswith(codecs.BOM_UTF8)
+        if is_marked and self.wanted.conversion(path) == NO_CONVERSION:
+            return stored
         chunks, reason = written(stored, rule, self.keep)
         if reason:
             self.utf8_files.add(path)

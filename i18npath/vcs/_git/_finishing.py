@@ -11,7 +11,7 @@ import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from i18npath._evidence import is_internal, text_of, untangled, verdict_on, was_converted
+from i18npath._evidence import is_internal, text_of, untangled, verdict_on, was_converted, written
 from i18npath.vcs._applied import RULES_PATH, TreeRules, WorkingFiles
 from i18npath.vcs._disk import chunks_of, regular_file, replace_file
 from i18npath.vcs._git._commits import Change, split_changes
@@ -39,7 +39,8 @@ def finish_commits(repository: Repository, noted: Unfinished) -> set[bytes]:
     paths: set[bytes] = set()
     new_ids: dict[bytes, bytes] = {}
     with GitWorkTree(repository) as tree:
-        merge = Merge(tree, WorkingFiles(tree, tree.wanted()))
+        files = WorkingFiles(tree, tree.wanted())
+        merge = Merge(tree, files)
         origins = _origins(repository, noted.sources)
         for commit, text in zip(commits, objects, strict=True):
             command = ("diff-tree", "-r", "-z", "-m", "--no-commit-id", "--no-renames", commit)
@@ -61,7 +62,7 @@ def finish_commits(repository: Repository, noted: Unfinished) -> set[bytes]:
         if paths:
             reason = "i18npath: convert files from before the rules"
             repository.git("update-ref", "-m", reason, "HEAD", new_ids[commits[-1]], commits[-1])
-            _follow_in_work_tree(tree, mended)
+            _follow_in_work_tree(tree, files.applied, mended)
             _hand_over(repository, new_ids)
     return paths
 
@@ -160,13 +161,17 @@ def _hand_over(repository: Repository, new_ids: Mapping[bytes, bytes]) -> None:
         replace_file(plan, [new_ids.get(word, word) + b"\n" for word in plan.read_bytes().split()])
 
 
-def _follow_in_work_tree(tree: GitWorkTree, mended: Mapping[bytes, _Mended]) -> None:
+def _follow_in_work_tree(
+    tree: GitWorkTree, applied: TreeRules, mended: Mapping[bytes, _Mended]
+) -> None:
     staged = {p: m for p, m in mended.items() if [t.id for t in tree.stored(p)] == [m.raw]}
     unedited = b""
     for path, blob in staged.items():
         if place := regular_file(tree.root, path):
             on_disk = text_of(chunks_of(place), tree.hash_name)
-            unedited += path + b"\0" if on_disk.id == blob.raw else b""
+            given = written(tree.blobs.chunks(blob.raw), applied.conversion(path))[0]
+            is_unedited = on_disk.id in (blob.raw, text_of(given, tree.hash_name).id)
+            unedited += path + b"\0" if is_unedited else b""
     hidden = b"".join(path + b"\0" for path in staged.keys() - set(tree.tracked()))
     tree.repository.git("update-index", "-z", "--index-info", input=_entries(staged))
     tree.repository.git("update-index", "--skip-worktree", "-z", "--stdin", input=hidden)

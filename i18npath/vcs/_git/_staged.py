@@ -1,5 +1,6 @@
 """The check of what the next commit would store."""
 
+import codecs
 import functools
 from collections.abc import Iterator
 
@@ -9,10 +10,18 @@ from i18npath._evidence import Readings, likeness, telling, words
 from i18npath.charsets import Charset
 from i18npath.contents import NO_CONVERSION, charset_of, is_recoded
 from i18npath.problems import Problem, _, as_warning, located
-from i18npath.vcs._applied import MOST_SAMPLED, RULES_PATH, TreeRules, Utf8Files, load_applied
+from i18npath.vcs._applied import (
+    MOST_SAMPLED,
+    RULES_PATH,
+    TreeRules,
+    Utf8Files,
+    WorkingFiles,
+    load_applied,
+)
 from i18npath.vcs._disk import kept
 from i18npath.vcs._git._commits import Change, split_changes
 from i18npath.vcs._git._hooks import is_replaying
+from i18npath.vcs._git._merging import Merge
 from i18npath.vcs._git._repository import Repository
 from i18npath.vcs._git._running import listed
 from i18npath.vcs._git._shortcuts import is_unfinished, note_unfinished, unsettle
@@ -43,8 +52,9 @@ def staged_problems(repository: Repository) -> list[Problem]:
             parents = [(old, files_of("HEAD", repository))] if has_head else []
         problems = brought_in(tree.blobs, version, parents)
         if has_head and is_replaying(repository):  # To refuse would strand the command.
-            if problems or is_unfinished(repository.directory):
-                names = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD") if problems else ()
+            is_raw = bool(problems) or _takes_in_a_mark(tree, rules, changes)
+            if is_raw or is_unfinished(repository.directory):
+                names = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD") if is_raw else ()
                 ids = list(filter(None, map(repository.resolve, names)))
                 staged = repository.git("write-tree", allow=[128]).strip()
                 note_unfinished(repository.directory, staged, ids)
@@ -59,6 +69,26 @@ def staged_problems(repository: Repository) -> list[Problem]:
             *(as_warning(each) if let_in.intersection(each.paths) else each for each in problems),
             *_carried_out(tree, unruled, removed, old),
         ]
+
+
+def _takes_in_a_mark(tree: GitWorkTree, rules: TreeRules, changes: list[Change]) -> bool:
+    """Under UTF-16LE an old file's byte order mark is valid text, and so is found as no fault."""
+
+    def is_marked(id: bytes) -> bool:
+        return (tree.blobs.start_of(id, 3) or b"").startswith(codecs.BOM_UTF8)
+
+    marked = [
+        (change, rule)
+        for change in changes
+        if (rule := rules.named(change.path)) and is_recoded(rule) and is_marked(change.id)
+        if not any(map(is_marked, change.before))
+    ]
+    if not marked:
+        return False
+    merge = Merge(tree, WorkingFiles(tree, tree.wanted()))
+    return any(
+        merge.has_old_mark(each.path, tree.blobs.chunks(each.id), rule, []) for each, rule in marked
+    )
 
 
 def _carried_out(
