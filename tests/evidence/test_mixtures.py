@@ -66,6 +66,12 @@ def test_a_line_far_beyond_the_sample_is_found():
     assert [each.name for each in proofread(sampled, chunks).others] == ["EUC-JP"]
 
 
+def test_a_drawing_with_a_caption_is_not_surely_in_two_charsets():
+    rows = "".join(f"{'▊▊ █▅█ ▍▌'[n % 3 :]} {'█' * (n % 3 + 1)} {n}\n" for n in range(12))
+    found = detect(take_sample([f"{rows}體力耗盡 死掉了\n".encode("cp950")]))
+    assert found.charset.name == "CP950" or not found.sure
+
+
 def test_a_line_with_little_evidence_is_shown_and_its_file_waits(tmp_path):
     data, _text = mixed(texts.POLISH, "// coś\n", "cp1250", "iso8859-2")
     write_tree(tmp_path, {"a.c": data} | rule("CP1250"))

@@ -36,6 +36,7 @@ STRAY = re.compile("[\udc80-\udcff]")
 _WORD = re.compile(rb"(?:[\x80-\xff][0-~]?|[A-Za-z])+")
 _IN_WORD = re.compile(rb"[\x80-\xff](?=[A-Za-z\x80-\xff])")
 _WORD_BEYOND_ASCII = re.compile(r"[^\W\d\0-\x7f](?:[^\W\d_]|(?<=[A-Za-z].))")
+_DRAWN = re.compile("[─-◿\u3000-〟]{3}")
 _RULED = re.compile(rb"([\x80-\xff])\1{3}")
 _CAPITALS = re.compile("[А-ЯΑ-Ω]{4}")
 # English with a few typographic signs is the commonest legacy text, and chardet has no word for it.
@@ -158,8 +159,8 @@ def high_bytes(lines: bytes) -> int:
 
 
 def is_telling(text: str) -> bool:
-    """Lone letters say next to nothing of their charset. Words do, and so do the usual signs."""
-    return bool(_WORD_BEYOND_ASCII.search(text) or _SIGNS.fullmatch(text))
+    """Lone letters say next to nothing of their charset. Words, usual signs and drawings do."""
+    return bool(_WORD_BEYOND_ASCII.search(text) or _SIGNS.fullmatch(text) or _DRAWN.search(text))
 
 
 def letters_in_words(lines: bytes) -> int:

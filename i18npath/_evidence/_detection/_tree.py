@@ -22,6 +22,7 @@ from i18npath._evidence._detection._readings import (
     usual_charsets,
 )
 from i18npath._evidence._detection._result import CharsetReading, Detection, are_kin, telling_line
+from i18npath._evidence._detection._rivals import siblings_of
 from i18npath._evidence._detection._sample import CUT, ContentKind, Sample, sample_of_lines
 from i18npath.charsets import UTF_8, Charset, Utf8Probe, supersets
 
@@ -256,9 +257,12 @@ def _detection(sample: Sample, ranked: list[_Ranked], charsets: Sequence[Charset
     others = (*unicode, *second_charsets(sample.lines, main, charsets))
     # A charset that some lines are in is no rival for the rest.
     ranked = [each for each in ranked if not set(others) & set(each.candidate.charsets)] or ranked
-    # The least bad reading of a key or a table of bytes may lead by far, and still be no text.
     needed = _SURE if is_telling(text) else _SURE_ALONE
+    # The least bad reading of a key or a table of bytes may lead by far, and still be no text.
     sure = _lead(ranked) >= needed and bool(others or not is_odd(text))
+    # Another language's charset that fits every line may well be the whole file's.
+    strangers = set(others) - {UTF_8, *siblings_of(main)}
+    sure = sure and not any(read_fully(sample.lines, each) for each in strangers)
     shown = ranked[: 1 if sure else _SHOWN]
     lines = telling_line([each.candidate.text for each in shown])
     readings = tuple(map(CharsetReading, (each.charset for each in shown), lines))

@@ -78,9 +78,11 @@ def _doubt(
     if looks_binary or not (own or detection.sure):
         return _waiting(file, reading, hint)
     if own and file.is_guessed and (not detection.sure or _contradicts(detection, own, sample)):
-        reason = _("its rule says {charset}, but {reading}")
+        if own != detection.charset:
+            reason = _("its rule says {charset}, but {reading}")
+            reading = reason.format(charset=own.name, reading=reading)
         hint = _("`init` guessed that rule; pass --accept PATH to follow it, or add your own rule")
-        return _waiting(file, reason.format(charset=own.name, reading=reading), hint)
+        return _waiting(file, reading, hint)
     if detection.doubt:
         hint = _("pass --accept PATH if the first reading is right, or else type the line again")
         waiting = _waiting(file, describe_doubt(detection.doubt), hint)
