@@ -43,7 +43,9 @@ sys.exit(pytest.main([*options, "-k", "not full_conversion and not every_short",
     tests.append(ROOT / "tests/kernel/test_writing.py")
     # Python frees little on its way out, and its own allocator would hide an overrun of bytes.
     options = "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=16"
-    env = {"LD_PRELOAD": runtime, "ASAN_OPTIONS": options, "PYTHONMALLOC": "malloc"}
+    env = {"LD_PRELOAD": runtime, "ASAN_OPTIONS": options}
+    if not sysconfig.get_config_var("Py_GIL_DISABLED"):  # That build has only its own.
+        env["PYTHONMALLOC"] = "malloc"
     done = run(sys.executable, "-c", script, tmp_path, *tests, cwd=tmp_path, env=env, check=False)
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
     assert b"skipped" not in done.stdout
