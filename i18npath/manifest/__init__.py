@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
 from i18npath.manifest._entries import EXECUTE, LINK, Entries
-from i18npath.manifest._lines import FileLines, run_of
+from i18npath.manifest._lines import FileLines, runs_of
 from i18npath.manifest._manifest import (
     MAX_MANIFEST_SIZE,
     Manifest,

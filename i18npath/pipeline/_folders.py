@@ -1,6 +1,7 @@
 """A tree a directory at a time: as it lists itself, and as a survey has settled it."""
 
 import enum
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from i18npath.contents import Conversion
@@ -31,7 +32,9 @@ class Tree(Protocol):
 
 
 class Folder(NamedTuple):
-    """One directory's files, as parallel lists, and its links as `(external, internal)` names."""
+    """One directory's files, as parallel lists. Its links and subdirectories are pairs of their
+    external and internal names.
+    """
 
     path: str
     location: bytes
@@ -39,6 +42,7 @@ class Folder(NamedTuple):
     names: list[str]
     conversions: list[Conversion]
     links: list[tuple[bytes, str]]
+    directories: Sequence[tuple[bytes, str]] = ()
 
 
 def beneath(location: bytes, raw: bytes) -> bytes:

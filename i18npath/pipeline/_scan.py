@@ -6,7 +6,7 @@ import attrs
 
 from i18npath._ids import SHA1, Hash
 from i18npath.attributes import Glob, may_name_rules, near_misses
-from i18npath.manifest import EXECUTE, LINK, Entries, FileLines, Manifest, from_entries, run_of
+from i18npath.manifest import EXECUTE, LINK, Entries, FileLines, Manifest, from_entries, runs_of
 from i18npath.paths import NameConverter, join
 from i18npath.pipeline._content import link_to_internal
 from i18npath.pipeline._survey import Survey
@@ -49,10 +49,13 @@ class ManifestBuilder:
         self._like_rule_files: list[str] = []
         self.link_contents: dict[str, bytes] = {}
 
-    def add_files(self, directory: str, names: Sequence[str], ids: Sequence[str]) -> None:
+    def add_files(
+        self, directory: str, names: Sequence[str], ids: Sequence[str], others: Iterable[str] = ()
+    ) -> None:
+        """With `keeps_lines`, `others` must name the rest of the directory, as for `runs_of`."""
         self.entries.directories.add(directory)
-        if self.keeps_lines and (run := run_of(directory, names, ids)):
-            self.entries.runs.append(run)
+        if self.keeps_lines and (runs := runs_of(directory, names, ids, others)):
+            self.entries.runs += runs
             if may_name_rules(names):
                 self._like_rule_files += (join(directory, name) for name in names)
             return

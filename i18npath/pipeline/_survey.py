@@ -99,20 +99,20 @@ class Survey:
             except OSError as cause:
                 self._gaps.append(os_problem(cause, path))
                 continue
-            folder, directories = self._folder(path, location, children)
-            for raw, name in reversed(_pairs(directories)):
+            folder = self._folder(path, location, children)
+            for raw, name in reversed(folder.directories):
                 if path or name != OLD_MONOTONE or not self._is_monotone(raw):
                     pending.append((join(path, name), beneath(location, raw)))
             yield folder
 
-    def _folder(self, path: str, location: bytes, children: Children) -> tuple[Folder, _Named]:
+    def _folder(self, path: str, location: bytes, children: Children) -> Folder:
         files, directories, links, others = self._entries(path, location, children)
         for name in others[1]:
             message = _("sockets, pipes and devices cannot be stored, so this is skipped")
             hint = _("leave it out with --exclude to silence this")
             self._problems.append(warning("special-file", message, hint, join(path, name)))
         conversions = self.attributes.conversions(path, files[1])
-        return Folder(path, location, *files, conversions, _pairs(links)), directories
+        return Folder(path, location, *files, conversions, _pairs(links), _pairs(directories))
 
     def _entries(self, path: str, location: bytes, children: Children) -> list[_Named]:
         """Name the entries of each kind, less those that are skipped or excluded."""

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from i18npath.manifest import FileLines, run_of
+from i18npath.manifest import FileLines, runs_of
 from tests.trees import sha1
 
 # Around the slash and the space in the order of bytes, and beyond U+FFFF.
@@ -18,7 +18,12 @@ def test_runs_in_any_order_with_any_newer_ids(kinds):
     for path, id in files.items():
         directory, _slash, name = path.rpartition("/")
         groups.setdefault((directory, kinds[path] == "link" and name), {})[name] = id
-    runs = [run_of(key[0], list(ids), list(ids.values())) for key, ids in groups.items()]
+    runs = []
+    for (directory, _link), ids in groups.items():
+        prefix = f"{directory}/" if directory else ""
+        below = (path.removeprefix(prefix) for path in files if path.startswith(prefix))
+        others = {"".join(path.partition("/")[:2]) for path in below} - ids.keys()
+        runs += runs_of(directory, list(ids), list(ids.values()), others)
     newer = {path: "0" * 40 for path in files if kinds[path] == "changed"}
     files |= newer
     text = b"".join(f"{files[p]}  {p}\n".encode() for p in sorted(files, key=str.encode))
@@ -30,4 +35,4 @@ def test_runs_in_any_order_with_any_newer_ids(kinds):
 
 
 def test_a_name_that_would_break_its_line_gets_none():
-    assert run_of("", ["a\nb"], ["0" * 40]) is run_of("a\nb", ["c"], ["0" * 40]) is None
+    assert runs_of("", ["a\nb"], ["0" * 40], []) is runs_of("a\nb", ["c"], ["0" * 40], []) is None

@@ -208,3 +208,13 @@ def test_a_change_between_hashing_and_storing_fails_the_commit(store, tmp_path, 
     [problem] = refusal(Worktree(root, UNIX, progress=once_it_is_hashed).commit, store)
     assert (problem.code, problem.paths) == (code, ("log",))
     assert (store.snapshots(), store.has(sha1(b"1")), store.has(sha1(b"1+"))) == ([], False, False)
+
+
+@posix_only
+def test_links_and_directories_are_printed_in_their_places_among_the_files(tmp_path):
+    names = ["a", "b-", "b/a", "b/c/d", "b/e", "b0", "d", "f"]
+    write_tree(tmp_path, dict.fromkeys(names, "a"))
+    for link in (links := ["b/b", "c", "e", "g"]):
+        (tmp_path / link).symlink_to("a")
+    text = "".join(f"{sha1(b'a')}  {name}\n" for name in sorted(names + links))
+    assert Worktree(tmp_path, UNIX).scan().manifest.dump() == text.encode()

@@ -62,7 +62,9 @@ class Scanner:
 
         def add(hashed: Hashed) -> None:
             folder = hashed.folder
-            builder.add_files(folder.path, folder.names, hashed.ids)
+            others = [f"{name}/" for _raw, name in folder.directories]
+            others += [name for _raw, name in folder.links]
+            builder.add_files(folder.path, folder.names, hashed.ids, others)
             self._mark_executables(folder.path, folder.names, hashed.stamps)
             for index, problems in hashed.problems.items():
                 builder.problems += located(problems, join(folder.path, folder.names[index]))
@@ -75,7 +77,7 @@ class Scanner:
         # Where the base says which files are links, the names alone do not settle a directory.
         may_narrow = keep is None and (self._behaviour.links or self._base is None)
         narrowed = cache.narrow(settings) if cache and may_narrow else None
-        builder.keeps_lines = keep is None and not (narrowed or settings.attributes)
+        builder.keeps_lines = may_narrow and not (narrowed or settings.attributes)
         if narrowed:
             text, unchanged = narrowed
             builder.entries.runs += filter(None, [text])
