@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
 
 def command(*arguments, status=0):
     """Run `i18npath` here, and expect this status unless it is None."""
-    out, err = (io.TextIOWrapper(io.BytesIO()) for _ in range(2))
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         found = main(list(map(os.fsdecode, arguments)))
     outcome = Outcome(found, *(each.buffer.getvalue().decode() for each in (out, err)))

@@ -46,7 +46,7 @@ def test_warnings_fail_only_under_strict_and_errors_print_no_manifest(tree):
     assert done.stderr.startswith(b"warning[mixed-line-ends]: mixed.txt:2: ")
     assert b"mixed.txt" in done.stdout
     assert lines("manifest", "--strict", status=1) == lines("commit", "--strict", status=1) == []
-    write_tree(tree, {"bad.txt": b"\x81"})
+    write_tree(tree, {"ja.txt": b"\x81"})
     assert lines("manifest", status=1) == lines("commit", status=1) == lines("list") == []
 
 
