@@ -21,6 +21,7 @@ from i18npath._kernel._quick import (
     list_directory,
     list_stamped,
     read_quickly,
+    tables_of,
 )
 from i18npath._kernel._stamps import (
     NEVER_SETTLED,

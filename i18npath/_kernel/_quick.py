@@ -84,11 +84,15 @@ OnContents = Callable[[list[str], list[bytes | None]], object]
 """Gets some files' ids and internal forms, in the worker. A file that has no id has no form."""
 
 
+def tables_of(conversions: list[Conversion]) -> tuple[bytes, ...]:
+    """A table takes a while to learn, and is then remembered."""
+    # The twin decodes far more slowly than a codec does.
+    return tuple(described(decoding_table if WIDEST_LANES else reading_table, conversions))
+
+
 def hash_quickly(batch: Batch, on_contents: OnContents | None = None) -> Hashes:
     """Hash the files that are small and of which there can be nothing to report."""
-    # The twin decodes far more slowly than a codec does.
-    describe = decoding_table if WIDEST_LANES else reading_table
-    paths, tables = tuple(batch.paths), tuple(described(describe, batch.conversions))
+    paths, tables = tuple(batch.paths), tables_of(batch.conversions)
     found, hash = Hashes([], b"", 0), batch.hash
     while (done := len(found.ids)) < len(paths):
         lanes = _lanes(hash, len(paths) - done)

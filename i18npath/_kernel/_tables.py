@@ -22,11 +22,13 @@ _EXAMPLES = {LF: b"\n", CRLF: b"\r\n", CR: b"\r", NUL: b"\0", HIGH: b"\xc3\xa9",
 
 
 def described(describe: Callable[[Conversion], bytes], rules: list[Conversion]) -> list[bytes]:
-    """Describe each conversion only once. Most neighbours share one, which is quick to see."""
+    """Describe each conversion only once. Files share a few objects, which are quick to tell."""
+    distinct = dict(zip(map(id, rules), rules, strict=True))
     # Equal conversions may differ in `from_git`, and so in their warnings.
-    if len(set(map(id, rules))) == 1:
-        return [_described(describe, rules[0], rules[0].from_git)] * len(rules)
-    return [_described(describe, each, each.from_git) for each in rules]
+    found = {key: _described(describe, rule, rule.from_git) for key, rule in distinct.items()}
+    if len(found) == 1:
+        return [*found.values()] * len(rules)
+    return [found[id(rule)] for rule in rules]
 
 
 @functools.lru_cache(maxsize=512)

@@ -16,6 +16,7 @@ from i18npath._kernel import (
     for_kernel,
     hash_quickly,
     place_of,
+    tables_of,
     unpack,
 )
 from i18npath.paths import join
@@ -70,10 +71,17 @@ def hash_folders(
 ) -> None:
     """Hash each folder's unread files, and pass it to `done` once complete, in no fixed order."""
     declined: list[Place] = []
-    jobs = ((parts, batch_of(directory, parts, hash)) for parts in _by_count(folders, done))
+
+    def jobs() -> Iterator[tuple[_Parts, Batch]]:
+        for parts in _by_count(folders, done):
+            batch = batch_of(directory, parts, hash)
+            # Or else every thread would learn the same tables, one after another.
+            tables_of(batch.conversions)
+            yield parts, batch
+
     work = functools.partial(hash_quickly, on_contents=on_contents)
     window = _WINDOW if on_contents is None else _CONTENTS_WINDOW
-    results = run_batches(work, jobs, for_kernel(workers.executor), window)
+    results = run_batches(work, jobs(), for_kernel(workers.executor), window)
     with contextlib.closing(results):
         for parts, (ids, stamps, size) in results:
             end = 0
