@@ -1,7 +1,6 @@
 """A charset as a value, found by any spelling of its name."""
 
 import codecs
-import contextlib
 import functools
 import re
 from collections.abc import Callable
@@ -14,9 +13,6 @@ from i18npath.charsets._additions import data_file
 from i18npath.charsets._codecs import Codec
 from i18npath.charsets._streams import Decoder, Encoder, Refusal
 from i18npath.problems import InputError, _, error, require_type, visible
-
-# All that CP932's encoder takes but that does not read back. No other text needs that check.
-_ONE_WAY_IN_CP932 = "\xa2\xa3\xac\u2016\u2212\u301c"
 
 
 @attrs.frozen
@@ -37,9 +33,6 @@ class Charset:
         return decoder(self).decode(data, final=True)
 
     def encode(self, text: str) -> bytes:
-        if self._codec.kind == "cp932" and not any(map(text.__contains__, _ONE_WAY_IN_CP932)):
-            with contextlib.suppress(UnicodeEncodeError):  # The encoder below words the refusal.
-                return _codecs.encoder(self._codec)(text, True)
         return encoder(self).encode(text, final=True)
 
 

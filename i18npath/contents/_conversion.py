@@ -14,10 +14,12 @@ from i18npath.charsets import (
     lookup_charset,
 )
 from i18npath.contents import _hints, _line_ends, _recoding
+from i18npath.contents._by_table import encoded_by_table
 from i18npath.contents._line_ends import LineRule
 from i18npath.problems import I18nPathError, InputError, Report, discard
 
 _Chunks = Iterable[bytes]
+_PLAIN_ENDS = LineEnd.LF, LineEnd.CRLF
 
 
 def _optional_charset(name: str | Charset | None) -> Charset | None:
@@ -142,14 +144,17 @@ def quick_internal(conversion: Conversion, data: bytes) -> bytes | None:
 def quick_external(conversion: Conversion, data: bytes) -> bytes | None:
     """The reverse of `quick_internal`."""
     charset, lineend = conversion.charset, conversion.lineend
-    if lineend is not None:
-        if lineend not in (LineEnd.LF, LineEnd.CRLF) or b"\r" in data or b"\0" in data:
-            return None
-        if lineend is LineEnd.CRLF:
-            if conversion.rule is LineRule.GIT_AUTO:
-                return None
-            data = data.replace(b"\n", b"\r\n")
-    if charset is None or (codec_of(charset).extends_ascii and data.isascii()):
+    add_cr = lineend is LineEnd.CRLF
+    if lineend is not None and (lineend not in _PLAIN_ENDS or b"\r" in data or b"\0" in data):
+        return None
+    if add_cr and conversion.rule is LineRule.GIT_AUTO:
+        return None
+    if charset is not None and codec_of(charset).extends_ascii and data.isascii():
+        charset = None
+    if charset is not None and (encoded := encoded_by_table(data, charset, add_cr=add_cr)):
+        return encoded
+    data = data.replace(b"\n", b"\r\n") if add_cr else data
+    if charset is None:
         return data
     try:
         return charset.encode(data.decode())

@@ -1,5 +1,5 @@
-/* The C twins of `_line_ends.unify_in_python` and of the functions in `_searches.py`, which
-   state what they do. */
+/* The C twins of `_line_ends.unify_in_python` and of the functions in `_searches.py`, and the
+   encoder of `_by_table.py`. Those files state what they do. */
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -96,7 +96,56 @@ static PyObject *walks_to_end(PyObject *Py_UNUSED(module), PyObject *arguments)
     return PyBool_FromLong(at == size);
 }
 
+/* Return the end of the output, or NULL at bad UTF-8 or a character that the table lacks. */
+static uint8_t *to_codes(const uint8_t *at, const uint8_t *end, const uint8_t *table, int add_cr,
+                         uint8_t *out)
+{
+    while (at < end) {
+        size_t lead = *at++, point;
+        if (lead < 0x80) {
+            if (lead == '\n' && add_cr)
+                *out++ = '\r';
+            *out++ = (uint8_t)lead;
+            continue;
+        }
+        if (at == end || (*at & 0xC0) != 0x80 || lead < 0xC2 || lead > 0xEF)
+            return NULL;
+        point = (lead & 0x1F) << 6 | (*at++ & 0x3F);
+        if (lead >= 0xE0) {
+            if (at == end || (*at & 0xC0) != 0x80 || point < 0x800 >> 6)
+                return NULL;
+            point = point << 6 | (*at++ & 0x3F);
+        }
+        const uint8_t *code = table + 2 * point;
+        if (code[0])
+            *out++ = code[0];
+        if ((*out++ = code[1]) == 0)
+            return NULL;
+    }
+    return out;
+}
+
+static PyObject *encode(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    const uint8_t *data, *table;
+    Py_ssize_t size, table_size;
+    int add_cr;
+    if (!PyArg_ParseTuple(arguments, "y#y#p", &data, &size, &table, &table_size, &add_cr))
+        return NULL;
+    if (table_size != 2 * 0x10000)
+        return PyErr_Format(PyExc_ValueError, "there must be a code for every code point");
+    /* No code is longer than its UTF-8, so only a line end can grow. */
+    uint8_t *out = PyMem_Malloc(2 * (size_t)size);
+    if (out == NULL)
+        return PyErr_NoMemory();
+    uint8_t *end = to_codes(data, data + size, table, add_cr, out);
+    PyObject *result = end ? PyBytes_FromStringAndSize((char *)out, end - out) : Py_BuildValue("");
+    PyMem_Free(out);
+    return result;
+}
+
 static PyMethodDef methods[] = {
+    {"encode", encode, METH_VARARGS, NULL},
     {"unify", unify, METH_O, NULL},
     {"find_triples", find_triples, METH_VARARGS, NULL},
     {"walks_to_end", walks_to_end, METH_VARARGS, NULL},

@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from i18npath.charsets import lookup_charset
+from i18npath import InputError
+from i18npath.charsets import lookup_charset, plain_codes
+from i18npath.charsets._charset import registry
 from i18npath.contents import Conversion, _recoding
+from i18npath.contents._by_table import encoded_by_table
 from i18npath.contents._line_ends import unify_in_python
 from i18npath.contents._searches import find_triples_in_python
 
@@ -57,3 +60,28 @@ def test_a_second_spelling_has_its_offset_wherever_the_text_is_cut():
         problems = []
         list(Conversion("CP932").to_internal([data[:cut], data[cut:]], problems.append))
         assert [problem.offset for problem in problems] == [6]
+
+
+def test_the_table_of_every_charset_writes_what_its_encoder_does():
+    names = [name for name, row in registry()["charsets"].items() if row[0] != "icu"]
+    tables = {name: plain_codes(lookup_charset(name)) for name in names}
+    assert all(tables[name] for name in ("CP932", "EUC-JP", "GBK", "CP1251", "ISO-8859-1"))
+    for name, codes in tables.items():
+        charset, text = lookup_charset(name), "".join([*codes.values(), *map(chr, range(128))])
+        found = encoded_by_table(text.encode(), charset, add_cr=False)
+        assert found == (charset.encode(text) if codes else None), name
+
+
+# Overlong, cut short, a surrogate, four bytes, and two that CP932 writes but does not read back.
+DECLINED = [b"\xc0\x80", b"\xe0\x83\x97", b"\xe3\x81", b"\xe3", b"\xd0", b"\x97", b"\xed\xa0\x80"]
+DECLINED += [char.encode() for char in "😀é〜¢"]
+
+
+@given(st.lists(st.sampled_from([*DECLINED, *(char.encode() for char in "a\n\n表ｿ×я髙" * 4)])))
+def test_the_table_writes_all_of_a_text_or_declines_it(pieces):
+    data, charset = b"".join(pieces), lookup_charset("CP932")
+    try:
+        expected = charset.encode(data.decode().replace("\n", "\r\n"))
+    except (UnicodeDecodeError, InputError):
+        expected = None
+    assert encoded_by_table(data, charset, add_cr=True) == expected
