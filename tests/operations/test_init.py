@@ -17,7 +17,7 @@ from i18npath.worktree import Directory
 from tests.evidence.texts import CHINESE, FRENCH, JAPANESE, RUSSIAN
 from tests.guides import follow_guide
 from tests.programs import needs, run
-from tests.trees import Link, codes, read_tree, refusal, write_tree
+from tests.trees import Link, codes, posix_only, read_tree, refusal, write_tree
 
 
 def crlf(text):
@@ -308,12 +308,15 @@ def test_the_guide(tmp_path):
     follow_guide("docs/guides/adopt.md", tmp_path)
 
 
-def test_rules_that_are_broken_changed_or_linked_are_left_alone(root):
+def test_rules_that_are_broken_or_changed_are_left_alone(root):
     plan = plan_init(root)
     write_tree(root, {".mt-attrs": b'glob "*"\ncharset "nonsense"\n'})
     assert codes(refusal(plan.apply)) == ["file-changed"]
     assert "unknown-charset" in codes(refusal(plan_init, root))
-    (root / ".mt-attrs").unlink()
+
+
+@posix_only
+def test_rules_that_are_a_link_are_left_alone(root):
     write_tree(root, {".mt-attrs": Link("empty.txt")})
     assert codes(refusal(plan_init, root)) == ["unwritable-rules"]
 
