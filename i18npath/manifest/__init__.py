@@ -10,6 +10,7 @@ from i18npath.manifest._manifest import (
     Manifest,
     all_attributes,
     classic_blocks,
+    empty_directories,
     from_entries,
     given_attributes,
     with_attributes,

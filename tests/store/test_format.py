@@ -12,7 +12,7 @@ import pytest
 from i18npath import SQLiteStore, Worktree
 from i18npath.pipeline import ManifestText
 from i18npath.store import Upkeep
-from tests.programs import run
+from tests.programs import needs, run
 from tests.store.stores import FIXTURES, alter, history, query, read
 from tests.trees import UNIX, check_out, codes, commit_tree, read_tree, refusal, sha1, write_tree
 
@@ -24,6 +24,7 @@ def test_a_one_line_commit_in_2000_files_grows_the_store_by_under_15_kb(store):
     assert max(after - before for before, after in itertools.pairwise(sizes)) < 15_000
 
 
+@needs("git")
 def test_a_first_commit_is_no_larger_than_gits_loose_objects(store, tmp_path):
     tree = shutil.copytree(
         ROOT / "i18npath", tmp_path / "tree", ignore=shutil.ignore_patterns("__pycache__", "*.so")

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from i18npath.manifest import Manifest
+from i18npath.manifest import Manifest, empty_directories
 from i18npath.paths import BOOKKEEPING, AnyPath
 from i18npath.pipeline import BatchStore, OnProgress, Store, Survey, batched, bookkeeping_problems
 from i18npath.portability import check_paths
@@ -142,7 +142,8 @@ def _accepted(
     manifest: Manifest, found: Iterable[Problem], bookkeeping: frozenset[str], strict: bool
 ) -> tuple[Problem, ...]:
     """Add the names that no checkout may write, or some systems refuse; return the warnings."""
-    paths = [*manifest.files, *(f"{path}/" for path in manifest.directories if path)]
+    # The other directories are implied, and naming them would slow the check down.
+    paths = [*manifest.files, *(f"{path}/" for path in empty_directories(manifest))]
     names = list(bookkeeping_problems(manifest, bookkeeping))
     problems = in_order([*found, *(names or map(as_warning, check_paths(paths, lookalikes=False)))])
     if has_errors(problems) or (strict and problems):

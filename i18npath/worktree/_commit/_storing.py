@@ -7,6 +7,7 @@ One worker reads, checks and compresses a parcel; the store is called only from 
 import functools
 import itertools
 import os
+import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -158,7 +159,10 @@ class Storing:
             self._problems += located(cause.problems, path)
 
     def _spread(self, work: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
-        threads, tagged = threads_of(self._workers.executor), ((None, job) for job in jobs)
+        # Free-threaded Python is slow to free chunks that threads share: the peak would double.
+        has_gil = getattr(sys, "_is_gil_enabled", lambda: True)()
+        threads = threads_of(self._workers.executor) if has_gil else None
+        tagged = ((None, job) for job in jobs)
         with closing(run_batches(work, tagged, threads, _WINDOW, few=1)) as results:
             yield from (result for _tag, result in results)
 
