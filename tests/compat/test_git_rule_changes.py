@@ -295,3 +295,12 @@ def test_the_committed_text_is_never_refused_whatever_the_index_and_the_rules_sa
     work.write({"a.txt": RUSSIAN.encode("koi8-r"), ".mt-attrs": NEW})
     work.git("add", "a.txt")
     assert work.blob("a.txt", "") == RUSSIAN.encode()
+
+
+def test_an_edited_file_follows_a_change_of_its_line_end_alone(work):
+    rules = stanza("*.txt", "KOI8-R", lineend="CRLF")
+    work.write({".mt-attrs": rules, "a.txt": EDITED.encode("koi8-r")})
+    work.ours("sync")
+    assert work.read("a.txt") == EDITED.replace("\n", "\r\n").encode("koi8-r")
+    work.git("add", "a.txt")
+    assert work.blob("a.txt", "") == EDITED.encode()

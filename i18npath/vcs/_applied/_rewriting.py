@@ -100,7 +100,7 @@ class FileUpdate:
             may_adopt = (thorough or is_first) and self._files.wanted.governs(self._path)
             if is_lookalike or (may_adopt and not is_internal(stored.chunks, rule)):
                 self._adopt(stored)
-        elif reach is Reach.EDITED and (text := self._edited_text()) is not None:
+        elif self._may_rewrite_edits(reach) and (text := self._edited_text()) is not None:
             self._write(text)
         else:
             self._leave()
@@ -173,6 +173,12 @@ class FileUpdate:
             self.vouched = reading.id
             self._outcome.adopted.add(self._path)
         self.problems += map(as_warning, found)
+
+    def _may_rewrite_edits(self, reach: Reach) -> bool:
+        """If only the line end has changed, there is no second charset to have saved them in."""
+        old, new = self._old, self._rule
+        is_same_text = old.charset == new.charset and None not in (old.lineend, new.lineend)
+        return reach is Reach.EDITED or is_same_text
 
     def _edited_text(self) -> Iterable[bytes] | None:
         history, rule = self._history, self._rule
