@@ -173,6 +173,12 @@ def test_rules_and_declarations_are_true_in_every_commit(old, new):
     }
 
 
+def test_a_rule_steers_an_unsure_file_which_is_still_listed(old, new):
+    commit(old, {".mt-attrs": RULE.format("KOI8-R"), "a.txt": "key = д\n".encode("koi8-r")})
+    assert [doubt[::2] for doubt in migrate_history(old, new).doubts] == [("unsure", "a.txt")]
+    assert (new / "a.txt").read_bytes() == "key = д\n".encode()
+
+
 def test_two_spellings_in_one_commit_stay_two_files(old, new):
     name = "読んでください"
     commit(old, {f"{name}.txt": "1", f"{name}.txt".encode("cp932"): "2", "a": SJIS})

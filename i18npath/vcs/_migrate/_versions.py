@@ -140,7 +140,8 @@ class Versions:
 
         ruled = None if detection.sure else self._rules.conversion(path).charset
         if ruled and has_plain_lines(ruled):
-            yield from ways(Detection(ContentKind.LEGACY, (CharsetReading(ruled, ""),)))[:1]
+            # It is no proof: it may be `init`'s guess, and an older version may differ.
+            yield from ways(Detection(ContentKind.LEGACY, (CharsetReading(ruled, ""),), False))[:1]
         yield from ways(detection)
         # The sample may have been an earlier version's.
         alone = detect(take_sample(chunks, path), charsets)
