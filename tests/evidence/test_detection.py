@@ -154,6 +154,12 @@ def test_a_short_file_follows_its_own_directory():
     assert result["koi8_r/short"].charset.name == "KOI8-R"
 
 
+def test_one_word_in_a_charset_that_no_neighbour_has_is_unsure():
+    stray = 'say("สวัสดี")\n'.encode("cp874")
+    result = in_tree({"a": texts.FRENCH.encode("cp1252"), "b": stray})["b"]
+    assert result.charset.name == "CP874" or not result.sure
+
+
 def test_words_shared_with_a_unicode_file_decide():
     data = "// 失敗\n".encode("cp950")
     assert not found(data).sure

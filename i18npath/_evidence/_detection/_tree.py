@@ -32,6 +32,7 @@ _SURE = 6.0
 _SURE_ALONE = 25.0
 _DECLARED = 6.0
 _SHOWN = 3
+_FEW, _ASCII = 5, frozenset(map(chr, range(128)))
 # The characters that show a file to be like its neighbours, and the Unicode files to learn from.
 _GLANCE = 120
 _TEACHERS = 60
@@ -180,7 +181,8 @@ class _Tree:
         return _sorted(ranked)
 
     def settle(self, path: str, sample: Sample, ranked: list[_Ranked]) -> Detection:
-        found = _detection(sample, ranked, self._charsets)
+        is_stranger = ranked[0].charset not in self._votes.get("", [ranked[0].charset])
+        found = _detection(sample, ranked, self._charsets, is_stranger)
         # A mixed file would teach the misreading of its other lines.
         if found.sure and not found.others:
             self._teach(path, sample, found, ranked[0].candidate)
@@ -251,13 +253,18 @@ def _lead(ranked: list[_Ranked]) -> float:
     return ranked[1].cost - ranked[0].cost if len(ranked) > 1 else math.inf
 
 
-def _detection(sample: Sample, ranked: list[_Ranked], charsets: Sequence[Charset]) -> Detection:
+def _detection(
+    sample: Sample, ranked: list[_Ranked], charsets: Sequence[Charset], is_stranger: bool
+) -> Detection:
+    """`is_stranger` says that the tree has files that are sure, and none in the best charset."""
     main, text = ranked[0].charset, ranked[0].candidate.text
     unicode = [UTF_8] if has_unicode_lines(sample, main) else []
     others = (*unicode, *second_charsets(sample.lines, main, charsets))
     # A charset that some lines are in is no rival for the rest.
     ranked = [each for each in ranked if not set(others) & set(each.candidate.charsets)] or ranked
-    needed = _SURE if is_telling(text) else _SURE_ALONE
+    # Almost any two bytes are an East Asian character, so one word may be a few by chance.
+    is_one_word = not is_alphabet(sample.lines, text) and len(set(text) - _ASCII) < _FEW
+    needed = _SURE if is_telling(text) and not (is_stranger and is_one_word) else _SURE_ALONE
     # The least bad reading of a key or a table of bytes may lead by far, and still be no text.
     sure = _lead(ranked) >= needed and bool(others or not is_odd(text))
     # Another language's charset that fits every line may well be the whole file's.
