@@ -250,6 +250,17 @@ def test_shortcuts_and_order_never_change_the_findings(paths, root_length):
         assert check_paths(paths[::-1], PROFILES, root_length=root_length) == quick
 
 
+@pytest.mark.parametrize("most_held", [1500, 100_000])
+def test_twins_far_apart_in_a_long_list_in_no_order_are_found(monkeypatch, most_held):
+    monkeypatch.setattr("i18npath.portability._check._tree._MOST_HELD", most_held)
+    paths = [f"d{number % 900}/f{number}" for number in range(4500)]
+    problems = check_paths(["d7/Makefile", *paths, "d7/makefile", "d8/aux"], "ntfs")
+    assert [(each.code, each.paths) for each in problems] == [
+        ("name-collision", ("d7/Makefile", "d7/makefile")),
+        ("reserved-name", ("d8/aux",)),
+    ]
+
+
 def test_icu_and_the_tables_load_only_when_needed():
     program = """
 import sys

@@ -72,9 +72,12 @@ def check_names(
     charset, problems = settings.environment.name_charset, list[Problem]()
     advice = Advice(functools.partial(_meant_name, charset), _hint)
     checker = Checker(policy.target, charset, policy.root_length, advice)
-    for paths, found in parts:
-        checker.tree.add(paths)
-        problems += found + legacy_doubts(paths, settings.names)
+
+    def paths_of(part: Listed) -> Sequence[str | bytes]:
+        problems.extend(part.problems + legacy_doubts(part.paths, settings.names))
+        return part.paths
+
+    checker.tree.add(itertools.chain.from_iterable(map(paths_of, parts)))
     lookalikes = "lookalike-names" not in policy.ignore
     problems += checker.problems(lookalikes=lookalikes, bare_directories=is_bare)
     return [problem for problem in problems if problem.code not in policy.ignore]

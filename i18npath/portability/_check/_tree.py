@@ -14,6 +14,7 @@ from i18npath.problems import InputError, Problem
 
 # Lengths in the order of `Unit`: bytes first.
 _Lengths = tuple[int, int, int]
+_GROUPED_AT_ONCE, _FULL_GROUP, _MOST_HELD = 1000, 8, 100_000
 
 
 class Branch:
@@ -73,16 +74,9 @@ class NameTree:
             else:
                 self._add_all(alike, b"/")
 
-    def _add_all(self, paths: Iterable[AnyStr], slash: AnyStr) -> None:
-        """The paths are grouped first, so that all else is done once for a directory."""
-        groups: dict[AnyStr, list[AnyStr]] = collections.defaultdict(list)
-        previous = None
-        for path in paths:
-            head, separator, name = path.rpartition(slash)
-            if head != previous or not head:
-                previous, names = head, groups[head + separator]
-            names.append(name)
-        for start, names in groups.items():
+    def _add_all(self, paths: Iterator[AnyStr], slash: AnyStr) -> None:
+        """The paths are grouped first, so that all else is done once for many names."""
+        for start, names in _by_directory(paths, slash):
             prefix, joined = _text(start), _text(slash.join(names))
             if all(names) and len(prefix) + len(joined) <= MAX_DEPTH and prefix[:1] != "/":
                 self._directory(prefix[:-1]).add_files(joined)
@@ -104,6 +98,28 @@ class NameTree:
             start, names = (above, [name]) if above in self._known else ("", path.split("/"))
             self._known[path] = reduce(Branch.child, names, self._known[start])
         return self._known[path]
+
+
+def _by_directory(paths: Iterator[AnyStr], slash: AnyStr) -> Iterator[tuple[AnyStr, list[AnyStr]]]:
+    """Yield a directory, with its last slash, and some of its names. It may come again.
+
+    A sorted list fills the groups at once. One in no order is held for longer, up to a limit.
+    """
+    groups: dict[AnyStr, list[AnyStr]] = collections.defaultdict(list)
+    held = 0
+    while part := list(itertools.islice(paths, _GROUPED_AT_ONCE)):
+        previous = None
+        for path in part:
+            head, separator, name = path.rpartition(slash)
+            if head != previous or not head:
+                previous, names = head, groups[head + separator]
+            names.append(name)
+        held += len(part)
+        if held >= min(_FULL_GROUP * len(groups), _MOST_HELD):
+            yield from groups.items()
+            groups.clear()
+            held = 0
+    yield from groups.items()
 
 
 def _below(above: _Lengths, name: str) -> _Lengths:
