@@ -8,8 +8,8 @@ import attrs
 from i18npath import _evidence
 from i18npath._operations._edit_history import edited_directory, indexes, local_tree, open_history
 from i18npath._operations._settings import Options
-from i18npath.charsets import UTF_8, Charset, Environment, is_legacy, is_utf8
-from i18npath.paths import AnyPath, basename, raw_bytes, raw_text
+from i18npath.charsets import UTF_8, Charset, Environment, is_utf8
+from i18npath.paths import AnyPath, basename, misread_by_locale, raw_bytes, raw_text
 from i18npath.pipeline import Settings, beneath, list_tree
 from i18npath.portability import Rename, Spelling, Targets, moves_of, plan_renames
 from i18npath.problems import (
@@ -18,7 +18,6 @@ from i18npath.problems import (
     Report,
     _,
     encodable,
-    error,
     has_errors,
     in_order,
     visible,
@@ -183,14 +182,6 @@ def _lookalikes(paths: list[bytes], charset: Charset) -> tuple[dict[bytes, str],
 
 def _refuse_misread(renames: Iterable[Rename], environment: Environment) -> None:
     """Under the wrong locale, a repair would cut or replace single bytes of a UTF-8 character."""
-    if not (environment.names_from_locale and is_legacy(environment.name_charset)):
-        return
-    message = _("the name was read as {charset}, which came from a locale, but looks like UTF-8")
-    message = message.format(charset=environment.name_charset.name)
-    hint, misread = _("say which it is with --name-charset"), []
-    for rename in renames:
-        raw = rename.old.rpartition(b"/")[2]
-        if is_utf8(raw):
-            misread.append(error("looks-like-utf8", message, hint, rename.old_text))
-    if misread:
+    names = ((each.old.rpartition(b"/")[2], each.old_text) for each in renames)
+    if misread := list(filter(None, (misread_by_locale(environment, *each) for each in names))):
         raise OperationError(*misread)

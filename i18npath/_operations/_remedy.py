@@ -81,8 +81,9 @@ def _legacy_names(retry: _Retry) -> Iterator[_Retry]:
             with open_readable(name, plain) as source:
                 listed = source.paths()
             paths = [*listed.paths, *(path for each in listed.problems for path in each.paths)]
-            raws = (raw_bytes(path) if isinstance(path, str) else path for path in paths)
-            odd = {raw for path in raws for raw in path.split(b"/") if not raw.isascii()}
+            odd = {
+                raw for path in paths for raw in raw_bytes(path).split(b"/") if not raw.isascii()
+            }
             charset = None if all(map(is_utf8, odd)) else detect_names(sorted(odd)).charset
         if charset:
             yield retry._replace(options=plain, own={"name_charset": charset.name}, legacy=name)

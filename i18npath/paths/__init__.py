@@ -19,6 +19,7 @@ from i18npath.paths._names import (
     decode_name,
     encode_name,
     in_form,
+    misread_by_locale,
     quick_names,
     slashed,
     warn_of_legacy_name,

@@ -38,5 +38,5 @@ def raw_text(raw: bytes) -> str:
     return raw.decode("utf-8", "surrogateescape")
 
 
-def raw_bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
+def raw_bytes(path: str | bytes) -> bytes:
+    return path if isinstance(path, bytes) else path.encode("utf-8", "surrogateescape")

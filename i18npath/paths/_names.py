@@ -16,7 +16,7 @@ from i18npath.paths._restrictions import (
     join,
     limit_problem,
 )
-from i18npath.problems import InputError, Report, _, error, warning
+from i18npath.problems import InputError, Problem, Report, _, as_warning, error, warning
 
 
 @attrs.frozen
@@ -118,16 +118,11 @@ def warn_of_legacy_name(
     names: NameConverter, raw: bytes, text: str, report: Report, path: str | None = None
 ) -> None:
     """Warn if `raw`, which was read as `text`, may have been misread or would not come back."""
-    environment = names.environment
-    charset, path = environment.name_charset, path or text
+    charset, path = names.environment.name_charset, path or text
     if not is_legacy(charset) or (raw.isascii() and codec_of(charset).extends_ascii):
         return
-    if environment.names_from_locale and is_utf8(raw):
-        message = _(
-            "the name was read as {charset}, which came from a locale, but looks like UTF-8"
-        )
-        hint = _("say which it is with --name-charset")
-        report(warning("looks-like-utf8", message.format(charset=charset.name), hint, path))
+    if problem := misread_by_locale(names.environment, raw, path):
+        report(as_warning(problem))
     try:
         written = encode_name(names, text, path)
     except InputError:
@@ -137,6 +132,15 @@ def warn_of_legacy_name(
         hint = _("the name's text is kept; rename the file if other programs need the bytes")
         message = message.format(found=raw.hex(" ").upper(), charset=charset.name)
         report(warning("unrestorable-name", message, hint, path))
+
+
+def misread_by_locale(environment: Environment, raw: bytes, path: str) -> Problem | None:
+    charset = environment.name_charset
+    if not (environment.names_from_locale and is_legacy(charset) and is_utf8(raw)):
+        return None
+    message = _("the name was read as {charset}, which came from a locale, but looks like UTF-8")
+    hint = _("say which it is with --name-charset")
+    return error("looks-like-utf8", message.format(charset=charset.name), hint, path)
 
 
 def _encodable_spelling(names: NameConverter, char: str) -> str:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     )
     from i18npath.pipeline._partial import Chosen, choose
     from i18npath.pipeline._plan import Changes, Write, plan_changes
-    from i18npath.pipeline._progress import QUIET_SECONDS, OnProgress, Phase, Progress
+    from i18npath.pipeline._progress import QUIET_SECONDS, Meter, OnProgress, Phase, Progress
     from i18npath.pipeline._recoding import (
         Origin,
         Recoding,
@@ -60,7 +60,7 @@ if TYPE_CHECKING:
         stored,
     )
     from i18npath.pipeline._stored_rules import stored_attributes, stored_conversions
-    from i18npath.pipeline._survey import RULE_FILES, Survey, twin_names
+    from i18npath.pipeline._survey import RULE_FILES, Survey, twin_names, undecodable_hint
 else:
     __getattr__ = lazily(__name__)
 

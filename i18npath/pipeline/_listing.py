@@ -70,7 +70,7 @@ def _spelled(entry: Entry) -> str | bytes:
 
 def list_names(paths: Sequence[str | bytes], settings: Settings) -> PathList[str | bytes]:
     """Take a flat list, in which a directory may lack its slash, as a source without contents."""
-    raws = [raw_bytes(path) if isinstance(path, str) else path for path in paths]
+    raws = list(map(raw_bytes, paths))
     if not (settings.exclude or settings.only is not None or _has_bookkeeping(raws)):
         return PathList(paths, [])
     parents = {raw.rpartition(b"/")[0] for raw in raws}

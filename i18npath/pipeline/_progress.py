@@ -1,6 +1,6 @@
 """How far a long piece of work has come."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 Phase = Literal["scan", "store", "write", "wait"]
@@ -25,3 +25,28 @@ OnProgress = Callable[[Progress], object]
 
 # A shorter wait is over before anybody wonders.
 QUIET_SECONDS = 1.0
+
+
+class Meter:
+    """Counts the bytes of one phase at a time, in the caller's thread."""
+
+    def __init__(
+        self, progress: OnProgress | None, phase: Phase = "scan", total: int | None = None
+    ) -> None:
+        self.progress = progress
+        self.begin(phase, total)
+
+    def begin(self, phase: Phase, total: int | None = None) -> None:
+        self._phase = phase
+        self.total = total
+        self.done = 0
+
+    def advance(self, size: int, path: str = "") -> None:
+        self.done += size
+        if self.progress is not None:
+            self.progress(Progress(self._phase, path, size, self.done, self.total))
+
+    def counted(self, chunks: Iterable[bytes], path: str) -> Iterator[bytes]:
+        for chunk in chunks:
+            self.advance(len(chunk), path)
+            yield chunk

@@ -14,7 +14,7 @@ from i18npath.paths import Form, basename, join, parent
 from i18npath.pipeline._content import MAX_LINK_TARGET, Chunks, content_id, head
 from i18npath.pipeline._entry_tree import EntryTree
 from i18npath.pipeline._folders import Folder, beneath
-from i18npath.pipeline._progress import OnProgress, Progress
+from i18npath.pipeline._progress import Meter, OnProgress
 from i18npath.pipeline._scan import ManifestBuilder, Scan
 from i18npath.pipeline._settings import Settings
 from i18npath.pipeline._source import Entry, Member, MemberSource, Source
@@ -105,7 +105,7 @@ class SourceScanner:
         internal: bool,
         progress: OnProgress | None = None,
     ) -> None:
-        self._progress, self._done = progress, 0
+        self._meter = Meter(progress)
         self._settings = settings
         self._internal = internal
         self._tree = EntryTree(entries, settings, internal=internal)
@@ -120,7 +120,9 @@ class SourceScanner:
         found = [file for folder in self._folders for file in files_in(folder)]
         found.sort(key=lambda file: getattr(tree.entries[file[1]], "position", 0))
         for path, location, conversion in found:
-            chunks = _Repeatable(functools.partial(self._counted, path, tree.chunks(location)))
+            chunks = _Repeatable(
+                functools.partial(self._meter.counted, tree.chunks(location), path)
+            )
             yield SourceFile(path, location, conversion, chunks, self._internal, self._is_overruled)
 
     def links(self) -> Iterator[tuple[str, Chunks]]:
@@ -149,13 +151,6 @@ class SourceScanner:
             n for each in tree.kept if isinstance(each, Member) for n in each.notes
         )
         return builder.conclude(self.survey)
-
-    def _counted(self, path: str, chunks: Chunks) -> Iterator[bytes]:
-        for chunk in chunks:
-            self._done += len(chunk)
-            if self._progress is not None:
-                self._progress(Progress("scan", path, len(chunk), self._done))
-            yield chunk
 
     def _id(self, file: SourceFile, entry: Entry) -> tuple[str | None, list[Problem]]:
         if isinstance(entry, Member) and entry.known_id and file.pending == NO_CONVERSION:

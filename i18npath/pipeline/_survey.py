@@ -199,16 +199,18 @@ class Survey:
 
 
 def _with_hint(problems: list[Problem], undecodable: dict[Problem, bytes]) -> list[Problem]:
-    """All the names that cannot be decoded show their charset better than each does alone."""
     raws = [undecodable[each] for each in problems if each in undecodable]
-    if not raws:
+    if not raws or (hint := undecodable_hint(raws)) is None:
         return problems
+    return [attrs.evolve(each, hint=hint) if each in undecodable else each for each in problems]
+
+
+def undecodable_hint(raws: list[bytes]) -> str | None:
+    """All the names that cannot be decoded show their charset better than each does alone."""
     from i18npath._evidence import names_hint
 
-    if (guess := names_hint(raws)) is None:
-        return problems
-    hint = _("{guess}; `i18npath fix` can re-encode such names").format(guess=guess)
-    return [attrs.evolve(each, hint=hint) if each in undecodable else each for each in problems]
+    guess = names_hint(raws)
+    return guess and _("{guess}; `i18npath fix` can re-encode such names").format(guess=guess)
 
 
 def _pairs(kind: _Named) -> list[tuple[bytes, str]]:

@@ -3,31 +3,18 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from i18npath.pipeline import OnProgress, Phase, Progress
+from i18npath.pipeline import Meter, OnProgress
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
-class Workers:
-    """Counts the bytes of one phase at a time, in the caller's thread."""
-
+class Workers(Meter):
     def __init__(
         self, executor: "Executor | None" = None, progress: OnProgress | None = None
     ) -> None:
+        super().__init__(progress)
         self.executor = executor
-        self.progress = progress
-        self.begin("scan")
-
-    def begin(self, phase: Phase, total: int | None = None) -> None:
-        self._phase = phase
-        self.total = total
-        self.done = 0
-
-    def advance(self, size: int, path: str = "") -> None:
-        self.done += size
-        if self.progress is not None:
-            self.progress(Progress(self._phase, path, size, self.done, self.total))
 
 
 class Counted:

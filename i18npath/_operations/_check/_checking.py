@@ -15,7 +15,7 @@ from i18npath._operations._settings import Options, resolve
 from i18npath._operations._sources import ReadableSource, open_readable, revision_of
 from i18npath.attributes import near_misses
 from i18npath.paths import AnyPath, composed, join, raw_bytes
-from i18npath.pipeline import OnProgress
+from i18npath.pipeline import Chosen, OnProgress
 from i18npath.problems import Problem, Severity, in_order, strings
 
 
@@ -58,7 +58,8 @@ def check_staged(
 ) -> CheckResult:
     """Check git's index. With `paths`, which start at its root, only what concerns them counts."""
     options, policy = options or Options(), policy or Policy()
-    chosen = {composed(path).strip("/") for path in strings(paths, "paths")} or None
+    named = [composed(path).strip("/") for path in strings(paths, "paths")]
+    chosen = Chosen(named) if named else None
     settings = resolve(options)
     listed = from_git(vcs.staged_paths(), settings)
     problems = check_names([listed], settings, policy)
@@ -66,11 +67,8 @@ def check_staged(
         with StagedSource(settings) as source:
             problems += _files(source, policy, options, chosen=chosen)
     if chosen is not None:
-        above = {directory for path in chosen for directory in _with_directories(path)}
         problems = [
-            each
-            for each in problems
-            if any(composed(path) in above or _is_chosen(path, chosen) for path in each.paths)
+            each for each in problems if any(chosen.reaches(composed(path)) for path in each.paths)
         ]
     return _result(problems, listed.paths, policy, is_whole=chosen is None)
 
@@ -86,8 +84,7 @@ def check_list(
 
 def _has_rules(paths: Iterable[str | bytes]) -> bool:
     """Spare a second walk to a tree in which no name even resembles a rule file's."""
-    raws = (raw_bytes(path) if isinstance(path, str) else path for path in paths)
-    return b"attr" in b"/".join(raws).lower()
+    return b"attr" in b"/".join(map(raw_bytes, paths)).lower()
 
 
 def _files(
@@ -95,7 +92,7 @@ def _files(
     policy: Policy,
     options: Options,
     progress: OnProgress | None = None,
-    chosen: Collection[str] | None = None,
+    chosen: Chosen | None = None,
 ) -> list[Problem]:
     """Find the rules that miss their files and, if asked to, the faults in the contents."""
     of_rules: list[Problem] = []
@@ -106,22 +103,12 @@ def _files(
         from i18npath._operations._check._contents import ContentCheck, Job
         from i18npath._operations._check._earlier import earlier_versions
 
-        wanted = [file for file in files if chosen is None or _is_chosen(file.path, chosen)]
+        wanted = [file for file in files if chosen is None or composed(file.path) in chosen]
         with earlier_versions(source) as earlier:
             job = Job(earlier, policy.charsets, jobs=options.jobs, progress=progress)
             problems += ContentCheck(source, files, job).problems(wanted)
         problems += (each for each in of_rules if each.severity is Severity.ERROR)
     return problems
-
-
-def _is_chosen(path: str, chosen: Collection[str]) -> bool:
-    return any(each in chosen for each in _with_directories(composed(path)))
-
-
-def _with_directories(path: str) -> Iterable[str]:
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
 
 
 def _result(

@@ -12,7 +12,7 @@ from i18npath._operations._entry_sources import RevisionSource, StagedSource
 from i18npath._operations._local_tree import LocalTree, enclosing
 from i18npath._operations._sources import DirectorySource, ReadableSource
 from i18npath.paths import composed, raw_text
-from i18npath.pipeline import Chunks, SourceFile
+from i18npath.pipeline import SourceFile, stored
 from i18npath.problems import OperationError
 
 
@@ -56,7 +56,7 @@ def _in_store(tree: LocalTree) -> Iterator[Earlier]:
         base = tree.state and any(b"?" in chunk for chunk in content) and tree.state.base
         if not base or not (id := base.files.get(file.path)) or not store.has(id):
             return ()
-        return [Chunks(lambda: store.open(id))]
+        return [stored(store, id)]
 
     with contextlib.ExitStack() as opened:
         try:

@@ -12,7 +12,7 @@ from i18npath._operations._inputs import with_slashes
 from i18npath._operations._sources import inner_repositories
 from i18npath.charsets import Charset, is_legacy, is_utf8
 from i18npath.paths import BOOKKEEPING, OLD_MONOTONE, raw_bytes
-from i18npath.pipeline import PathList, Settings, legacy_doubts, list_names
+from i18npath.pipeline import PathList, Settings, legacy_doubts, list_names, undecodable_hint
 from i18npath.portability import Advice, Checker
 from i18npath.problems import InputError, Problem, _, warning
 
@@ -61,7 +61,7 @@ def _has_signs(paths: Sequence[Any]) -> bool:
 
 
 def _is_special(path: str | bytes) -> bool:
-    raw = path if isinstance(path, bytes) else raw_bytes(path)
+    raw = raw_bytes(path)
     return raw in _ROOTS or not _SPECIAL.isdisjoint(raw.split(b"/"))
 
 
@@ -70,7 +70,7 @@ def check_names(
 ) -> list[Problem]:
     """With `is_bare`, a directory may be listed without its slash, as `find` does."""
     charset, problems = settings.environment.name_charset, list[Problem]()
-    advice = Advice(functools.partial(_meant_name, charset), _hint)
+    advice = Advice(functools.partial(_meant_name, charset), undecodable_hint)
     checker = Checker(policy.target, charset, policy.root_length, advice)
 
     def paths_of(part: Listed) -> Sequence[str | bytes]:
@@ -90,8 +90,3 @@ def _meant_name(charset: Charset, name: str) -> str | None:
         with contextlib.suppress(InputError):
             return None if is_utf8(charset.encode(name)) else meant
     return meant
-
-
-def _hint(names: list[bytes]) -> str | None:
-    guess = _evidence.names_hint(names)
-    return guess and _("{guess}; `i18npath fix` can re-encode such names").format(guess=guess)
