@@ -1,7 +1,7 @@
 """SHA-1, as the specification says, and SHA-256 for an id that has to withstand a forger."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 
@@ -18,6 +18,12 @@ class Hash(NamedTuple):
 
     def id_of(self, data: bytes) -> str:
         return self.constructor(data, usedforsecurity=False).hexdigest()
+
+    def id_of_chunks(self, chunks: Iterable[bytes]) -> str:
+        digest = self.start()
+        for chunk in chunks:
+            digest.update(chunk)
+        return digest.hexdigest()
 
     def is_id(self, text: str) -> bool:
         return len(text) == self.length and not text.strip("0123456789abcdef")

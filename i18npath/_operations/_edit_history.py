@@ -6,8 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 
 from i18npath import vcs
-from i18npath._operations._local_tree import LocalTree, enclosing
-from i18npath._operations._settings import Options
+from i18npath._operations._local_tree import enclosing
 from i18npath.attributes import MT_ATTRS
 from i18npath.charsets import Environment
 from i18npath.paths import AnyPath, absolute
@@ -23,10 +22,6 @@ from i18npath.worktree import (
     unfinished_fix,
     workspace,
 )
-
-
-def local_tree(root: AnyPath | None, options: Options | None) -> LocalTree:
-    return LocalTree(None if root is None else os.fsdecode(root), options or Options())
 
 
 def edited_directory(root: AnyPath | None) -> Directory:

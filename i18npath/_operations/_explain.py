@@ -78,8 +78,8 @@ def explain(
     file: AnyPath, options: Options | None = None, *, root: AnyPath | None = None
 ) -> Explanation:
     """Follow one file through each stage. By default, the tree's root is sought above the file."""
-    target, options = absolute(file), options or Options()
-    tree = LocalTree(_root(target) if root is None else os.fsdecode(root), options)
+    target = absolute(file)
+    tree = LocalTree(_root(target) if root is None else root, options)
     location = _location(target, tree)
     names = [best_reading(tree.settings.names, raw) for raw in location.split(b"/")]
     path, charset = "/".join(names), tree.settings.environment.name_charset

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import attrs
 
 from i18npath import _evidence
-from i18npath._operations._edit_history import edited_directory, indexes, local_tree, open_history
+from i18npath._operations._edit_history import edited_directory, indexes, open_history
+from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
 from i18npath.charsets import UTF_8, Charset, Environment, is_utf8
 from i18npath.paths import AnyPath, basename, misread_by_locale, raw_bytes, raw_text
@@ -66,7 +67,7 @@ def plan_fix(
     With `reencode`, names go from the options' name charset to UTF-8. With `mojibake`, garbled
     names get the text that was meant. With `strict`, what `check` only warns of is repaired too.
     """
-    local = local_tree(root, options)
+    local = LocalTree(root, options)
     directory, settings, environment = local.directory, local.settings, local.settings.environment
     directory.require()
     with own_errors():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from i18npath._kernel import pool
 from i18npath._operations._settings import Options, resolve
-from i18npath.paths import absolute, exact_text
+from i18npath.paths import AnyPath, absolute, exact_text
 from i18npath.pipeline import OnProgress
 from i18npath.worktree import (
     STATE,
@@ -32,13 +32,15 @@ class LocalTree:
     `held` is its workspace, if the caller has the lock already.
     """
 
-    def __init__(self, root: str | None, options: Options, held: bytes | None = None) -> None:
+    def __init__(
+        self, root: AnyPath | None, options: Options | None, held: bytes | None = None
+    ) -> None:
         self._held = held
-        self.root = root or enclosing() or "."
-        self.options = options
+        self.root = os.fsdecode(root or enclosing() or ".")
+        self.options = options or Options()
         self.directory = Directory(self.root)
         self.state = load_state(self.directory)
-        self.settings = resolve(options, self.state.defaults if self.state else None)
+        self.settings = resolve(self.options, self.state.defaults if self.state else None)
 
     @property
     def default_store(self) -> str:

@@ -1,6 +1,7 @@
-"""From what a user asked for to the settings in force. This is decided once, and only here.
+"""From what a user asked for to the settings in force. A command decides this once, here.
 
 An option wins over what the work tree remembers, and that over the locale and the platform.
+An embedder's `Worktree` lays its own arguments over what the tree remembers.
 """
 
 from collections.abc import Sequence

@@ -1,5 +1,6 @@
 """The id that git would give a tree, computed without git."""
 
+import itertools
 from collections.abc import Iterable, Mapping
 
 from i18npath._ids import HASHES, Hash
@@ -8,10 +9,7 @@ from i18npath.paths import basename, parent
 
 
 def blob_id(size: int, chunks: Iterable[bytes], hash: Hash) -> bytes:
-    digest = hash.start(b"blob %d\0" % size)
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.digest()
+    return bytes.fromhex(hash.id_of_chunks(itertools.chain([b"blob %d\0" % size], chunks)))
 
 
 def tree_id(manifest: Manifest, blobs: Mapping[str, bytes]) -> str:

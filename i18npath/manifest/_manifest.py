@@ -96,10 +96,7 @@ class Manifest:
     @property
     def id(self) -> str:
         """The hash of the classic text: names and contents, the same on every system."""
-        digest = HASHES[self.hash].start()
-        for block in classic_blocks(self):
-            digest.update(block)
-        return digest.hexdigest()
+        return HASHES[self.hash].id_of_chunks(classic_blocks(self))
 
     @property
     def snapshot_id(self) -> str:

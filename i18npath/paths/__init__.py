@@ -29,6 +29,7 @@ from i18npath.paths._restrictions import (
     InternalPath,
     absolute_path,
     all_allowed,
+    ancestors,
     basename,
     component_problems,
     internal_path,

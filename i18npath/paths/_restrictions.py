@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NewType
 
 from i18npath.problems import InputError, Problem, _, describe, error
@@ -91,6 +91,12 @@ def join(directory: str, name: str) -> str:
 
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """Yield the directories that hold a path, from the nearest to the root."""
+    while path:
+        yield (path := parent(path))
 
 
 def basename(path: str) -> str:

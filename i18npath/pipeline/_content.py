@@ -74,7 +74,6 @@ def content_id(
     chunks: Iterable[bytes], conversion: Conversion, hash: Hash = SHA1
 ) -> tuple[str | None, list[Problem]]:
     """Hash the internal form. There is no id if the content has an error."""
-    digest = hash.start()
     problems: list[Problem] = []
     if conversion.charset is None:
         internal = conversion.to_internal(chunks, problems.append)
@@ -83,11 +82,9 @@ def content_id(
 
         internal = judged_internal(chunks, conversion, problems.append)
     try:
-        for chunk in internal:
-            digest.update(chunk)
+        return hash.id_of_chunks(internal), problems
     except InputError as refusal:
         return None, list(refusal.problems)
-    return digest.hexdigest(), problems
 
 
 def link_to_internal(names: NameConverter, target: bytes, path: str, report: Report) -> bytes:

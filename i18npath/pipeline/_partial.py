@@ -1,10 +1,10 @@
 """Confine a scan to some paths, or take them from one manifest and the rest from another."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from i18npath._ids import HASHES
 from i18npath.manifest import Entries, Manifest, all_attributes, diff, from_entries
-from i18npath.paths import join, parent
+from i18npath.paths import ancestors, join, parent
 from i18npath.problems import Problem, _, error, visible, warning
 
 
@@ -13,10 +13,10 @@ class Chosen:
 
     def __init__(self, paths: Iterable[str]) -> None:
         self.paths = frozenset(paths)
-        self._above = {above for path in self.paths for above in _ancestors(path)}
+        self._above = {above for path in self.paths for above in ancestors(path)}
 
     def __contains__(self, path: str) -> bool:
-        return path in self.paths or not self.paths.isdisjoint(_ancestors(path))
+        return path in self.paths or not self.paths.isdisjoint(ancestors(path))
 
     def reaches(self, path: str) -> bool:
         """Say whether a path is chosen, or is on the way to one that is."""
@@ -25,7 +25,7 @@ class Chosen:
     def bystanders(self, manifest: Manifest) -> set[str]:
         """Find the entries that stand on the way, but hold nothing that is chosen."""
         entries = _entries_of(manifest)
-        needed = {above for path in entries if path in self for above in _ancestors(path)}
+        needed = {above for path in entries if path in self for above in ancestors(path)}
         return {p for p in self._above.intersection(entries) - needed if p and p not in self}
 
     def part_of(self, manifest: Manifest, without: Container[str] = ()) -> Manifest:
@@ -43,9 +43,9 @@ class Chosen:
         taken = list(filter(self.__contains__, _entries_of(incoming)))
         left = [path for path in _entries_of(base) if not self.reaches(path)]
         # A directory on the way stays while it holds something, or while both trees have it.
-        needed = {above for path in taken for above in _ancestors(path)}
+        needed = {above for path in taken for above in ancestors(path)}
         staying = needed | {
-            above for path in left if parent(path) in self._above for above in _ancestors(path)
+            above for path in left if parent(path) in self._above for above in ancestors(path)
         }
         staying |= self._above & base.directories & incoming.directories
         on_the_way = [path for path in self._above if path not in self]
@@ -107,11 +107,6 @@ def choose(one: Iterable[str] | None, other: Iterable[str] | None) -> Chosen | N
 
 def _loose(path: str) -> str:
     return path.strip().casefold()
-
-
-def _ancestors(path: str) -> Iterator[str]:
-    while path:
-        yield (path := parent(path))
 
 
 def _entries_of(manifest: Manifest) -> list[str]:

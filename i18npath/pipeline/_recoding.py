@@ -68,7 +68,10 @@ def origins(detection: Detection, chunks: Iterable[bytes]) -> list[Origin]:
 
 
 def is_called_binary(attributes: Iterable[Attribute]) -> bool:
-    """Say whether a file's rule forbids treating it as text, whatever its bytes look like."""
+    """Say whether a file's rule forbids treating it as text, whatever its bytes look like.
+
+    Git's `-text` does not: it only keeps the line ends as they are.
+    """
     said = {each.key: each.value.strip().lower() for each in attributes}
     is_off = said.get("text") == "false" and said.get("charconv") != "true"
     return is_off or said.get("binary") == "set"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from i18npath._ids import hash_of
 from i18npath.manifest import Manifest
 from i18npath.paths import long_path
-from i18npath.pipeline import CHUNK_SIZE, ManifestText, OnProgress, Progress, damage
+from i18npath.pipeline import CHUNK_SIZE, ManifestText, Meter, OnProgress, damage
 from i18npath.problems import InputError, OperationError, Problem, _, error, in_order
 from i18npath.store._batches import Batches
 from i18npath.store._blocks import Place, zstd
@@ -119,14 +119,12 @@ class Upkeep:
         return Freed(len(dead), max(before - os.path.getsize(file), 0))
 
     def _damaged(self, ids: list[str], on_progress: OnProgress | None) -> Iterator[str]:
-        sizes, done = self._contents.sizes(ids), 0
-        total = sum(sizes.values())
+        sizes = self._contents.sizes(ids)
+        meter = Meter(on_progress, total=sum(sizes.values()))
         for id, content in zip(ids, Batches(self._store).contents(ids), strict=True):
             if id not in sizes or damage(content, id):
                 yield id
-            done += (size := sizes.get(id, 0))
-            if on_progress is not None:
-                on_progress(Progress("scan", self._store.path, size, done, total))
+            meter.advance(sizes.get(id, 0), self._store.path)
 
     def _needed(self, bases: Iterable[bytes]) -> set[str]:
         snapshots = listed(self._database)

@@ -4,12 +4,13 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from i18npath import pipeline
 from i18npath._evidence import Style, Subject, is_plain
 from i18npath._kernel import for_kernel, pool, read_quickly
 from i18npath._operations._sources import DirectorySource, ReadableSource
 from i18npath.charsets import Charset, LineEnd
 from i18npath.contents import ATTRIBUTES_FILE, Conversion
-from i18npath.pipeline import CHUNK_SIZE, OnProgress, Progress, SourceFile
+from i18npath.pipeline import CHUNK_SIZE, Meter, OnProgress, SourceFile
 from i18npath.problems import InputError, Problem, located, os_problem
 from i18npath.worktree import PARCEL_WINDOW, Directory, parcels, run_batches
 
@@ -22,8 +23,6 @@ EDITORCONFIG = ".editorconfig"
 _IN_MEMORY = 4 * CHUNK_SIZE
 _GLANCED_AT_ONCE = 256
 _NO_STYLE = Style()
-# Git's `-text` is not here: it only keeps the line ends as they are.
-_BINARY = {("text", "false"), ("binary", "set")}
 _UNCONVERTED = {("charconv", "false"), ("working-tree-encoding", "unset")}
 
 
@@ -58,7 +57,7 @@ class ContentCheck:
     """`files` are all that the source has yielded, since any may be an `.editorconfig`."""
 
     def __init__(self, source: ReadableSource, files: Sequence[SourceFile], job: Job) -> None:
-        self._source, self._job, self._done = source, job, 0
+        self._source, self._job, self._meter = source, job, Meter(job.progress)
         self._problems: list[Problem] = []
         self._style: Callable[[str], Style] = lambda _path: _NO_STYLE
         named = (file for file in files if file.path.endswith(EDITORCONFIG))
@@ -95,7 +94,7 @@ class ContentCheck:
         with pool(self._job.jobs) as executor:
             for group, sizes in run_batches(_glance, batches, for_kernel(executor), PARCEL_WINDOW):
                 left += (each for each, size in zip(group, sizes, strict=True) if size is None)
-                self._advance(group[-1][0].path, sum(filter(None, sizes)))
+                self._meter.advance(sum(filter(None, sizes)), group[-1][0].path)
         return left
 
     def _cases(self, files: Iterable[_Styled]) -> Iterator[_Case]:
@@ -113,12 +112,7 @@ class ContentCheck:
             else:
                 yield from [case] if case and case.is_in_memory else ()
                 is_held = isinstance(stored, list)
-                self._advance(file.path, sum(map(len, stored)) if is_held else _IN_MEMORY)
-
-    def _advance(self, path: str, size: int) -> None:
-        self._done += size
-        if self._job.progress:
-            self._job.progress(Progress("scan", path, size, self._done))
+                self._meter.advance(sum(map(len, stored)) if is_held else _IN_MEMORY, file.path)
 
     def _case(self, file: SourceFile, stored: Iterable[bytes], style: Style) -> _Case | None:
         chunks, rule = stored, file.conversion
@@ -132,9 +126,9 @@ class ContentCheck:
         if looks_plain and all(chunk.isascii() for version in earlier for chunk in version):
             return None
         attributes = self._source.survey.attributes.explain(file.path)
-        said = {(each.key, each.value.lower()) for each in attributes}
-        if rule.charset is None and not said.isdisjoint(_BINARY):
+        if rule.charset is None and pipeline.is_called_binary(attributes):
             return None
+        said = {(each.key, each.value.lower()) for each in attributes}
         is_left_alone = not said.isdisjoint(_UNCONVERTED) or "encoding" in dict(said)
         subject = Subject(file.path, chunks, rule, style, is_left_alone)
         versions = (_as_on_disk(version, file.conversion) for version in earlier)

@@ -16,17 +16,13 @@ from i18npath._evidence import (
 from i18npath._operations._convert._files import RuledTree, refuse_rules_above
 from i18npath._operations._convert._rules import true_rules
 from i18npath._operations._convert._trials import ConvertedFile, Trial, Trials
-from i18npath._operations._edit_history import (
-    edited_directory,
-    filter_environment,
-    local_tree,
-    open_history,
-)
+from i18npath._operations._edit_history import edited_directory, filter_environment, open_history
+from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.charsets import UTF_8, Charset, LineEnd, is_utf8, lookup_charset
 from i18npath.paths import AnyPath, composed, raw_text
-from i18npath.pipeline import OnProgress, Progress, head
+from i18npath.pipeline import Meter, OnProgress, head
 from i18npath.problems import OperationError, Problem, Report, _, error, in_order, strings
 from i18npath.worktree import Directory, Edit, Journal, digest_of, own_errors, unfinished_fix
 
@@ -49,19 +45,11 @@ class ConvertPlan:
 
     def apply(self, report: Report | None = None, progress: OnProgress | None = None) -> None:
         """Rewrite the files. If one has changed since the plan was made, none is touched."""
-        done = 0
-
-        def counted(location: bytes) -> Iterable[bytes]:
-            nonlocal done
-            for chunk in self._contents[location]:
-                done += len(chunk)
-                if progress:
-                    progress(Progress("write", raw_text(location), len(chunk), done))
-                yield chunk
-
+        meter = Meter(progress, "write")
+        counted = {at: meter.counted(data, raw_text(at)) for at, data in self._contents.items()}
         if self._contents:
             with open_history(self._directory, report) as history:
-                history.apply(self._journal, {at: counted(at) for at in self._contents})
+                history.apply(self._journal, counted)
 
 
 def plan_convert(
@@ -80,7 +68,7 @@ def plan_convert(
     stay. `accept` lists files and directories to convert although there is a doubt about them.
     `charsets` narrows the candidates for files that no rule covers.
     """
-    local = local_tree(root, options)
+    local = LocalTree(root, options)
     directory, settings = local.directory, local.settings
     directory.require()
     with own_errors():

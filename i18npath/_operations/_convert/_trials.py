@@ -11,9 +11,9 @@ from i18npath._operations._convert._ways import ways_to_read
 from i18npath.charsets import UTF_8, Charset, LineEnd, lookup_charset
 from i18npath.paths import basename
 from i18npath.pipeline import (
+    Meter,
     OnProgress,
     Origin,
-    Progress,
     Recoding,
     Restatement,
     head,
@@ -101,7 +101,7 @@ class Trials:
         progress: OnProgress | None,
     ) -> None:
         self._directory, self._target, self._lineend = directory, target, lineend
-        self._progress, self._done, self._total = progress, 0, 0
+        self._meter = Meter(progress)
         self.problems: list[Problem] = []
 
     def run(
@@ -109,7 +109,7 @@ class Trials:
     ) -> dict[str, Trial]:
         is_utf8 = self._target in (None, UTF_8)
         chosen = [file for file in files if file.is_chosen and (is_utf8 or not _is_only_utf8(file))]
-        samples, trials, self._total = [], {}, 2 * sum(file.size for file in chosen)
+        samples, trials, self._meter.total = [], {}, 2 * sum(file.size for file in chosen)
         for file in chosen:
             with self._step(file):
                 sample = sample_of_whole(self._directory.chunks(file.location), file.path)
@@ -169,9 +169,7 @@ class Trials:
             self.problems += located(cause.problems, file.path)
         except OSError as cause:
             self.problems.append(os_problem(cause, file.path))
-        self._done += file.size
-        if self._progress:
-            self._progress(Progress("scan", file.path, file.size, self._done, self._total))
+        self._meter.advance(file.size, file.path)
 
 
 def _explained(

@@ -24,7 +24,7 @@ from i18npath._operations._local_tree import LocalTree
 from i18npath.attributes import MAX_FILE_BYTES, MT_ATTRS, Attributes, near_misses
 from i18npath.charsets import Charset
 from i18npath.contents import Conversion
-from i18npath.pipeline import OnProgress, Progress
+from i18npath.pipeline import Meter, OnProgress
 from i18npath.problems import InputError, _, as_warning, has_errors, located, os_problem, warning
 from i18npath.worktree import own_errors
 
@@ -37,11 +37,10 @@ class Census:
         tree: LocalTree,
         target: Destination,
         charsets: Sequence[Charset],
-        progress: OnProgress,
+        progress: OnProgress | None,
     ) -> None:
         self._charsets = charsets
-        self._directory, self._target, self._progress = tree.directory, target, progress
-        self._done = 0
+        self._directory, self._target, self._meter = tree.directory, target, Meter(progress)
         self._kept: dict[bytes, Iterable[bytes]] = {}
         self.listing = TreeFiles(tree)
         self._rules = self.listing.attributes
@@ -61,7 +60,7 @@ class Census:
         asked = [(paths[location], sample) for location, sample in samples.items()]
         asked.append(("", sample_of_lines(self.listing.unread)))
         *found, names = detect_tree(
-            asked, self._charsets, lambda at: self._advance(asked[at][0], 0)
+            asked, self._charsets, lambda at: self._meter.advance(0, asked[at][0])
         )
         self.names = self.listing.read_names(names)
         files = {}
@@ -69,7 +68,7 @@ class Census:
             path = paths[location]
             key = location.decode("utf-8", "surrogateescape") if self._target.is_git else path
             standing = self._standing(key)
-            self._advance(path, 0)
+            self._meter.advance(0, path)
             try:
                 files[key] = self._proved(location, sample, detection, standing), standing
             except OSError as cause:
@@ -92,7 +91,7 @@ class Census:
             path = self.listing.paths[location]
             chunks = self._directory.chunks(location) if data is None else [data]
             try:
-                sample = take_sample(self._counted(path, chunks), path)
+                sample = take_sample(self._meter.counted(chunks, path), path)
             except OSError as cause:
                 self.problems.append(os_problem(cause, path))
                 continue
@@ -102,15 +101,6 @@ class Census:
             if sample.lines and not self._is_guessed(path):
                 sample = sample.under(self.listing.attributes.conversion(path))
             yield location, sample
-
-    def _counted(self, path: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        for chunk in chunks:
-            self._advance(path, len(chunk))
-            yield chunk
-
-    def _advance(self, path: str, size: int) -> None:
-        self._done += size
-        self._progress(Progress("scan", path, size, self._done))
 
     def _is_guessed(self, path: str) -> bool:
         rules = self.listing.attributes

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from i18npath.attributes import escape_glob
+from i18npath.paths import ancestors
 
 # What a rule costs the reader, where a listed file costs 1.
 _AT_ROOT = 0.9
@@ -88,13 +89,6 @@ def _bare_folders(needs: Mapping[str, Need]) -> Iterator[tuple[str, str]]:
                 yield directory, value
 
 
-def _above(path: str) -> Iterator[str]:
-    """Yield the directories that hold a path, from the nearest to the root."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path
-
-
 class _Extension:
     """A value of `None` stands for no rule."""
 
@@ -103,7 +97,7 @@ class _Extension:
         self._files: dict[str, dict[str, Need]] = {}
         for path, need in needs.items():
             for directory in itertools.takewhile(
-                lambda each: each not in self._files, _above(path)
+                lambda each: each not in self._files, ancestors(path)
             ):
                 self._files[directory] = {}
             self._files[path.rpartition("/")[0]][path] = need

@@ -71,13 +71,13 @@ def plan_init(
     if (format, wanted) == ("gitattributes", "CR"):
         message = _("git cannot convert line ends that are CR alone")
         raise OperationError(error("invalid-attribute", message, _("choose LF or CRLF")))
-    tree = LocalTree(None if root is None else os.fsdecode(root), options or Options())
+    tree = LocalTree(root, options)
     tree.directory.require()
     require_name_charset(tree.settings)
     name = Destination.name_for(format)
     target = Destination(name, _rules_on_disk(tree.directory, name))
     candidates = tuple(map(lookup_charset, charsets))
-    census = Census(tree, target, candidates, progress or (lambda _now: None))
+    census = Census(tree, target, candidates, progress)
     files = census.take()
     wanted = wanted or target.lineend
     rules, after = target.extended(new_rules(files, wanted, for_git=target.is_git), wanted, files)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Iterator
 from i18npath.attributes import MAX_FILE_BYTES, Glob
 from i18npath.contents import external_form
 from i18npath.manifest import Manifest
-from i18npath.paths import basename, encode_name, join
+from i18npath.paths import basename, encode_name
 from i18npath.pipeline import (
     RULE_FILES,
     BatchStore,
     Chosen,
-    beneath,
     choose,
+    files_in,
     head,
     stored_attributes,
     stored_conversions,
@@ -51,12 +51,9 @@ class Part:
                 hint = _("change the exclusions, or do not list it")
                 problems.append(error("listed-but-excluded", message, hint, path))
         places, conversions = {}, {}
-        for folder in (hashed.folder for hashed in folders):
-            for name, raw, conversion in zip(
-                folder.names, folder.raws, folder.conversions, strict=True
-            ):
-                conversions[path := join(folder.path, name)] = conversion
-                places[path] = beneath(folder.location, raw)
+        for hashed in folders:
+            for path, location, conversion in files_in(hashed.folder):
+                places[path], conversions[path] = location, conversion
 
         def on_disk(path: str) -> Iterator[bytes]:
             if path in places:

@@ -32,10 +32,7 @@ from i18npath.worktree._edits._steps import RealDirectories, mode_of, replace_ow
 
 def digest_of(chunks: Iterable[bytes]) -> bytes:
     """Name a content as a journal does."""
-    digest = SHA256.start()
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.hexdigest().encode()
+    return SHA256.id_of_chunks(chunks).encode()
 
 
 class KeptContents:

@@ -2,13 +2,13 @@
 
 import json
 import os
-import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import attrs
 
 from i18npath._disk import read_record
+from i18npath._ids import SHA256
 from i18npath.attributes import rename_paths
 from i18npath.paths import BOOKKEEPING, limit_problem, raw_bytes, raw_text
 from i18npath.portability import Moves
@@ -127,7 +127,7 @@ def _parse_renames(document: dict[str, Any]) -> Journal:
 
 def _parse_contents(document: dict[str, Any]) -> Journal:
     contents = {_path(path): _edit(ids) for path, *ids in document["contents"]}
-    are_ids = all(re.fullmatch(b"[0-9a-f]{64}", id) for edit in contents.values() for id in edit)
+    are_ids = all(SHA256.is_id(raw_text(id)) for edit in contents.values() for id in edit)
     # A file's place in the list names its kept bytes, so none may come twice.
     if not are_ids or len(contents) != len(document["contents"]):
         raise ValueError
