@@ -40,7 +40,7 @@ from i18npath._kernel._tables import described
 from i18npath._kernel._twin import is_link
 
 if TYPE_CHECKING:
-    from i18npath._kernel._reading import Outcome, hash_fully
+    from i18npath._kernel._reading import FullHash, hash_fully
     from i18npath._kernel._writing import NewFile, write_quickly, writes_quickly
 else:
     __getattr__ = lazily(__name__)

@@ -14,14 +14,14 @@ from i18npath.problems import Problem, changed_while_read, os_problem
 
 _ATTEMPTS = 3
 
-Outcome = tuple[str, bytes, list[Problem]]
+FullHash = tuple[str, bytes, list[Problem]]
 """A file's id, which is empty after an error, its stamp and its problems."""
 
 Tick = Callable[[bytes, int], object]
 """Hears, after each chunk, which file is being read and how far. It may raise, to stop the work."""
 
 
-def hash_fully(batch: Batch, tick: Tick | None = None) -> list[Outcome]:
+def hash_fully(batch: Batch, tick: Tick | None = None) -> list[FullHash]:
     outcomes = []
     for path, conversion in zip(batch.paths, batch.conversions, strict=True):
         try:
@@ -32,7 +32,7 @@ def hash_fully(batch: Batch, tick: Tick | None = None) -> list[Outcome]:
     return outcomes
 
 
-def _hash_file(path: bytes, conversion: Conversion, hash: Hash, tick: Tick | None) -> Outcome:
+def _hash_file(path: bytes, conversion: Conversion, hash: Hash, tick: Tick | None) -> FullHash:
     for _attempt in range(_ATTEMPTS):
         descriptor = os.open(path, READ_FLAGS)
         try:

@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from i18npath._operations._migrate import migrate_history
     from i18npath._operations._remedy import Remedy, find_remedy
     from i18npath._operations._settings import Options
-    from i18npath._operations._snapshots import Request, commit
+    from i18npath._operations._snapshots import SnapshotRequest, commit
     from i18npath._operations._sources import (
         REVISION,
         OpenSource,

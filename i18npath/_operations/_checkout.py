@@ -8,7 +8,7 @@ import attrs
 from i18npath._operations._local_tree import LocalTree
 from i18npath._operations._settings import Options
 from i18npath._operations._snapshots import (
-    Request,
+    SnapshotRequest,
     commit_source,
     find_manifest,
     heed,
@@ -23,7 +23,7 @@ from i18npath.store import Batches, SQLiteStore, Upkeep
 from i18npath.worktree import has_moved_on
 
 
-def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
+def checkout(name: str, root: str, request: SnapshotRequest, *, force: bool) -> None:
     """Write a snapshot, a manifest or a source into a directory."""
     tree, problems = LocalTree(root, request.options), list[Problem]()
     with contextlib.ExitStack() as stack:
@@ -56,7 +56,11 @@ def checkout(name: str, root: str, request: Request, *, force: bool) -> None:
 
 @contextlib.contextmanager
 def _committed(
-    source: ReadableSource, scan: Scan, store: SQLiteStore, request: Request, tree: LocalTree
+    source: ReadableSource,
+    scan: Scan,
+    store: SQLiteStore,
+    request: SnapshotRequest,
+    tree: LocalTree,
 ) -> Iterator[Manifest]:
     """List the source's snapshot, so that `store gc` spares it, but not after a refusal."""
     upkeep, id = Upkeep(store), scan.manifest.snapshot_id

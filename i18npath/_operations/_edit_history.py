@@ -13,7 +13,7 @@ from i18npath.paths import AnyPath, absolute
 from i18npath.problems import OperationError, Report, as_warning, discard, send
 from i18npath.worktree import (
     Directory,
-    History,
+    EditHistory,
     Journal,
     RealDirectories,
     load_state,
@@ -30,7 +30,7 @@ def edited_directory(root: AnyPath | None) -> Directory:
 
 
 @contextlib.contextmanager
-def open_history(directory: Directory, report: Report | None) -> Iterator[History]:
+def open_history(directory: Directory, report: Report | None) -> Iterator[EditHistory]:
     """Hold the tree's lock. A failure that leaves work half done also says how to go on."""
     directory.require()
     try:
@@ -39,7 +39,7 @@ def open_history(directory: Directory, report: Report | None) -> Iterator[Histor
                 raise OperationError(*half_done)
             report = report or discard
             follow = functools.partial(_follow_in_git, directory, report=report)
-            yield History(directory, temporary, follow, report)
+            yield EditHistory(directory, temporary, follow, report)
     except OperationError as cause:
         advice = map(as_warning, unfinished_fix(directory))
         raise OperationError(*cause.problems, *advice) from None

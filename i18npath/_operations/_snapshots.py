@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from i18npath.store import SQLiteStore
 
 
-class Request(NamedTuple):
+class SnapshotRequest(NamedTuple):
     """What `commit` and `checkout` share. `paths` are those of `--only`, as they were typed."""
 
     options: Options
@@ -83,7 +83,7 @@ def find_manifest(name: str, tree: LocalTree, report: Report) -> Manifest:
         return store.manifest(name, report)
 
 
-def commit(name: str | None, request: Request) -> Committed:
+def commit(name: str | None, request: SnapshotRequest) -> Committed:
     """Store a source. Only a directory remembers that as its base."""
     if not name or os.path.isdir(name):
         with locked_tree(name, request.options, request.progress) as tree:
@@ -105,7 +105,7 @@ def commit(name: str | None, request: Request) -> Committed:
             return Committed(commit_source(source, scan, store, request))
 
 
-def _meant_from_here(tree: LocalTree, request: Request) -> list[Problem]:
+def _meant_from_here(tree: LocalTree, request: SnapshotRequest) -> list[Problem]:
     """Git's users give a path from where they are, which from the root may be another one."""
     if tree.root == ".":
         return []
@@ -116,7 +116,7 @@ def _meant_from_here(tree: LocalTree, request: Request) -> list[Problem]:
     return [error("ambiguous-path", message, hint, raw_text(path)) for path in paths]
 
 
-def _commit_directory(tree: LocalTree, request: Request) -> Committed:
+def _commit_directory(tree: LocalTree, request: SnapshotRequest) -> Committed:
     problems: list[Problem] = []
     if (outer := enclosing(tree.root)) and absolute(outer) != absolute(tree.root):
         message = _(
@@ -155,7 +155,7 @@ def git_clean_notice(tree: LocalTree) -> str | None:
 
 
 def commit_source(
-    source: ReadableSource, scan: Scan, store: "SQLiteStore", request: Request
+    source: ReadableSource, scan: Scan, store: "SQLiteStore", request: SnapshotRequest
 ) -> str:
     from i18npath.worktree import commit_contents, rules_left_out
 
@@ -173,11 +173,11 @@ def commit_source(
     )
 
 
-def listed_paths(request: Request, tree: LocalTree) -> frozenset[str] | None:
+def listed_paths(request: SnapshotRequest, tree: LocalTree) -> frozenset[str] | None:
     return internal_paths(request.paths, tree.settings.names) if request.paths else None
 
 
-def heed(problems: list[Problem], request: Request) -> None:
+def heed(problems: list[Problem], request: SnapshotRequest) -> None:
     if has_errors(problems) or (request.strict and problems):
         raise InputError(*problems)
     send(problems, request.report)

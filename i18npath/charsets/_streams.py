@@ -11,7 +11,7 @@ Refusal = Callable[[str, int | None, int | None], Problem]
 """Makes the error of a message, a line and an offset, so that a caller chooses code and hint."""
 
 
-class Lines:
+class LineCounter:
     """Counts lines, but a piece only once another follows: most texts are one piece."""
 
     def __init__(self, *, nel: bool = False) -> None:
@@ -59,7 +59,7 @@ class Decoder:
         self._name, self._codec, self._refusal = name, codec, refusal or _undecodable
         self._decode = _codecs.decoder(codec)
         self._offset = 0
-        self._lines = Lines(nel=codec.is_ebcdic)
+        self._lines = LineCounter(nel=codec.is_ebcdic)
 
     def decode(self, data: bytes, final: bool = False) -> str:
         self._offset += len(data)
@@ -98,7 +98,7 @@ class Encoder:
         self._encode = _codecs.encoder(codec)
         self._read_back = _codecs.decoder(codec)
         self._echo = Lockstep("")
-        self._lines = Lines(nel=codec.is_ebcdic)
+        self._lines = LineCounter(nel=codec.is_ebcdic)
 
     def encode(self, text: str, final: bool = False) -> bytes:
         unchecked = self._echo.expected + text

@@ -146,8 +146,8 @@ def open_named(args: argparse.Namespace) -> "_operations.ReadableSource":
     return _operations.RevisionSource(args.git, options_from(args))
 
 
-def request_from(args: argparse.Namespace, console: Console) -> "_operations.Request":
+def request_from(args: argparse.Namespace, console: Console) -> "_operations.SnapshotRequest":
     paths = args.paths and [os.fsencode(path).removeprefix(b"./") for path in args.paths]
-    return _operations.Request(
+    return _operations.SnapshotRequest(
         options_from(args), console.report, console.progress, args.base, paths, args.strict
     )

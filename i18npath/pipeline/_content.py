@@ -34,10 +34,10 @@ class Chunks:
 
 def as_file(pieces: Iterator[bytes]) -> IO[bytes]:
     """The reverse of `Chunks`, for pieces that are not empty. A read may return less than asked."""
-    return cast("IO[bytes]", _Reader(pieces))
+    return cast("IO[bytes]", _PieceReader(pieces))
 
 
-class _Reader(io.RawIOBase):
+class _PieceReader(io.RawIOBase):
     def __init__(self, pieces: Iterator[bytes]) -> None:
         self._pieces = pieces
         self._rest = memoryview(b"")

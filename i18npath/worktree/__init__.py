@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from i18npath.worktree._commit._committing import commit_contents, rules_left_out
     from i18npath.worktree._edits._contents import digest_of
     from i18npath.worktree._edits._fixing import journal_of_renames
-    from i18npath.worktree._edits._history import History, unfinished_fix
+    from i18npath.worktree._edits._history import EditHistory, unfinished_fix
     from i18npath.worktree._edits._journal import Edit, Journal
     from i18npath.worktree._edits._steps import RealDirectories, read_plain_file
     from i18npath.worktree._status import Status

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from i18npath._evidence._declarations import Declaration, declarations
 from i18npath._evidence._detection._sample import Sample
 from i18npath._evidence._faults._charset import Settled, may_be_called
-from i18npath._evidence._faults._line_ends import Place
+from i18npath._evidence._faults._line_ends import LineAndColumn
 from i18npath._evidence._faults._lines import Lines
 from i18npath._evidence._faults._subject import Subject
 from i18npath.charsets import Charset, LineEnd, is_legacy, lookup_charset
@@ -34,7 +34,7 @@ class Claims:
             hint = _("save the file as UTF-8 without a mark")
             yield error("broken-shebang", message, hint, line=1, column=1)
         for kind in (LineEnd.CRLF, LineEnd.CR):
-            line, column = self._lines.ends.starts.get(kind, [Place(0, 0)])[0]
+            line, column = self._lines.ends.starts.get(kind, [LineAndColumn(0, 0)])[0]
             if line == 1 and not self._is_the_platforms(kind):
                 message = _("the '#!' line ends with {found}, so the system cannot run this script")
                 hint = _("save the file with LF, and give it a rule that keeps LF")
@@ -59,12 +59,12 @@ class Claims:
         if wanted is None or not self._lines.head:
             return
         is_wrong = self._denies(lookup_charset(wanted))
-        place = (not self._lines.has_mark and self._lines.first_foreign) or Place(1, 1)
+        place = (not self._lines.has_mark and self._lines.first_foreign) or LineAndColumn(1, 1)
         if not is_wrong and wanted.startswith("utf-16"):
             found = self._settled.charset.name
             is_wrong = found.startswith("UTF-16") and found[6:8].lower() not in ("", wanted[6:])
         elif not is_wrong and self._lines.has_mark != (wanted == "utf-8-bom"):
-            is_wrong, place = True, Place(1, 1)
+            is_wrong, place = True, LineAndColumn(1, 1)
             found = _("UTF-8 with a mark") if self._lines.has_mark else _("UTF-8 without a mark")
         if is_wrong:
             yield _unstyled(f"charset = {wanted}", found, place)
@@ -104,7 +104,7 @@ def _family(charset: Charset) -> str:
     return found[0] if found else charset.name
 
 
-def _unstyled(setting: str, found: str, place: Place) -> Problem:
+def _unstyled(setting: str, found: str, place: LineAndColumn) -> Problem:
     message = _(".editorconfig says {setting}, but this is {found}")
     message = message.format(setting=setting, found=found)
     hint = _("save the file as .editorconfig says, or give it a section of its own there")

@@ -13,7 +13,7 @@ from i18npath.problems import Problem, _, warning
 _QUOTING = (".patch", ".diff", ".rej", ".eml", ".mbox")
 
 
-class Place(NamedTuple):
+class LineAndColumn(NamedTuple):
     line: int
     column: int
 
@@ -21,12 +21,12 @@ class Place(NamedTuple):
 class LineEnds:
     def __init__(self, rule: LineRule) -> None:
         self.counts = collections.Counter[LineEnd]()
-        self.starts: dict[LineEnd, list[Place]] = {}
+        self.starts: dict[LineEnd, list[LineAndColumn]] = {}
         """For each kind, the first line end of each run of it."""
         self.latest: LineEnd | None = None
         self._ignores_cr = rule is not LineRule.ALL
 
-    def start_run(self, kind: LineEnd, place: Place) -> None:
+    def start_run(self, kind: LineEnd, place: LineAndColumn) -> None:
         self.latest = kind
         starts = self.starts.setdefault(kind, [])
         if len(starts) <= MOST_PLACES:

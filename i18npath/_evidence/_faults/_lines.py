@@ -10,7 +10,7 @@ from i18npath._evidence._detection._sample import line_blocks, sample_of_lines
 from i18npath._evidence._detection._tree import detect
 from i18npath._evidence._faults._charset import Settled
 from i18npath._evidence._faults._findings import Findings
-from i18npath._evidence._faults._line_ends import LineEnds, Place
+from i18npath._evidence._faults._line_ends import LineAndColumn, LineEnds
 from i18npath._evidence._faults._subject import Subject
 from i18npath._evidence._judge._signs import Signs
 from i18npath.charsets import UTF_8, Charset, LineEnd, codec_of, decoder, is_utf8
@@ -44,7 +44,7 @@ class Lines:
         self.has_mark = False
         self.head = ""
         """The start of the text, less the mark. What is not ASCII is right only in Unicode."""
-        self.first_foreign: Place | None = None
+        self.first_foreign: LineAndColumn | None = None
 
     def read(self, take: Take, *, questions: bool = False) -> None:
         """Show `take` the lines that are not ASCII, and with `questions` those that hold `?`."""
@@ -112,7 +112,7 @@ class Lines:
         if not body.isascii():
             if self.first_foreign is None:
                 at = length - len(body.lstrip(_ASCII))
-                self.first_foreign = Place(self._line, self._column + at)
+                self.first_foreign = LineAndColumn(self._line, self._column + at)
             if (text := self._decoded(body)) is not None:
                 length = len(text)
                 take(text, self._line, self._column)
@@ -122,7 +122,7 @@ class Lines:
             self._column += length
             return
         if kind is not self.ends.latest:
-            self.ends.start_run(kind, Place(self._line, self._column + length))
+            self.ends.start_run(kind, LineAndColumn(self._line, self._column + length))
         self.ends.counts[kind] += 1
         self._line, self._column = self._line + 1, 1
 

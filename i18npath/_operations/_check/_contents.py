@@ -40,7 +40,7 @@ class Job(NamedTuple):
     earlier_style: Callable[[str, Style], Style] = lambda _path, style: style
 
 
-class _Case(NamedTuple):
+class _FileCase(NamedTuple):
     subject: Subject
     earlier: list[Subject]
 
@@ -97,7 +97,7 @@ class ContentCheck:
                 self._meter.advance(sum(filter(None, sizes)), group[-1][0].path)
         return left
 
-    def _cases(self, files: Iterable[_Styled]) -> Iterator[_Case]:
+    def _cases(self, files: Iterable[_Styled]) -> Iterator[_FileCase]:
         """Yield the small files that need a closer look. A large one gets it here."""
         for file, style in files:
             try:
@@ -114,7 +114,7 @@ class ContentCheck:
                 is_held = isinstance(stored, list)
                 self._meter.advance(sum(map(len, stored)) if is_held else _IN_MEMORY, file.path)
 
-    def _case(self, file: SourceFile, stored: Iterable[bytes], style: Style) -> _Case | None:
+    def _case(self, file: SourceFile, stored: Iterable[bytes], style: Style) -> _FileCase | None:
         chunks, rule = stored, file.conversion
         if file.is_internal:
             chunks, rule = _as_on_disk(stored, rule)
@@ -133,7 +133,7 @@ class ContentCheck:
         subject = Subject(file.path, chunks, rule, style, is_left_alone)
         versions = (_as_on_disk(version, file.conversion) for version in earlier)
         before = subject._replace(style=self._job.earlier_style(file.path, style))
-        return _Case(subject, [before._replace(chunks=old, rule=its) for old, its in versions])
+        return _FileCase(subject, [before._replace(chunks=old, rule=its) for old, its in versions])
 
 
 def _glance(files: list[tuple[bytes, Conversion, Style]]) -> list[int | None]:
@@ -145,7 +145,9 @@ def _glance(files: list[tuple[bytes, Conversion, Style]]) -> list[int | None]:
     ]
 
 
-def _examine(candidates: Sequence[Charset], only_new: bool, cases: list[_Case]) -> list[Problem]:
+def _examine(
+    candidates: Sequence[Charset], only_new: bool, cases: list[_FileCase]
+) -> list[Problem]:
     from i18npath._evidence import find_faults
 
     return [

@@ -36,7 +36,7 @@ from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import Behaviour
 from i18npath.worktree._state._record import (
     TreeState,
-    Unfinished,
+    UnfinishedCheckout,
     base_text,
     has_moved_on,
     save_state,
@@ -105,7 +105,7 @@ class Application(NamedTuple):
             return
         text, store = base_text(self.incoming.manifest), self.setup.store_name(self.store.path)
         old = self.state or TreeState(settings, self.behaviour, None, store)
-        this = Unfinished(text, settings._replace(attributes=None, only=None))
+        this = UnfinishedCheckout(text, settings._replace(attributes=None, only=None))
         begun = (*(each for each in old.unfinished if each != this), this)
         self._hold(text, alone=False)
         save_state(directory, TreeState(old.settings, old.behaviour, old.base_text, store, begun))

@@ -19,7 +19,7 @@ from i18npath.worktree._workers import Workers
 _MOST_WAITING = 12
 
 
-class Intake:
+class CommitIntake:
     """`stored` has the ids that the scan has stored, and `size` their files' bytes.
 
     `folders` has those with any other file.
@@ -62,12 +62,12 @@ class Intake:
 
 
 @contextlib.contextmanager
-def intake(store: BatchStore, workers: Workers, *, is_whole: bool) -> Iterator[Intake]:
+def intake(store: BatchStore, workers: Workers, *, is_whole: bool) -> Iterator[CommitIntake]:
     """Hold the store's transaction already, if a scan of the whole tree can fill the store."""
     shares_memory = for_kernel(workers.executor) is threads_of(workers.executor)
     if not (is_whole and shares_memory and store.is_empty()):
-        yield Intake(workers)
+        yield CommitIntake(workers)
         return
     with store.transaction():
         # Another commit may have come before we had the lock.
-        yield Intake(workers, store if store.is_empty() else None)
+        yield CommitIntake(workers, store if store.is_empty() else None)

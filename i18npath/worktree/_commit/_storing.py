@@ -21,7 +21,7 @@ from i18npath.paths import join
 from i18npath.pipeline import CHUNK_SIZE, BatchStore, Content, Verified, head, missing_content
 from i18npath.problems import InputError, Problem, changed_while_read, located, os_problem
 from i18npath.worktree._batches import parcels, run_batches
-from i18npath.worktree._commit._intake import Intake
+from i18npath.worktree._commit._intake import CommitIntake
 from i18npath.worktree._directory import Directory
 from i18npath.worktree._scan._hashing import Hashed
 from i18npath.worktree._workers import Counted, Workers
@@ -56,7 +56,7 @@ class Storing:
         )
         self._problems: list[Problem] = []
 
-    def add_folders(self, directory: Directory, taken: Intake) -> None:
+    def add_folders(self, directory: Directory, taken: CommitIntake) -> None:
         """Take the files of a scan. Its list is emptied, so that each folder can be let go."""
         new, known = self._sorted_out(taken.folders)
         taken.folders.clear()

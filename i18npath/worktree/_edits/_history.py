@@ -62,7 +62,7 @@ def unfinished_fix(directory: Directory) -> list[Problem]:
     return [error("unfinished-fix", message.format(command=command), hint.format(command=command))]
 
 
-class History:
+class EditHistory:
     """Needs the tree's `workspace`. `follow` brings others, such as git, in step with a journal
     that the tree has been through; like every step, it may be repeated.
     """

@@ -26,7 +26,7 @@ from i18npath.contents import Conversion
 from i18npath.manifest import Manifest
 from i18npath.pipeline import Folder, Settings
 from i18npath.worktree._directory import Directory
-from i18npath.worktree._scan._cache_file import MAGIC, Cached, Outline, Record, load, save
+from i18npath.worktree._scan._cache_file import MAGIC, Cached, CachedFolder, Outline, load, save
 from i18npath.worktree._scan._hashing import Hashed, unhashed
 from i18npath.worktree._scan._lookahead import Lookahead
 from i18npath.worktree._state._workspace import CACHE
@@ -125,7 +125,7 @@ class StatCache:
         raws, keys = b"/".join(folder.raws), _keys(folder.conversions)
         stamps, ids = self.tree.stamps(folder.location, raws), record.ids.decode().split()
         if (raws, keys, stamps) == record[:3]:
-            self._new.records[folder.location] = Record(*record[:4], _internal(folder))
+            self._new.records[folder.location] = CachedFolder(*record[:4], _internal(folder))
             return Hashed(folder, ids, stamps, unread=())
         known = dict(zip(_files(*record[:3]), ids, strict=False))
         ids = [known.get(file, "") for file in _files(raws, keys, stamps)]
@@ -142,7 +142,7 @@ class StatCache:
         if any(map(_needs_icu, set(folder.conversions))):
             pairs = zip(trusted, folder.conversions, strict=True)
             trusted = [is_trusted and not _needs_icu(each) for is_trusted, each in pairs]
-        self._new.records[folder.location] = Record(
+        self._new.records[folder.location] = CachedFolder(
             b"/".join(itertools.compress(folder.raws, trusted)),
             _keys(list(itertools.compress(folder.conversions, trusted))),
             b"".join(itertools.compress(_cut(bytes(hashed.stamps), STAMP_SIZE), trusted)),
@@ -178,7 +178,7 @@ def _internal(folder: Folder) -> bytes:
     return b"" if folder.links else text.encode("utf-8", "surrogatepass")
 
 
-def _unchanged(record: Record) -> Unchanged:
+def _unchanged(record: CachedFolder) -> Unchanged:
     directory, _nul, names = record.internal.partition(b"\0")
 
     def each_name() -> Iterator[str]:  # Few directories are asked for them.

@@ -12,7 +12,7 @@ MAGIC = b"i18npath cache\n"
 _BUFFER_SIZE = 1 << 16
 
 
-class Record(NamedTuple):
+class CachedFolder(NamedTuple):
     """One directory's files, each field joined: an unchanged directory compares in one step.
 
     `internal` is the directory's path, a NUL, and the files' names. It is empty unless the record
@@ -41,7 +41,7 @@ class Outline(NamedTuple):
 class Cached(NamedTuple):
     owner: bytes
     outline: Outline
-    records: dict[bytes, Record]
+    records: dict[bytes, CachedFolder]
 
 
 def save(path: bytes, header: bytes, cached: Cached) -> None:
@@ -86,8 +86,8 @@ def _parse(file: IO[bytes], header: bytes) -> Cached | None:
     if _checksum([header, start, table, *fields]) != file.read():
         return None
     owner, listed, read, digest, manifest, *rest = fields
-    rows = zip(*[iter(rest)] * (1 + len(Record._fields)), strict=False)
-    records = {row[0]: Record._make(row[1:]) for row in rows}
+    rows = zip(*[iter(rest)] * (1 + len(CachedFolder._fields)), strict=False)
+    records = {row[0]: CachedFolder._make(row[1:]) for row in rows}
     return Cached(owner, Outline(listed, read, digest, manifest), records)
 
 

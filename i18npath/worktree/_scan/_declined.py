@@ -6,12 +6,12 @@ from collections.abc import Generator, Iterator, Mapping
 from typing import NamedTuple
 
 from i18npath._ids import Hash
-from i18npath._kernel import QUICK_LIMIT, Batch, Outcome, hash_fully, threads_of
+from i18npath._kernel import QUICK_LIMIT, Batch, FullHash, hash_fully, threads_of
 from i18npath.contents import Conversion
 from i18npath.paths import join
 from i18npath.worktree._batches import parcels, run_batches
 from i18npath.worktree._directory import Directory
-from i18npath.worktree._scan._hashing import Hashed, Place, batch_of
+from i18npath.worktree._scan._hashing import Hashed, SizedFile, batch_of
 from i18npath.worktree._workers import Workers
 
 _BATCH_BYTES, _WINDOW = 2 << 20, 256
@@ -34,8 +34,8 @@ class _Declined(NamedTuple):
 
 
 def hash_declined(
-    directory: Directory, places: list[Place], workers: Workers, hash: Hash
-) -> Generator[tuple[_Declined, Outcome], None, None]:
+    directory: Directory, places: list[SizedFile], workers: Workers, hash: Hash
+) -> Generator[tuple[_Declined, FullHash], None, None]:
     threads = threads_of(workers.executor)
     groups: dict[bool, list[_Declined]] = {True: [], False: []}
     for file in sorted(map(_Declined._make, places), key=lambda file: -file.size):
@@ -82,7 +82,7 @@ class _Relay:
         self._caller = threading.current_thread()
         self._is_stopped = False
 
-    def hash(self, batch: Batch) -> list[Outcome]:
+    def hash(self, batch: Batch) -> list[FullHash]:
         """Hash files in any thread of this process."""
         try:
             outcomes = hash_fully(batch, self._tick)

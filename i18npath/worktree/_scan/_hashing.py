@@ -55,7 +55,7 @@ def unhashed(folder: Folder) -> Hashed:
 
 
 _Parts = list[tuple[Hashed, Sequence[int]]]
-Place = tuple[int, Hashed, int]
+SizedFile = tuple[int, Hashed, int]
 """A file's size, its folder and its index there."""
 
 
@@ -70,7 +70,7 @@ def hash_folders(
     on_contents: OnContents | None = None,
 ) -> None:
     """Hash each folder's unread files, and pass it to `done` once complete, in no fixed order."""
-    declined: list[Place] = []
+    declined: list[SizedFile] = []
 
     def jobs() -> Iterator[tuple[_Parts, Batch]]:
         for parts in _by_count(folders, done):
@@ -138,7 +138,7 @@ def batch_of(directory: Directory, parts: _Parts, hash: Hash) -> Batch:
     return batch
 
 
-def _take(hashed: Hashed, indexes: Sequence[int], ids: list[str], stamps: bytes) -> list[Place]:
+def _take(hashed: Hashed, indexes: Sequence[int], ids: list[str], stamps: bytes) -> list[SizedFile]:
     if len(indexes) == len(hashed.ids):
         hashed.ids, hashed.stamps[:] = ids, stamps
     else:

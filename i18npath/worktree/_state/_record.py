@@ -20,7 +20,7 @@ from i18npath.worktree._state._probe import Behaviour
 STATE = f"{STATE_DIRECTORY}/state".encode()
 
 
-class Unfinished(NamedTuple):
+class UnfinishedCheckout(NamedTuple):
     """A checkout that was begun: its manifest's text, and its settings."""
 
     text: bytes
@@ -35,7 +35,7 @@ class TreeState:
     behaviour: Behaviour
     base_text: bytes | None
     store: str | None
-    unfinished: tuple[Unfinished, ...] = ()
+    unfinished: tuple[UnfinishedCheckout, ...] = ()
 
     @property
     def defaults(self) -> Settings:
@@ -124,7 +124,7 @@ def _damaged(_reason: str, _line: int | None) -> Problem:
 
 def _parse(fields: dict[str, Any], file: IO[bytes], known: TreeState | None) -> TreeState:
     unfinished = tuple(
-        Unfinished(_text(file, each["id"], each["size"]), _parse_settings(each["settings"]))
+        UnfinishedCheckout(_text(file, each["id"], each["size"]), _parse_settings(each["settings"]))
         for each in fields["unfinished"]
     )
     store, id, base = fields["store"], fields["base"], known.base_text if known else None
