@@ -9,8 +9,8 @@ from i18npath.problems import OperationError, _, error, visible
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._running import Location, records, run_git
 
-SUBMODULE = b"160000"
-_KINDS = {b"040000": Kind.DIRECTORY, SUBMODULE: Kind.DIRECTORY, b"120000": Kind.LINK}
+LINK, SUBMODULE = b"120000", b"160000"
+_KINDS = {b"040000": Kind.DIRECTORY, SUBMODULE: Kind.DIRECTORY, LINK: Kind.LINK}
 
 
 def staged_paths(repository: Location = ".") -> list[bytes]:

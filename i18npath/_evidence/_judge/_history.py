@@ -1,15 +1,16 @@
 """What a host knows about a file beyond its bytes, and the ways in which those can be read."""
 
 import functools
-import hashlib
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import attrs
 
+from i18npath._ids import hash_named
 from i18npath.charsets import UTF_8, Charset, LineEnd, Utf8Probe, codec_of
 from i18npath.contents import NO_CONVERSION, Conversion, quick_internal
+from i18npath.manifest import blob_id
 from i18npath.problems import InputError, Problem
 
 Keep = Callable[[Iterable[bytes]], Iterable[bytes]]
@@ -28,10 +29,8 @@ class Text(NamedTuple):
 
 
 def text_of(chunks: Iterable[bytes], hash_name: str = "sha1") -> Text:
-    digest = hashlib.new(hash_name, b"blob %d\0" % sum(map(len, chunks)), usedforsecurity=False)
-    for chunk in chunks:
-        digest.update(chunk)
-    return Text(digest.hexdigest().encode(), chunks)
+    id = blob_id(sum(map(len, chunks)), chunks, hash_named(hash_name))
+    return Text(id.hex().encode(), chunks)
 
 
 class Reading(NamedTuple):
@@ -93,7 +92,7 @@ class Readings:
         return Utf8Probe.of(self.content).is_valid
 
 
-class Tree(Protocol):
+class OtherFiles(Protocol):
     """The other files, from which this one may have been moved or copied."""
 
     def charsets(self) -> Collection[Charset]:
@@ -120,7 +119,7 @@ class History:
 
     readings: Readings
     stored: Sequence[Text]
-    tree: Tree
+    tree: OtherFiles
     coming: Conversion | None = None
     vouched: bytes | None = None
     doubts: Collection[Charset] = ()

@@ -52,7 +52,7 @@ class Host(Protocol):
 
 
 class TrackedFiles:
-    """The judge's `Tree`. It reads nothing until a new or unfamiliar file is judged."""
+    """The judge's `OtherFiles`. It reads nothing until a new or unfamiliar file is judged."""
 
     def __init__(self, host: Host, applied: TreeRules, suspects: Collection[Charset]) -> None:
         self._host, self._applied, self._suspects = host, applied, suspects

@@ -17,7 +17,7 @@ from i18npath.portability import Profile
 from i18npath.problems import InputError, Problem, Report, discard, send
 from i18npath.vcs._applied import RULES_PATH, TreeRules, is_attribute_file
 from i18npath.vcs._dulwich._objects import Listing, Passed, content, head, listing, staged
-from i18npath.vcs._plugin import Plugin, Snapshot, refuse
+from i18npath.vcs._plugin import CommittedTree, Plugin, refuse
 from i18npath.vcs._remedies import DULWICH
 
 
@@ -80,10 +80,10 @@ class DulwichAdapter(Plugin):
 
     def snapshot(
         self, files: Listing, earlier: Callable[[], Iterable[TreeRules]] = tuple
-    ) -> Snapshot:
+    ) -> CommittedTree:
         read = functools.partial(content, self.repo.object_store, files)
         found = {path: read(path) or b"" for path in files if is_attribute_file(path)}
-        return Snapshot(files, read, self.rules(found, self.environment), earlier)
+        return CommittedTree(files, read, self.rules(found, self.environment), earlier)
 
     def use(self, index: Index) -> None:
         self.index = index

@@ -20,7 +20,7 @@ from i18npath._evidence import written
 from i18npath.vcs._applied import TreeRules
 from i18npath.vcs._dulwich._adapter import DulwichAdapter
 from i18npath.vcs._dulwich._objects import Listing, Passed, listing
-from i18npath.vcs._plugin import Adoption, Snapshot
+from i18npath.vcs._plugin import Adoption, CommittedTree
 
 Original: TypeAlias = Callable[..., Any]
 
@@ -81,7 +81,7 @@ def _merge(original: Original, store: Passed, *arguments: Passed, **named: Passe
 
 
 def _still_legacy(
-    adoption: Adoption, sides: list[Snapshot], result: Snapshot, paths: set[bytes]
+    adoption: Adoption, sides: list[CommittedTree], result: CommittedTree, paths: set[bytes]
 ) -> Iterator[tuple[bytes, bytes]]:
     """A file that ends up without a rule keeps the charset of the side that had none."""
     for path in paths:

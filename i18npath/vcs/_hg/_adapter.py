@@ -12,7 +12,7 @@ from i18npath._evidence import text_of
 from i18npath.charsets import Charset, Environment, LineEnd
 from i18npath.problems import I18nPathError, Problem, _, discard, send
 from i18npath.vcs._applied import TreeRules, WorkingFiles, is_attribute_file
-from i18npath.vcs._plugin import Adoption, Plugin, Snapshot, refuse
+from i18npath.vcs._plugin import Adoption, CommittedTree, Plugin, refuse
 from i18npath.vcs._remedies import MERCURIAL
 
 # Mercurial publishes no types.
@@ -67,7 +67,7 @@ class HgAdapter(Plugin):
     def __init__(self, repo: Repo) -> None:
         super().__init__(repo.root, repo.vfs.join(b"i18npath"))
         self._repo = weakref.ref(repo.unfiltered())
-        self._snapshots: dict[bytes, Snapshot] = {}
+        self._snapshots: dict[bytes, CommittedTree] = {}
         self.is_merging = self._is_storing = self._has_written = False
         self._before: WorkingFiles | None = None
         self.incoming: Callable[[bytes, bytes], bytes] | None = None
@@ -137,7 +137,7 @@ class HgAdapter(Plugin):
         super().forget(said=said)
         self._snapshots.clear()
 
-    def snapshot(self, revision: Revision) -> Snapshot:
+    def snapshot(self, revision: Revision) -> CommittedTree:
         """The working directory counts as its first parent."""
         revision = revision.p1() if revision.rev() is None else revision
         if revision.node() not in self._snapshots:
@@ -150,7 +150,7 @@ class HgAdapter(Plugin):
                 return [self.snapshot(revision.repo()[number]).rules for number in sorted(found)]
 
             rules = self.rules(files, self.current_environment())
-            self._snapshots[revision.node()] = Snapshot(paths, read, rules, earlier)
+            self._snapshots[revision.node()] = CommittedTree(paths, read, rules, earlier)
         return self._snapshots[revision.node()]
 
     def adoption(self, *sides: Revision) -> Adoption:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from i18npath.paths import raw_text
 from i18npath.problems import OperationError
-from i18npath.vcs._migrate._history import LINK, SUBMODULE, Element
+from i18npath.vcs._git_revision import LINK, SUBMODULE
+from i18npath.vcs._migrate._history import Element
 from i18npath.vcs._migrate._target import Import
 from i18npath.vcs._migrate._versions import Read, Version
 from i18npath.vcs._migrate._words import Doubt, Words

@@ -11,7 +11,6 @@ from typing import IO, Any
 from i18npath.problems import OperationError, Report, _, error, visible, warning
 from i18npath.vcs._git._running import Location, Variables, run_git, start_git
 
-LINK, SUBMODULE = b"120000", b"160000"
 REMOTE = b"refs/remotes/"
 # The history is taken as it is stored, and nothing is fetched into the original.
 AS_STORED = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1"}
@@ -32,7 +31,7 @@ def filter_repo() -> Any:  # noqa: ANN401
     return git_filter_repo
 
 
-class History:
+class Original:
     """`head` is the current branch, or the commit if there is none."""
 
     def __init__(self, source: Location, report: Report) -> None:

@@ -17,7 +17,7 @@ from i18npath.problems import OperationError, Problem, _, as_warning, error, vis
 from i18npath.vcs._git._blobs import Blobs
 from i18npath.vcs._git._running import Location, records, run_git
 from i18npath.vcs._migrate._commits import Inventory, Rewriter
-from i18npath.vcs._migrate._history import AS_STORED, REMOTE, History, filter_repo
+from i18npath.vcs._migrate._history import AS_STORED, REMOTE, Original, filter_repo
 from i18npath.vcs._migrate._paths import new_paths
 from i18npath.vcs._migrate._target import Target, building
 from i18npath.vcs._migrate._versions import Versions
@@ -46,7 +46,7 @@ def migrate(
 ) -> Migration:
     filter_repo()
     problems: list[Problem] = []
-    history = History(source, problems.append)
+    history = Original(source, problems.append)
     said = run_git("rev-parse", "--git-common-dir", repository=source).removesuffix(b"\n")
     original = (Path(os.fsdecode(source)) / os.fsdecode(said)).resolve()
     with (
@@ -117,7 +117,7 @@ def _newest_rules(source: Location, tip: bytes, read: _Reader) -> Attributes:
 
 
 def _check_out(
-    target: Target, history: History, rewriter: Rewriter, commits: Mapping[str, str]
+    target: Target, history: Original, rewriter: Rewriter, commits: Mapping[str, str]
 ) -> list[Problem]:
     """Leave the new repository on the same branch, with a local one for each of `origin`'s."""
     refs, origin = {rewriter.ref(each) for each in history.refs}, REMOTE + b"origin/"

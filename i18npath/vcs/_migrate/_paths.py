@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Iterator
 
 from i18npath.paths import raw_text
 from i18npath.problems import Report, _, visible, warning
-from i18npath.vcs._migrate._history import Element, History
+from i18npath.vcs._migrate._history import Element, Original
 
 
 def new_paths(
-    history: History, paths: Collection[bytes], convert: Callable[[bytes], bytes], report: Report
+    history: Original, paths: Collection[bytes], convert: Callable[[bytes], bytes], report: Report
 ) -> dict[bytes, bytes]:
     """Map each file's path to its new one."""
     new = {path: convert(path) for path in paths}
@@ -36,7 +36,7 @@ def new_paths(
     return new
 
 
-def _clashes(history: History, rivals: set[bytes], new: dict[bytes, bytes]) -> set[bytes]:
+def _clashes(history: Original, rivals: set[bytes], new: dict[bytes, bytes]) -> set[bytes]:
     """Find the files that would take the place of another, or of a directory, in some commit."""
     present: dict[int, frozenset[bytes]] = {}
     losers: set[bytes] = set()

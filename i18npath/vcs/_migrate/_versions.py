@@ -39,7 +39,7 @@ from i18npath.problems import InputError, OperationError
 from i18npath.vcs._migrate._words import Doubt
 
 Read = Callable[[bytes], Iterable[bytes]]
-Store = Callable[[Iterable[bytes]], bytes]
+Put = Callable[[Iterable[bytes]], bytes]
 """Writes a blob and returns its id. If the chunks raise, nothing is written."""
 
 # With less than this in common, two versions are judged separately.
@@ -77,7 +77,7 @@ class Versions:
                     self.samples.append((path, sample))
 
     def convert(
-        self, detections: Sequence[Detection], charsets: Sequence[Charset], store: Store
+        self, detections: Sequence[Detection], charsets: Sequence[Charset], store: Put
     ) -> Iterator[tuple[Version, bytes]]:
         """Store each version that can be read, and yield it with its new id."""
         pairs = list(zip(self.samples, detections, strict=True))
@@ -114,7 +114,7 @@ class Versions:
         sample: Sample,
         detection: Detection,
         charsets: Sequence[Charset],
-        write: Store,
+        write: Put,
     ) -> bytes:
         target = lookup_charset("UTF-8-BOM") if sample.is_marked else UTF_8
         doubt = functools.partial(Doubt, id=version.id.decode(), path=version.path)
@@ -184,7 +184,7 @@ def _is_in_same_charset(chunks: Iterable[bytes], sample: Sample) -> bool:
     return shared >= max(_SHARED_BYTES, len(sample.lines) // 2) and b"\0" not in data
 
 
-def _stored(path: str, store: Store, chunks: Iterable[bytes]) -> bytes:
+def _stored(path: str, store: Put, chunks: Iterable[bytes]) -> bytes:
     """In the new history every file is UTF-8, in a checkout too, so no rule may say otherwise."""
     if path != MT_ATTRS and basename(path) != GITATTRIBUTES:
         return store(chunks)

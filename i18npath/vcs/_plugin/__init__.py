@@ -8,7 +8,7 @@ release 1.0 kept.
 from i18npath.vcs._plugin._base import Plugin, refuse
 from i18npath.vcs._plugin._history import (
     Adoption,
-    Snapshot,
+    CommittedTree,
     commit_problems,
     new_name_problems,
     with_directories,

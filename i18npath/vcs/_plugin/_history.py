@@ -17,7 +17,7 @@ _MOST_SAMPLED = 20
 
 
 @attrs.frozen
-class Snapshot:
+class CommittedTree:
     """`read` gives a regular file's bytes. `earlier` yields its ancestors' rules, oldest first."""
 
     paths: Collection[bytes]
@@ -29,7 +29,7 @@ class Snapshot:
 class Adoption:
     """Reads the blobs of a merge's sides as if every side had been adopted."""
 
-    def __init__(self, sides: Sequence[Snapshot]) -> None:
+    def __init__(self, sides: Sequence[CommittedTree]) -> None:
         self._sides = [side for side in sides if side.rules.files and not side.rules.errors]
 
     def internal(self, rules: TreeRules, path: bytes, stored: bytes) -> bytes:
@@ -71,7 +71,7 @@ class Adoption:
 
 
 def commit_problems(
-    parent: Snapshot, new: Snapshot, changed: Collection[bytes], files: WorkingFiles
+    parent: CommittedTree, new: CommittedTree, changed: Collection[bytes], files: WorkingFiles
 ) -> list[Problem]:
     """Check the files whose content or rule is new; older faults do not hold up other work."""
     problems: list[Problem] = []
