@@ -210,6 +210,22 @@ def test_a_new_file_waits_under_a_pattern_of_init_until_it_has_its_own_rule(tmp_
     assert converted(tmp_path, {}, "--strict")[0]["b.txt"].decode() == RUSSIAN
 
 
+@pytest.mark.parametrize("syntax", ["mt-attrs", "gitattributes"])
+@pytest.mark.parametrize("name", ["new.txt", "listed.txt"])
+def test_the_hint_for_a_file_saved_in_another_charset_garbles_nothing(tmp_path, syntax, name):
+    files = dict.fromkeys(("a.txt", "b.txt", "c.txt"), RUSSIAN.encode("cp1251"))
+    write_tree(tmp_path, files | {"listed.txt": RUSSIAN.encode("cp866")})
+    command("init", tmp_path, "--apply", "--format", syntax)
+    said = command("convert", write_tree(tmp_path, {name: KOI8})).err
+    setting = 'charset "KOI8-R"' if syntax == "mt-attrs" else "working-tree-encoding=KOI8-R"
+    assert (f"{setting}  in .{syntax}" in said, "--accept" in said) == (True, False)
+    with (tmp_path / f".{syntax}").open("a") as rules:
+        rules.write(
+            f'\nfile "{name}"\n{setting}\n' if syntax == "mt-attrs" else f"{name} {setting}\n"
+        )
+    assert converted(tmp_path, {}, "--strict")[0][name].decode() == RUSSIAN
+
+
 @posix_only
 def test_marks_and_legacy_names_that_stay_are_mentioned_with_the_remedy(tmp_path):
     write_tree(tmp_path, {"読む".encode("cp932"): b"a\n", "marked": RUSSIAN.encode("utf-8-sig")})

@@ -20,6 +20,7 @@ from i18npath._evidence import (
 )
 from i18npath._operations._convert._files import RuledFile, is_rule_file
 from i18npath.charsets import UTF_8, Charset, codec_of
+from i18npath.contents import suggest_charset
 from i18npath.pipeline import Origin, head, is_called_binary, origins
 from i18npath.problems import Problem, Report, _, error, warning
 
@@ -82,6 +83,8 @@ def _doubt(
             reason = _("its rule says {charset}, but {reading}")
             reading = reason.format(charset=own.name, reading=reading)
         hint = _("`init` guessed that rule; pass --accept PATH to follow it, or add your own rule")
+        if detection.sure and detection.charset:  # To follow the rule would garble the text.
+            hint = suggest_charset(detection.charset.name, file.conversion.from_git)
         return _waiting(file, reading, hint)
     if detection.doubt:
         hint = _("pass --accept PATH if the first reading is right, or else type the line again")
