@@ -17,6 +17,7 @@ from i18npath._evidence import (
     take_sample,
 )
 from i18npath._operations._local_tree import LocalTree, enclosing
+from i18npath._operations._rules_above import TOPS
 from i18npath._operations._settings import Options
 from i18npath.attributes import Attribute, Exclusion, near_misses
 from i18npath.charsets import Charset, LineEnd
@@ -117,7 +118,7 @@ def explain(
 
 def _root(path: bytes) -> str:
     above = exact_text(os.path.dirname(path))
-    marked = enclosing(above, (b".i18npath", b".mt-attrs", b".git", b".hg"))
+    marked = enclosing(above, TOPS)
     return marked or ("." if path.startswith(os.path.join(os.getcwdb(), b"")) else above)
 
 

@@ -220,3 +220,26 @@ class TestRanges:
         shutil.rmtree("a")
         commit({"a": "?"})
         assert findings("--git", f"{base}..HEAD") == []
+
+
+@pytest.mark.parametrize("directory", ["src", "src/設定"])
+def test_a_subdirectory_is_read_by_the_rules_of_its_tree(tmp_path, monkeypatch, directory):
+    rules = f'glob "{directory}/*.c"\ntext "true"\ncharset "CP932"\n'
+    files = {
+        "good.c": JAPANESE.encode("cp932"),
+        "bad.c": JAPANESE.encode(),
+        "raw.dat": b"caf\xe9\n",
+        "latin.txt": b"caf\xe9\n",
+        ".gitattributes": "*.txt working-tree-encoding=CP1252\n",
+    }
+    top = write_tree(tmp_path / "top", {".mt-attrs": rules, ".gitattributes": "*.dat binary\n"})
+    write_tree(top / directory, files)
+    assert findings(top / directory) == [("wrong-charset", "bad.c", 1, 4)]
+    monkeypatch.chdir(top / directory)
+    assert findings() == [("wrong-charset", "bad.c", 1, 4)]
+
+
+def test_a_bad_rule_above_is_named_by_its_path_from_the_subdirectory(tmp_path):
+    rules = 'glob "*.c"\ntext "true"\ncharset "nonsense"\n'
+    top = write_tree(tmp_path / "top", {".mt-attrs": rules, "src/a.c": "a\n"})
+    assert [each[:2] for each in findings(top / "src")] == [("unknown-charset", "../.mt-attrs")]

@@ -361,3 +361,23 @@ def test_plain_git_stores_the_text_and_gives_every_byte_back(root, command, tmp_
         for each in (root, tmp_path / "copy")
     )
     assert copy == original
+
+
+def test_a_subdirectory_of_an_adopted_tree_gets_no_rules_that_nothing_would_read(tmp_path, capfd):
+    plan_init(write_tree(tmp_path, {"src/a.c": JAPANESE.encode("cp932")})).apply()
+    before = read_tree(tmp_path)
+    assert main(["init", "--apply", str(tmp_path / "src")]) == 2
+    assert ("rules-above" in capfd.readouterr().err, read_tree(tmp_path)) == (True, before)
+    assert "CP932" in plan_init(write_tree(tmp_path / "src", {".mt-attrs": ""})).rules
+
+
+def test_a_file_is_not_listed_again_only_to_switch_on_its_line_ends(tmp_path):
+    files = {
+        ".gitattributes": "* text=auto\n",
+        "odd.c": FRENCH.encode("cp1252"),
+        "odd.h": FRENCH.encode("utf-8-sig"),
+    }
+    files |= {f"{n}.{kind}": "int a;\n" for n in range(3) for kind in "ch"}
+    files |= {f"utf{n}.{kind}": JAPANESE for n in range(3) for kind in "ch"}
+    plan = plan_init(write_tree(tmp_path, files))
+    assert (plan.rules.count('"odd.c"'), plan.rules.count('"odd.h"')) == (1, 1)

@@ -11,8 +11,14 @@ from i18npath._operations._check._names import check_names, from_git, from_list
 from i18npath._operations._check._policy import Policy, is_allowed
 from i18npath._operations._entry_sources import StagedSource
 from i18npath._operations._inputs import prerequisite
+from i18npath._operations._rules_above import RulesAbove
 from i18npath._operations._settings import Options, resolve
-from i18npath._operations._sources import ReadableSource, open_readable, revision_of
+from i18npath._operations._sources import (
+    DirectorySource,
+    ReadableSource,
+    open_readable,
+    revision_of,
+)
 from i18npath.attributes import near_misses
 from i18npath.paths import AnyPath, composed, join, raw_bytes
 from i18npath.pipeline import Chosen, OnProgress
@@ -103,10 +109,16 @@ def _files(
         from i18npath._operations._check._contents import ContentCheck, Job
         from i18npath._operations._check._earlier import earlier_versions
 
+        above = None
+        if isinstance(source, DirectorySource):
+            above = RulesAbove.of(source.name, source.settings)
+        if above:
+            files = [file._replace(conversion=above.conversion(file.path)) for file in files]
+            of_rules += above.problems()
         wanted = [file for file in files if chosen is None or composed(file.path) in chosen]
         with earlier_versions(source) as earlier:
             job = Job(earlier, policy.charsets, jobs=options.jobs, progress=progress)
-            problems += ContentCheck(source, files, job).problems(wanted)
+            problems += ContentCheck(source, files, job, above).problems(wanted)
         problems += (each for each in of_rules if each.severity is Severity.ERROR)
     return problems
 

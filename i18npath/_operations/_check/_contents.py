@@ -7,6 +7,7 @@ from typing import NamedTuple
 from i18npath import pipeline
 from i18npath._evidence import Style, Subject, is_plain
 from i18npath._kernel import for_kernel, pool, read_quickly
+from i18npath._operations._rules_above import RulesAbove
 from i18npath._operations._sources import DirectorySource, ReadableSource
 from i18npath.charsets import Charset, LineEnd
 from i18npath.contents import ATTRIBUTES_FILE, Conversion
@@ -56,7 +57,14 @@ class _FileCase(NamedTuple):
 class ContentCheck:
     """`files` are all that the source has yielded, since any may be an `.editorconfig`."""
 
-    def __init__(self, source: ReadableSource, files: Sequence[SourceFile], job: Job) -> None:
+    def __init__(
+        self,
+        source: ReadableSource,
+        files: Sequence[SourceFile],
+        job: Job,
+        above: RulesAbove | None = None,
+    ) -> None:
+        self._rules = above or source.survey.attributes
         self._source, self._job, self._meter = source, job, Meter(job.progress)
         self._problems: list[Problem] = []
         self._style: Callable[[str], Style] = lambda _path: _NO_STYLE
@@ -125,7 +133,7 @@ class ContentCheck:
         earlier = [_held(version) for version in self._job.earlier(file, stored)]
         if looks_plain and all(chunk.isascii() for version in earlier for chunk in version):
             return None
-        attributes = self._source.survey.attributes.explain(file.path)
+        attributes = self._rules.explain(file.path)
         if rule.charset is None and pipeline.is_called_binary(attributes):
             return None
         said = {(each.key, each.value.lower()) for each in attributes}

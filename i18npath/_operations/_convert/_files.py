@@ -13,8 +13,8 @@ from i18npath.manifest import given_attributes
 from i18npath.paths import basename, composed, raw_text
 from i18npath.pipeline import Settings, list_tree
 from i18npath.portability import Spelling
-from i18npath.problems import OperationError, _, error, has_errors, os_problem, warning
-from i18npath.worktree import Directory, read_plain_file, require_name_charset
+from i18npath.problems import OperationError, _, has_errors, os_problem, warning
+from i18npath.worktree import read_plain_file, require_name_charset
 
 
 class RuledFile(NamedTuple):
@@ -110,24 +110,6 @@ class RuledTree:
                     self.problems.append(warning("not-converted", message, hint, os.fsdecode(at)))
             elif top and at.startswith(top):
                 yield at
-
-
-def refuse_rules_above(directory: Directory, *, line_ends: bool) -> None:
-    """They would lie afterwards, and are not ours to edit."""
-    here = os.path.realpath(os.fsencode(directory.shown))
-    words = [b"working-tree-encoding=", *[b"eol="] * line_ends]
-    while here != os.path.dirname(here):
-        if any(os.path.lexists(os.path.join(here, name)) for name in (b".git", b".mt-attrs")):
-            return
-        above = Directory(here := os.path.dirname(here))
-        try:
-            rules = read_plain_file(above, GITATTRIBUTES.encode()) or b""
-        except OSError:  # What lies above need not be ours to read.
-            rules = b""
-        if os.path.isfile(above.path(MT_ATTRS.encode())) or any(word in rules for word in words):
-            message = _("the rules for the files are in this directory, above them")
-            hint = _("convert that directory, with --exclude for what is to stay as it is")
-            raise OperationError(error("rules-above", message, hint, above.shown))
 
 
 def is_rule_file(path: str | None) -> bool:

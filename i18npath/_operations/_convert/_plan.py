@@ -13,11 +13,12 @@ from i18npath._evidence import (
     stale_escapes,
     stale_options,
 )
-from i18npath._operations._convert._files import RuledTree, refuse_rules_above
+from i18npath._operations._convert._files import RuledTree
 from i18npath._operations._convert._rules import true_rules
 from i18npath._operations._convert._trials import ConvertedFile, Trial, Trials
 from i18npath._operations._edit_history import edited_directory, filter_environment, open_history
 from i18npath._operations._local_tree import LocalTree
+from i18npath._operations._rules_above import refuse_rules_above
 from i18npath._operations._settings import Options
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.charsets import UTF_8, Charset, LineEnd, is_utf8, lookup_charset
@@ -74,7 +75,8 @@ def plan_convert(
     with own_errors():
         if half_done := unfinished_fix(directory):
             raise OperationError(*half_done)
-        refuse_rules_above(directory, line_ends=lineend is not None)
+        hint = _("convert that directory, with --exclude for what is to stay as it is")
+        refuse_rules_above(directory, hint, line_ends=lineend is not None)
         if (environment := filter_environment(directory)) and not local.options.charset:
             settings = settings._replace(environment=environment)
         tree = RuledTree(local, settings)

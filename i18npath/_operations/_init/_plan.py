@@ -12,6 +12,7 @@ from i18npath._operations._init._listing import LegacyNames
 from i18npath._operations._init._needs import new_rules
 from i18npath._operations._init._syntax import NATIVE, RULE_SYNTAXES, Destination
 from i18npath._operations._local_tree import LocalTree
+from i18npath._operations._rules_above import refuse_rules_above
 from i18npath._operations._settings import Options
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.charsets import Charset, LineEnd, lookup_charset
@@ -73,6 +74,8 @@ def plan_init(
         raise OperationError(error("invalid-attribute", message, _("choose LF or CRLF")))
     tree = LocalTree(root, options)
     tree.directory.require()
+    hint = _("run `init` there; or make this a tree of its own, with an empty .mt-attrs")
+    refuse_rules_above(tree.directory, hint)
     require_name_charset(tree.settings)
     name = Destination.name_for(format)
     target = Destination(name, _rules_on_disk(tree.directory, name))

@@ -5,7 +5,7 @@ A user exempts a file with `text "false"`, and that cannot undo `charconv` or `l
 
 import itertools
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from i18npath.attributes import MT_ATTRS, Attributes, Stanza, append_stanzas
 from i18npath.charsets import UTF_8, Environment
@@ -28,7 +28,7 @@ def switched_by_text(stanzas: list[Stanza], before: bytes, paths: Collection[str
             found.update(zip(siblings, rules.conversions(directory, names), strict=True))
         return found
 
-    plain = [*_fallback(stanzas), *map(_reworded, stanzas)]
+    plain = [*_fallback(stanzas), *_said_once(map(_reworded, stanzas))]
     meant, got = conversions(stanzas), conversions(plain)
     # `text` switches on both conversions, so a file that is to have only one is put right by name.
     mends: dict[tuple[tuple[str, str], ...], list[str]] = {}
@@ -43,6 +43,19 @@ def switched_by_text(stanzas: list[Stanza], before: bytes, paths: Collection[str
 def _reworded(stanza: Stanza) -> Stanza:
     rest = {key: value for key, value in stanza.settings.items() if value != "true"}
     return stanza if rest == stanza.settings else stanza._replace(settings=_ON | rest)
+
+
+def _said_once(stanzas: Iterable[Stanza]) -> Iterator[Stanza]:
+    """A file that is listed for its charset needs no second stanza that says only `text`."""
+    listed: set[str] = set()
+    for stanza in stanzas:
+        strings = stanza.strings
+        if stanza.kind == "file" and stanza.settings == _ON:
+            strings = [each for each in strings if each not in listed]
+        elif stanza.kind == "file" and "text" in stanza.settings:
+            listed.update(strings)
+        if strings:
+            yield stanza._replace(strings=strings)
 
 
 def _fallback(stanzas: list[Stanza]) -> list[Stanza]:
