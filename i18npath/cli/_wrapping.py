@@ -6,8 +6,9 @@ import unicodedata
 from typing import TextIO
 
 _INDENT = "    "
-# What is in quotes or brackets stays in one piece. Japanese has no spaces, and breaks at a stop.
-_WORD = r"( *)((?:`[^`]*`|\[[^]]*\]|(?<!\w)'[^']*'|[^ 、。])+[、。]?|[、。])"
+# What is in quotes or brackets stays in one piece, and so does a setting such as text "true".
+# Japanese has no spaces, and breaks at a stop.
+_WORD = r"( *)((?:[a-z]+ \"[\w-]+\"|`[^`]*`|\[[^]]*\]|(?<!\w)'[^']*'|[^ 、。])+[、。]?|[、。])"
 
 
 def fitted(text: str, stream: TextIO | None) -> str:

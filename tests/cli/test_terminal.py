@@ -164,5 +164,13 @@ def test_long_lines_break_between_words_on_a_terminal_and_not_in_a_pipe(tmp_path
         assert "".join(shown.split()).startswith("".join(piped.split()))
 
 
+@posix_only
+def test_a_setting_in_a_hint_is_not_broken_at_any_place_in_the_line(tmp_path):
+    files = {f"{n}.c": ("x" * n + "設定を読み込む\n").encode("cp932") for n in range(0, 24, 2)}
+    arguments = ("check", "--contents", write_tree(tmp_path, files))
+    shown = on_a_terminal(*arguments, env={"NO_COLOR": "1"}).decode()
+    assert shown.count('text "true"') == shown.count('charset "CP932"') == len(files)
+
+
 def columns(line):
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in line)
