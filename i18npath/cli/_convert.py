@@ -8,7 +8,14 @@ import attrs
 from i18npath.charsets import LineEnd
 from i18npath.cli._console import Console
 from i18npath.cli._conversions import add_charsets_option, show
-from i18npath.cli._options import add_exclusion_options, add_name_options, charset, options_from
+from i18npath.cli._options import (
+    add_exclusion_options,
+    add_name_options,
+    add_only_option,
+    charset,
+    options_from,
+    paths_from,
+)
 from i18npath.cli._parser import examples
 from i18npath.cli._targets import configured_charsets
 from i18npath.problems import Problem, _, encodable, ngettext, visible
@@ -25,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--lineend", type=str.upper, choices=["LF", "CRLF", "CR"], help=help)
     help = _("convert this file or directory despite a doubt; may be repeated")
     add("--accept", action="append", metavar="PATH", help=help)
+    add_only_option(parser, _("convert only this file or directory; may be repeated"))
     add_charsets_option(parser)
     action = parser.add_mutually_exclusive_group().add_argument
     action("--apply", action="store_true", help=_("carry out the plan, rather than only print it"))
@@ -35,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = examples(
         "i18npath convert project",
         "i18npath convert --apply --accept doc/short.txt project",
+        "i18npath convert --apply --to CP932 --only src/mixed.c",
         "i18npath convert --undo project",
     )
 
@@ -51,7 +60,7 @@ def run(args: argparse.Namespace, console: Console) -> int:
         console.note(_("the interrupted run is finished now"))
     plan = plan_convert(
         args.tree,
-        attrs.evolve(options_from(args), lineend=None),
+        attrs.evolve(options_from(args), lineend=None, only=paths_from(args)),
         to=args.to,
         lineend=args.lineend and LineEnd[args.lineend],
         accept=args.accept or (),

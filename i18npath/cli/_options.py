@@ -146,8 +146,17 @@ def open_named(args: argparse.Namespace) -> "_operations.ReadableSource":
     return _operations.RevisionSource(args.git, options_from(args))
 
 
+def paths_from(args: argparse.Namespace) -> list[bytes] | None:
+    """Return what `--only` names."""
+    return [os.fsencode(path).removeprefix(b"./") for path in args.paths] if args.paths else None
+
+
 def request_from(args: argparse.Namespace, console: Console) -> "_operations.SnapshotRequest":
-    paths = args.paths and [os.fsencode(path).removeprefix(b"./") for path in args.paths]
     return _operations.SnapshotRequest(
-        options_from(args), console.report, console.progress, args.base, paths, args.strict
+        options_from(args),
+        console.report,
+        console.progress,
+        args.base,
+        paths_from(args),
+        args.strict,
     )

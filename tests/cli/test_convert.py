@@ -379,6 +379,30 @@ def test_ebcdic_lines_become_ordinary_lines(tmp_path):
     assert converted(tmp_path, files)[0]["a.txt"] == "café\nb\n".encode()
 
 
+def test_one_file_is_mended_in_its_own_charset_and_the_rest_stay(tmp_path):
+    line = "// 新しい行をここに追加しました\n"
+    mixed = SJIS * 3 + line.encode()
+    files = {".mt-attrs": RULE.format("CP932").encode(), "d/a.txt": mixed, "d/b.txt": mixed}
+    after, _ = converted(tmp_path, files, "--to", "CP932", "--only", "./d/a.txt")
+    assert after == files | {"d/a.txt": SJIS * 3 + line.encode("cp932")}
+
+
+def test_the_rule_of_the_other_files_stays_true_under_only(tmp_path):
+    files = {".mt-attrs": RULE.format("KOI8-R"), "a.txt": KOI8, "b.txt": KOI8, "c.txt": KOI8}
+    before = file_ids(write_tree(tmp_path, files), {})
+    command("convert", tmp_path, "--apply", "--only", "a.txt")
+    assert [(tmp_path / name).read_bytes() for name in ("a.txt", "b.txt")] == [
+        RUSSIAN.encode(),
+        KOI8,
+    ]
+    assert file_ids(tmp_path, {}) == before
+
+
+def test_a_path_of_only_that_is_not_there_is_an_error(tmp_path):
+    done = command("convert", write_tree(tmp_path, {"a.txt": KOI8}), "--only", "b.txt", status=1)
+    assert (done.out, "b.txt" in done.err) == ("", True)
+
+
 def test_rules_above_stop_it_and_a_tree_inside_is_left_alone(tmp_path):
     files = {"in/.mt-attrs": RULE.format("KOI8-R").encode(), "in/d/a.txt": KOI8, "z": KOI8}
     after, done = converted(tmp_path, files)
