@@ -161,3 +161,23 @@ def test_only_new_faults_are_reported_on_request_even_beyond_the_cap():
     old = "cafÃ©\n" * 100 + "a\r\n"
     found = find_faults(subject(f"moved\n{old}crÃ¨me\nb\r\n"), [subject(old)], only_new=True)
     assert places(found) == [("mojibake", 103, 3)]
+
+
+def test_a_whole_file_in_a_second_charset_is_one_error_though_its_lines_do_not_decode():
+    text = JAPANESE + "// 辞書の検索に失敗したときは、既定の値を返します\n"
+    with pytest.raises(UnicodeDecodeError):
+        text.encode("euc_jp").decode("cp932")
+    [problem] = find_faults(subject(text.encode("euc_jp"), "CP932"))
+    assert (problem.code, problem.severity.value) == ("wrong-charset", "error")
+    assert "EUC-JP" in problem.hint
+
+
+def test_the_remedy_for_a_mixed_file_keeps_its_charset_and_spares_other_files():
+    [problem] = find_faults(subject(CHINESE.encode("gbk") + "x 设置\n".encode(), "GBK"))
+    assert "convert --to GBK --only PATH" in problem.hint
+
+
+def test_a_rule_is_only_offered_for_an_unsure_file():
+    [problem] = find_faults(subject(b"key = \xe4\n"))
+    assert "if the first reading is right" in problem.hint
+    assert "`i18npath init`" in problem.hint

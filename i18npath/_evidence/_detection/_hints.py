@@ -75,7 +75,7 @@ def content_hint(
     if found.charset is None:
         rule = "-text -working-tree-encoding" if gitattributes else 'text "false"'
     elif found.others:
-        return describe(found) + _("; i18npath convert puts all its lines in one charset")
+        return f"{describe(found)}; {unmixing_hint(found.charset)}"
     elif found.is_damaged or found.charset == failed:
         rule = "-working-tree-encoding" if gitattributes else 'charconv "false"'
         remedy = _("; mend the bytes, or give it  {rule}  to leave them unconverted")
@@ -87,7 +87,18 @@ def content_hint(
     else:
         return describe(found) + _("; git has no name for that, so save the file as UTF-8")
     where = ".gitattributes" if gitattributes else ".mt-attrs"
-    return describe(found) + _("; give it  {rule}  in {file}").format(rule=rule, file=where)
+    remedy = _("; give it  {rule}  in {file}")
+    if found.charset and not found.sure:
+        remedy = _("; if the first reading is right, give it  {rule}  in {file}")
+        if failed is None:
+            remedy += _("; `i18npath init` also weighs the files near it")
+    return describe(found) + remedy.format(rule=rule, file=where)
+
+
+def unmixing_hint(charset: Charset) -> str:
+    """Without these options, `convert` would move the whole tree to UTF-8."""
+    hint = _("`i18npath convert --to {charset} --only PATH` puts all its lines in one charset")
+    return hint.format(charset=charset.name)
 
 
 def names_hint(names: Sequence[bytes]) -> str | None:

@@ -59,13 +59,16 @@ def settle(subject: Subject, sample: Sample, candidates: Sequence[Charset]) -> S
         return Settled(rule.charset, others=found.others, doubt=found.doubt)
     if rule.charset in found.others:
         return Settled(rule.charset, others=(found.charset, *found.others))
-    # If it fails to decode, each line will say so.
-    if read_fully(sample.lines, rule.charset) is None or not _has_words(sample, found.charset):
+    fails = read_fully(sample.lines, rule.charset) is None
+    # If only some lines fail to decode, each will say so.
+    if (fails and (found.others or found.is_damaged)) or not _has_words(sample, found.charset):
         return Settled(rule.charset)
     message = _("the file is read as {own}, but its text is {found}")
     message = message.format(own=rule.charset.name, found=found.charset.name)
     hint = suggest_charset(found.charset.name, rule.from_git)
-    return Settled(found.charset, warning("wrong-charset", message, hint), is_guess=True)
+    problem = warning("wrong-charset", message, hint)
+    problem = attrs.evolve(problem, severity=Severity.ERROR) if fails else problem
+    return Settled(found.charset, problem, is_guess=True)
 
 
 def _without_rule(

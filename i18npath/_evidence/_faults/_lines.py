@@ -4,7 +4,12 @@ import codecs
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from i18npath._evidence._detection._hints import content_hint, describe, describe_doubt
+from i18npath._evidence._detection._hints import (
+    content_hint,
+    describe,
+    describe_doubt,
+    unmixing_hint,
+)
 from i18npath._evidence._detection._lines import charsets_of_lines
 from i18npath._evidence._detection._sample import line_blocks, sample_of_lines
 from i18npath._evidence._detection._tree import detect
@@ -143,7 +148,7 @@ class Lines:
     def _foreign(self, body: bytes, found: Charset, *, is_sure: bool) -> str:
         message = _("this line is {found}, but the file is {own}")
         message = message.format(found=found.name, own=self._charset.name)
-        hint = _("`i18npath convert` puts all its lines in one charset")
+        hint = unmixing_hint(self._charset)
         line, column = self._line, self._column + len(body) - len(body.lstrip(_ASCII))
         problem = error("mixed-charsets", message, hint, line=line, column=column)
         self._add(problem if is_sure else as_warning(problem), body)
@@ -162,7 +167,7 @@ class Lines:
         hint = self._hint
         if self._subject.rule.charset is None:
             reading = describe(detect(sample_of_lines([body]), self._candidates))
-            hint = _("{reading}; type this line again, or run `i18npath convert`")
+            hint = _("{reading}; type this line again, or run `i18npath convert --only PATH`")
             hint = hint.format(reading=reading)
         self._add(error("undecodable-content", message, hint, line=self._line, column=column), body)
         return None
