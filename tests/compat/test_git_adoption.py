@@ -400,3 +400,17 @@ def test_fix_picked_back_to_a_utf16_file_is_merged_as_text_with_a_warning(tmp_pa
     work.ours("install")
     assert work.git("cherry-pick", "main").stderr.count(b"[merged-as-utf8]: a.rc") == 1
     assert work.read("a.rc").decode() == "è\n\n\nold\n"
+
+
+def test_a_side_of_a_merge_does_not_make_an_unconverted_file_look_edited(tmp_path):
+    work = Work.plain(tmp_path, {".mt-attrs": RULES})
+    work.branch("raw", {"a.txt": sjis(BODY)})
+    work.branch("converted", {"a.txt": internal(BODY), "b": "b\n"})
+    work.ours("install")
+    work.git("switch", "raw")
+    # Git reads a file again whenever it is as new as the index.
+    later = os.stat(tmp_path / "a.txt").st_mtime + 60
+    os.utime(tmp_path / "a.txt", (later, later))
+    assert work.status() == ""
+    work.git("cherry-pick", "converted")
+    assert (work.read("a.txt"), work.blob("a.txt")) == (sjis(BODY), internal(BODY))

@@ -73,6 +73,8 @@ class _Converter:
         self._sides = Sides(repository, report)
         # Git reads back files that it has just written, before the index on disk knows them.
         self._written: dict[bytes, bytes] = {}
+        # The entry that the latest smudge has replaced there, if any.
+        self._overwritten: dict[bytes, bytes] = {}
         # For a file that was written untangled: the id of its bytes, and what git gave us.
         self._tangled: dict[bytes, tuple[bytes, Iterable[bytes]]] = {}
         # For a file whose charset was in doubt: the id of the bytes that we gave git for it.
@@ -105,6 +107,9 @@ class _Converter:
             self._refresh()
         self._is_checking_out = bool(request.blob) and request.path != RULES_PATH
         if (side := self._sides.side(request, content, self._tree, self._files)) is not None:
+            # That smudge never reached the disk, so the file must not be read back as its text.
+            del self._written[request.path]
+            self._written |= self._overwritten
             return side
         if request.command == b"clean":
             return self._clean(request.path, content)
@@ -122,6 +127,7 @@ class _Converter:
     def _smudge(self, path: bytes, content: Iterable[bytes], blob: bytes | None) -> Iterable[bytes]:
         files, sides = self._files, self._sides
         self._tangled.pop(path, None)
+        self._overwritten = {path: self._written[path]} if path in self._written else {}
         self._written[path] = blob or self._id(content)
         if path in sides.carried:
             note_text(self.repository.directory / CARRIED, path, self._written[path])
