@@ -92,10 +92,11 @@ def test_a_line_with_little_evidence_is_shown_and_its_file_waits(tmp_path):
         (texts.RUSSIAN, "s = 'АБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ';\n", "koi8-r"),
         (texts.RUSSIAN, "".join(f"'{letter}',\n" for letter in "ЪЫЬЭЮЯФЩъфщэ"), "cp1251"),
         (texts.RUSSIAN, "╔═══╦═══╗\n║ да ║ нет ║\n", "cp866"),
+        (texts.RUSSIAN, ' * @copyright © 2013 ООО "ЛС-СОФТ"\n', "cp1251"),
         (texts.JAPANESE, "// ﾌｧｲﾙｦｵｰﾌﾟﾝｽﾙ\n// ﾃﾞｰﾀ\n", "cp932"),
         (texts.FRENCH, "// © José Muñoz, Søren Ångström — « 20 °C », m²…\n", "cp1252"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_capitals_tables_and_names_are_no_second_charset(usual, odd, codec):
     data, _text = mixed(usual, odd, codec, codec)

@@ -31,7 +31,8 @@ _HEADING = 3.0
 _ANY_LETTER = 2.5
 _TEACHERS = 100
 _SHORT_WORD = re.compile(r"\b(?:[А-ЯЁ]{1,3}|[А-ЯЁ]?[а-яё]{1,2}|[а-яё]{3}|[À-ÖØ-öø-ſ])\b")
-_FRAME = re.compile(r"[─-▓]*([─═▀▄█░▒▓])\1\1[─-▓]*|[├└]──|(?<!\S)[─-▓](?!\S)")
+# The side of a frame stands alone. A corner does not: it is how KOI8-R reads CP1251's © or №.
+_FRAME = re.compile(r"[─-▓]*([─═▀▄█░▒▓])\1\1[─-▓]*|[├└]──|(?<!\S)[│║─▀-▓](?!\S)")
 _CAPITALS = re.compile(r"\b[Ѐ-Я]{2,}\b")
 
 
