@@ -28,6 +28,7 @@ except ImportError:  # It is built only on POSIX systems, and where there is a c
 
 QUICK_LIMIT = CHUNK_SIZE
 _READ_AT_ONCE = 64
+_LANES_TO_BEAT_SHA_INSTRUCTIONS = {"sha1": 8, "sha256": 16}
 
 
 def for_kernel(executor: "Executor | None") -> "Executor | None":
@@ -127,6 +128,5 @@ def read_quickly(paths: Sequence[bytes]) -> Iterator[bytes | None]:
 
 def _lanes(hash: Hash, count: int) -> int:
     """Choose how many files to hash at once, or none where hashlib is faster."""
-    if count < WIDEST_LANES or (HAS_SHA_INSTRUCTIONS and (hash.name, WIDEST_LANES) != ("sha1", 8)):
-        return 0
-    return WIDEST_LANES
+    fewest = _LANES_TO_BEAT_SHA_INSTRUCTIONS[hash.name] if HAS_SHA_INSTRUCTIONS else 0
+    return WIDEST_LANES if fewest <= WIDEST_LANES <= count else 0

@@ -72,7 +72,8 @@ def converted(kernel, paths, tables, limit=1 << 20, hash="sha1", lanes=0, keep=T
 def assert_alike(native, paths, tables, limit=1 << 20):
     _ids, datas, *rest = expected = converted(_twin, paths, tables, limit)
     assert converted(native, paths, tables, limit) == expected
-    for hash, lanes in itertools.product(("sha1", "sha256"), {4, native.WIDEST_LANES}):
+    widths = [width for width in (4, 8, 16) if width <= native.WIDEST_LANES]
+    for hash, lanes in itertools.product(("sha1", "sha256"), widths):
         ids = ["" if data is None else hashlib.new(hash, data).hexdigest() for data in datas]
         for keep, kept in ((True, datas), (False, [None] * len(datas))):
             assert converted(native, paths, tables, limit, hash, lanes, keep) == (ids, kept, *rest)

@@ -45,7 +45,7 @@ void free_listing(Listing *listing);
 
 /* lanes.c */
 
-enum { MOST_LANES = 8, MOST_WORDS = 8, BLOCK = 64, PADDING = BLOCK + 8 };
+enum { MOST_LANES = 16, MOST_WORDS = 8, BLOCK = 64, PADDING = BLOCK + 8 };
 
 typedef enum { SHA1, SHA256 } Algorithm;
 

@@ -80,13 +80,33 @@ WITH_AVX2 static inline void load8(Vector8 words[16], const uint8_t *const data[
 #define TARGET WITH_AVX2
 #include "rounds.h"
 
+/* AVX-512 also rotates in one instruction, and combines three vectors in one. */
+#define WITH_AVX512 __attribute__((target("avx512f")))
+
+typedef uint32_t Vector16 __attribute__((vector_size(64)));
+
+WITH_AVX512 static inline void load16(Vector16 words[16], const uint8_t *const data[],
+                                      size_t offset)
+{
+    Vector8 low[16], high[16];
+    load8(low, data, offset);
+    load8(high, data + 8, offset);
+    for (int word = 0; word < 16; word++)
+        words[word] = (Vector16)_mm512_inserti64x4(_mm512_castsi256_si512((__m256i)low[word]),
+                                                   (__m256i)high[word], 1);
+}
+
+#define WIDE(name) name##16
+#define TARGET WITH_AVX512
+#include "rounds.h"
+
 #endif
 
 int widest_lanes(void)
 {
 #ifdef MAY_HAVE_AVX2
     if (__builtin_cpu_supports("avx2"))
-        return 8;
+        return __builtin_cpu_supports("avx512f") ? 16 : 8;
 #endif
     return 4;
 }
@@ -148,7 +168,9 @@ static bool advance(Lanes *lanes)
     for (int lane = 0; lane < lanes->width; lane++)
         data[lane] = data[lane] ? data[lane] : any;
 #ifdef MAY_HAVE_AVX2
-    if (lanes->width == 8)
+    if (lanes->width == 16)
+        compress16(lanes->algorithm, lanes->state, data, size);
+    else if (lanes->width == 8)
         compress8(lanes->algorithm, lanes->state, data, size);
     else
 #endif

@@ -96,7 +96,8 @@ static bool choose_lanes(const char *hash, int width, Lanes *lanes)
 {
     bool is_sha1 = strcmp(hash, "sha1") == 0, is_known = is_sha1 || strcmp(hash, "sha256") == 0;
     *lanes = (Lanes){.algorithm = is_sha1 ? SHA1 : SHA256, .width = width};
-    if (!width || (is_known && (width == 4 || width == widest_lanes())))
+    bool is_built = width == 4 || width == 8 || width == 16;
+    if (!width || (is_known && is_built && width <= widest_lanes()))
         return true;
     PyErr_Format(PyExc_ValueError, "there are no %d lanes for %s", width, hash);
     return false;
