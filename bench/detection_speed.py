@@ -21,7 +21,8 @@ for folder, below, names in os.walk(sys.argv[1]):
 def measure(*arguments: str) -> tuple[float, float, float]:
     """Return the seconds on the clock, those of the processor, and the peak memory in MB."""
     started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
+    # With -P the installed package is timed, even from the checkout, which may not be compiled.
+    process = subprocess.Popen([sys.executable, "-P", *arguments], stdout=subprocess.DEVNULL)
     _pid, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {arguments}")
@@ -31,7 +32,7 @@ def measure(*arguments: str) -> tuple[float, float, float]:
 def main() -> None:
     commands = {"i18npath init": ("-m", "i18npath", "init"), "chardet": ("-c", CHARDET)}
     for name, command in commands.items():
-        wall, processor, memory = min(measure(*command, sys.argv[1]) for _run in range(3))
+        wall, processor, memory = min(measure(*command, sys.argv[1]) for _run in range(9))
         print(f"{name}: {wall:.2f} s, {processor:.2f} s of processor time, {memory:.0f} MB")
 
 

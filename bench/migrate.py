@@ -55,7 +55,7 @@ def compare(original: Path, scratch: Path) -> None:
     git(scratch, "init", "--quiet", "--bare", "plain.git")
     pipeline = f"git {shlex.join(EXPORT)} | git -C ../plain.git fast-import --quiet"
     plain = measure("fast-export | fast-import", pipeline, source)
-    command = [sys.executable, "-m", "i18npath", "git", "migrate", "../migrated.git"]
+    command = [sys.executable, "-P", "-m", "i18npath", "git", "migrate", "../migrated.git"]
     ours = measure("i18npath git migrate", shlex.join(command), source)
     print(f"{'ratio':<26} {ours[0] / plain[0]:7.2f}   {ours[1] / plain[1]:7.2f}")
 

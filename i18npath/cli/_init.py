@@ -101,8 +101,9 @@ def _omitted(plan: InitPlan) -> Iterator[str]:
 
 def _census(plan: InitPlan) -> Iterator[str]:
     rows: dict[str, list[DetectedFile]] = {}
+    binary, unknown = _("binary"), _("unknown")
     for file in plan.files:
-        other = _("binary") if file.is_binary else _("unknown")
+        other = binary if file.is_binary else unknown
         rows.setdefault(file.charset.name if file.charset else other, []).append(file)
     yield _row(_("charset"), _("files"), "LF", "CRLF", "CR", _("mixed"), _("unsure"))
     for name, files in sorted(rows.items(), key=lambda row: (-len(row[1]), row[0])):

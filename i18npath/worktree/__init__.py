@@ -8,7 +8,13 @@ of the commands that rewrite it in place.
 from typing import TYPE_CHECKING
 
 from i18npath._doors import lazily
-from i18npath.worktree._directory import SEPARATOR, Directory, own_errors, remove_tree
+from i18npath.worktree._directory import (
+    SEPARATOR,
+    Directory,
+    own_errors,
+    read_plain_file,
+    remove_tree,
+)
 from i18npath.worktree._scan._scanner import require_name_charset
 from i18npath.worktree._state._probe import Behaviour, probe
 from i18npath.worktree._state._record import STATE, has_moved_on, load_state, unfinished_checkout
@@ -23,7 +29,7 @@ if TYPE_CHECKING:
     from i18npath.worktree._edits._fixing import journal_of_renames
     from i18npath.worktree._edits._history import EditHistory, unfinished_fix
     from i18npath.worktree._edits._journal import Edit, Journal
-    from i18npath.worktree._edits._steps import RealDirectories, read_plain_file
+    from i18npath.worktree._edits._steps import RealDirectories
     from i18npath.worktree._status import Status
 else:
     __getattr__ = lazily(__name__)

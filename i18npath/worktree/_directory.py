@@ -2,12 +2,14 @@
 
 import contextlib
 import os
+import stat
 from collections.abc import Iterator
 from typing import IO
 
 from i18npath._disk import READ_FLAGS
 from i18npath._kernel import is_link as is_link
 from i18npath._kernel import list_directory
+from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.paths import BOOKKEEPING, AnyPath, long_path
 from i18npath.pipeline import Children, Chunks, Kind, beneath, head
 from i18npath.problems import OperationError, _, error, os_problem
@@ -63,6 +65,25 @@ class Directory:
             message = _("a store or cache may not lie in the tree that it describes")
             hint = _("keep it outside the tree, or in .i18npath/")
             raise OperationError(error("inside-the-tree", message, hint, os.fsdecode(file)))
+
+
+def status_of(path: bytes) -> os.stat_result | None:
+    """Return `None` if there is no such entry. `lexists` would say that of a denied one too."""
+    try:
+        return os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def mode_of(directory: Directory, location: bytes) -> int:
+    status = status_of(directory.path(location))
+    return status.st_mode if status else 0
+
+
+def read_plain_file(directory: Directory, location: bytes) -> bytes | None:
+    """Read an attribute file, unless it is missing or, as a link is, of no effect."""
+    is_file = stat.S_ISREG(mode_of(directory, location))
+    return directory.read(location, MAX_FILE_BYTES) if is_file else None
 
 
 def remove_tree(path: bytes) -> None:

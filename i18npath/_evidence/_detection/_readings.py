@@ -32,6 +32,7 @@ _FAMILIES = {
     "cp949": ("euc_kr",),
     "cp1252": ("iso8859-1",),
 }
+_ASCII = bytes(range(128))
 STRAY = re.compile("[\udc80-\udcff]")
 _WORD = re.compile(rb"(?:[\x80-\xff][0-~]?|[A-Za-z])+")
 _IN_WORD = re.compile(rb"[\x80-\xff](?=[A-Za-z\x80-\xff])")
@@ -155,7 +156,7 @@ def skim(lines: bytes, charset: Charset) -> str:
 
 
 def high_bytes(lines: bytes) -> int:
-    return len(lines.translate(None, bytes(range(128))))
+    return len(lines.translate(None, _ASCII))
 
 
 def is_telling(text: str) -> bool:

@@ -214,7 +214,10 @@ class _Tree:
         """A file votes for every charset that reads it rightly."""
         for place in _places(path):
             self._voters[place] += 1
-            self._votes.setdefault(place, collections.Counter()).update(charsets)
+            if place not in self._votes:
+                self._votes[place] = collections.Counter()
+            for charset in charsets:
+                self._votes[place][charset] += 1
 
     def _prior(self, path: str, charset: Charset) -> float:
         """Price a charset by its share of the votes, with each place refining the one above."""

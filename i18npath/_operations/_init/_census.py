@@ -103,10 +103,8 @@ class Census:
             yield location, sample
 
     def _is_guessed(self, path: str) -> bool:
-        rules = self.listing.attributes
-        return self._has_rules and self._target.has_guessed(
-            rules.explain(path), rules.conversion(path)
-        )
+        rules, target = self.listing.attributes, self._target
+        return bool(target.data) and target.has_guessed(rules.explain(path), rules.conversion(path))
 
     def _standing(self, path: str) -> Standing:
         found = list(filter(aspects_of, self._rules.explain(path))) if self._has_rules else []

@@ -22,16 +22,9 @@ from i18npath.problems import (
     in_order,
     send,
 )
-from i18npath.worktree._checkout._moving import (
-    about,
-    delete,
-    place,
-    remove_if_empty,
-    respell,
-    status_of,
-)
+from i18npath.worktree._checkout._moving import about, delete, place, remove_if_empty, respell
 from i18npath.worktree._checkout._staging import Staged, stage_files, stage_link, with_execute
-from i18npath.worktree._directory import Directory, own_errors
+from i18npath.worktree._directory import Directory, own_errors, status_of
 from i18npath.worktree._setup import Setup
 from i18npath.worktree._state._probe import Behaviour
 from i18npath.worktree._state._record import (

@@ -21,14 +21,6 @@ def about(path: str) -> Iterator[None]:
         raise OperationError(os_problem(cause, path)) from cause
 
 
-def status_of(path: bytes) -> os.stat_result | None:
-    """Return `None` if there is no such entry. `lexists` would say that of a denied one too."""
-    try:
-        return os.lstat(path)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-
-
 def place(staged: bytes, target: bytes, *, replace: bool) -> None:
     """Move a file, a link or a whole new directory into the tree."""
     if not replace and os.path.lexists(target):

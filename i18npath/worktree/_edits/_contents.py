@@ -24,10 +24,10 @@ from i18npath.problems import (
     visible,
     warning,
 )
-from i18npath.worktree._checkout._moving import place, status_of
-from i18npath.worktree._directory import Directory
+from i18npath.worktree._checkout._moving import place
+from i18npath.worktree._directory import Directory, mode_of, status_of
 from i18npath.worktree._edits._journal import Journal
-from i18npath.worktree._edits._steps import RealDirectories, mode_of, replace_owned
+from i18npath.worktree._edits._steps import RealDirectories, replace_owned
 
 
 def digest_of(chunks: Iterable[bytes]) -> bytes:

@@ -12,9 +12,8 @@ from i18npath.paths import basename, composed
 from i18npath.pipeline import beneath
 from i18npath.portability import Moves, Spelling
 from i18npath.problems import InputError, OperationError, Problem, _, located, visible, warning
-from i18npath.worktree._directory import Directory
+from i18npath.worktree._directory import Directory, read_plain_file
 from i18npath.worktree._edits._journal import Edit, Journal, NameCharset
-from i18npath.worktree._edits._steps import read_plain_file
 from i18npath.worktree._state._record import load_state
 
 

@@ -7,7 +7,7 @@ import stat
 import attrs
 
 from i18npath._disk import write_atomically
-from i18npath.attributes import MAX_FILE_BYTES, MT_ATTRS
+from i18npath.attributes import MT_ATTRS
 from i18npath.paths import raw_text
 from i18npath.pipeline import beneath
 from i18npath.portability import Moves
@@ -22,8 +22,8 @@ from i18npath.problems import (
     located,
     warning,
 )
-from i18npath.worktree._checkout._moving import place, status_of
-from i18npath.worktree._directory import Directory
+from i18npath.worktree._checkout._moving import place
+from i18npath.worktree._directory import Directory, mode_of, read_plain_file
 from i18npath.worktree._edits._journal import Edit, Journal, NameCharset
 from i18npath.worktree._state._record import load_state, save_state
 
@@ -90,12 +90,6 @@ class RealDirectories:
         return is_real
 
 
-def read_plain_file(directory: Directory, location: bytes) -> bytes | None:
-    """Read an attribute file, unless it is missing or, as a link is, of no effect."""
-    is_file = stat.S_ISREG(mode_of(directory, location))
-    return directory.read(location, MAX_FILE_BYTES) if is_file else None
-
-
 def _rewrite_attributes(directory: Directory, journal: Journal, temporary: bytes) -> None:
     data = read_plain_file(directory, MT_ATTRS.encode())
     try:
@@ -137,11 +131,6 @@ def _remember_charset(directory: Directory, before: NameCharset, after: NameChar
         )
         state.settings = state.settings._replace(environment=environment)
         save_state(directory, state)
-
-
-def mode_of(directory: Directory, location: bytes) -> int:
-    status = status_of(directory.path(location))
-    return status.st_mode if status else 0
 
 
 def _blocked(old: bytes, new: bytes) -> Problem:
