@@ -35,7 +35,9 @@ def test_python_m_and_its_workers_import_nothing_from_the_tree(tree, tmp_path, m
     site = f"""
 import atexit, multiprocessing, sys
 multiprocessing.set_start_method({method!r}, force=True)
-atexit.register(lambda: print("concurrent.futures.process" in sys.modules, file=sys.stderr))
+has_gil = getattr(sys, "_is_gil_enabled", lambda: True)
+has_pool = lambda: "concurrent.futures.process" in sys.modules
+atexit.register(lambda: print(has_pool(), has_gil(), file=sys.stderr))
 """
     paths = [str(write_tree(tmp_path, {"sitecustomize.py": site})), HOME]
     command = (sys.executable, "-m", "i18npath", "manifest", "--jobs", "2")
@@ -43,7 +45,7 @@ atexit.register(lambda: print("concurrent.futures.process" in sys.modules, file=
     assert not (tree.parent / "imported").exists()
     assert f"{sha1(TEXT.encode())}  7.txt\n".encode() in done.stdout
     # Without a GIL, threads do all the work.
-    assert (b"True" in done.stderr) == getattr(sys, "_is_gil_enabled", lambda: True)()
+    assert set(done.stderr.splitlines()) & {b"True True", b"False False"}
 
 
 @pytest.mark.parametrize("flags", [[], ["-E"], ["-I"]], ids=str)
