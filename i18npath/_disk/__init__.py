@@ -3,6 +3,8 @@
 from i18npath._disk._atomic import (
     CREATE_FLAGS,
     READ_FLAGS,
+    created,
+    opened,
     sync_directory,
     sync_file,
     write_atomically,

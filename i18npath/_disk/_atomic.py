@@ -6,12 +6,22 @@ import os
 import stat
 import sys
 from collections.abc import Iterable
+from typing import IO
 
 BINARY = getattr(os, "O_BINARY", 0)
 # Without blocking, in case a pipe has taken the file's place since it was listed.
 READ_FLAGS = os.O_RDONLY | BINARY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 # Exclusive, so that a name which the file system takes for another is an error, not a loss.
 CREATE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
+
+
+def created(path: bytes, mode: int) -> IO[bytes]:
+    """An opener leaves no descriptor open after a failure, which on Windows would lock the file."""
+    return open(path, "wb", opener=lambda path, _flags: os.open(path, CREATE_FLAGS, mode))
+
+
+def opened(path: bytes) -> IO[bytes]:
+    return open(path, "rb", 0, opener=lambda path, _flags: os.open(path, READ_FLAGS))
 
 
 def write_atomically(
@@ -36,7 +46,7 @@ def write_atomically(
     except FileNotFoundError:
         kept = None
     try:
-        with open(os.open(aside, CREATE_FLAGS, mode if kept is None else 0o600), "wb") as file:
+        with created(aside, mode if kept is None else 0o600) as file:
             file.writelines(chunks)
             if durable:
                 file.flush()

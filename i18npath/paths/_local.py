@@ -28,8 +28,11 @@ def long_path(path: AnyPath) -> bytes:
 
 
 def exact_text(raw: bytes) -> str:
-    """Like `os.fsdecode`, but `os.fsencode` is sure to give the bytes back."""
-    text = os.fsdecode(raw)
+    """Like `os.fsdecode`, but `os.fsencode` gives back the bytes of any name that can exist."""
+    try:
+        text = os.fsdecode(raw)
+    except UnicodeDecodeError:  # On Windows, a repository's legacy name is that of no file.
+        return raw_text(raw)
     return text if os.fsencode(text) == raw else raw.decode("ascii", "surrogateescape")
 
 

@@ -6,7 +6,7 @@ import stat
 from collections.abc import Iterator
 from typing import IO
 
-from i18npath._disk import READ_FLAGS
+from i18npath._disk import opened
 from i18npath._kernel import is_link as is_link
 from i18npath._kernel import list_directory
 from i18npath.attributes import MAX_FILE_BYTES
@@ -40,7 +40,7 @@ class Directory:
         return {raw: kind for group, kind in groups for raw in group}
 
     def open(self, location: bytes) -> IO[bytes]:
-        return open(self.path(location), "rb", 0, opener=lambda path, _: os.open(path, READ_FLAGS))
+        return opened(self.path(location))
 
     def chunks(self, location: bytes) -> Chunks:
         return Chunks(lambda: self.open(location))

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from i18npath import Manifest, Worktree
-from tests.programs import run
+from tests.programs import needs, run
 from tests.trees import UNIX, MemoryStore, codes, commit_tree, read_tree, refusal, sha1, write_tree
 from tests.worktree.checkouts import TEXT, interrupted, places
 
@@ -20,6 +20,7 @@ def committed(store, root, paths, **options):
     return Manifest.parse(store.contents[id])
 
 
+@needs("git")
 def test_a_partial_commit_is_the_tree_that_git_makes_of_the_same_paths(memory, work):
     old = {"a": "1", "b": "1", "d/x": "1", "d/y": "1", "e/gone": "1", "f": "1", "g/x": "1"}
     commit_tree(memory, work, old, remember=True)

@@ -1,7 +1,5 @@
 """Dulwich's hooks for a commit and for a push that it receives. Each runs the one it replaced."""
 
-import os
-
 import attrs
 from dulwich.errors import HookError
 from dulwich.hooks import Hook
@@ -9,6 +7,7 @@ from dulwich.ignore import IgnoreFilterManager
 from dulwich.object_store import peel_sha
 from dulwich.objects import Commit, ObjectID
 
+from i18npath.paths import exact_text
 from i18npath.problems import InputError, Problem, has_errors, in_order
 from i18npath.vcs._dulwich._adapter import DulwichAdapter
 from i18npath.vcs._dulwich._objects import Listing, Passed, head, listing, staged
@@ -70,7 +69,7 @@ def _adopt_ignored(adapter: DulwichAdapter) -> None:
         name
         for path in accepted
         if rules.governs(path)
-        and ignores.is_ignored(name := os.fsdecode(path))
+        and ignores.is_ignored(name := exact_text(path))
         and adapter.read(path) in adapter.contents(path)
     ]
     if names:

@@ -12,6 +12,7 @@ import attrs
 
 from i18npath._evidence import Text, text_of, untangled
 from i18npath.attributes import MT_ATTRS
+from i18npath.paths import exact_text
 from i18npath.problems import (
     I18nPathError,
     InputError,
@@ -49,11 +50,11 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], report: Report) -> None:
             except (I18nPathError, OSError) as cause:
                 found = [os_problem(cause)] if isinstance(cause, OSError) else cause.problems
                 if request.command == b"clean":
-                    send(located(found, os.fsdecode(request.path)), report)
+                    send(located(found, exact_text(request.path)), report)
                     channel.refuse()
                     continue
                 # Git has removed the old file. As it is stored, the new one can be read back.
-                send(located(map(as_warning, found), os.fsdecode(request.path)), report)
+                send(located(map(as_warning, found), exact_text(request.path)), report)
                 result = content
             channel.answer(result)
 

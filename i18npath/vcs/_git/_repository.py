@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from i18npath.charsets import Environment, LineEnd
+from i18npath.paths import exact_text
 from i18npath.problems import InputError, OperationError, _, error
 from i18npath.vcs._git._running import Location, Variables, listed, run_git
 
@@ -69,7 +70,7 @@ class Repository:
 
     def check_options(self) -> list[str]:
         said = self.git("config", "-z", "--get-all", "i18npath.checkOption", allow=[1])
-        return list(map(os.fsdecode, listed(said)))
+        return list(map(exact_text, listed(said)))
 
     def environment(self) -> Environment:
         """Never ask the locale: it may differ between a checkout and the next `git add`."""

@@ -9,6 +9,7 @@ from i18npath._evidence import is_internal
 from i18npath.attributes import MAX_FILE_BYTES
 from i18npath.charsets import Environment
 from i18npath.contents import NO_CONVERSION, same_external_form
+from i18npath.paths import exact_text
 from i18npath.pipeline import head
 from i18npath.problems import Problem, _, located, warning
 from i18npath.vcs._applied import TreeRules, is_attribute_file, stored_problems
@@ -129,12 +130,12 @@ def _unconverted(repository: Repository, rev: str, environment: Environment) -> 
 def _in_work_tree(repository: Repository) -> Iterator[Problem]:
     is_sparse = False
     for (tag, mode, *_rest), path in records(repository.git("ls-files", "-z", "--stage", "-t")):
-        place = repository.root / os.fsdecode(path)
+        place = repository.root / exact_text(path)
         is_sparse = is_sparse or (tag == b"S" and not os.path.lexists(place))
         if mode == SUBMODULE and (place / ".git").exists():
             message = _("a revision has none of a submodule's files, but this work tree has them")
             hint = _("exclude the submodule from both, and compare its own revision by itself")
-            yield warning("differs-from-work-tree", message, hint, os.fsdecode(path))
+            yield warning("differs-from-work-tree", message, hint, exact_text(path))
     if is_sparse:
         message = _("sparse checkout hides files from this work tree, and perhaps their rules")
         hint = _("run `git sparse-checkout disable` before you compare the two")

@@ -6,13 +6,12 @@ One worker reads, checks and compresses a parcel; the store is called only from 
 
 import functools
 import itertools
-import os
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from i18npath._disk import READ_FLAGS
+from i18npath._disk import opened
 from i18npath._ids import HASHES, Hash, has_id
 from i18npath._kernel import internal_forms, sizes, threads_of
 from i18npath.contents import Conversion
@@ -223,7 +222,7 @@ class _FileChunks:
 
     def __iter__(self) -> Iterator[bytes]:
         try:
-            with open(os.open(self._path, READ_FLAGS), "rb", 0) as file:
+            with opened(self._path) as file:
                 yield from iter(lambda: file.read(CHUNK_SIZE), b"")
         except OSError as cause:
             cause.filename = None

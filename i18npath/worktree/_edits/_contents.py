@@ -10,7 +10,7 @@ import shutil
 import stat
 from collections.abc import Iterable, Iterator, Mapping
 
-from i18npath._disk import CREATE_FLAGS, sync_directory, sync_file
+from i18npath._disk import created, sync_directory, sync_file
 from i18npath._ids import SHA256
 from i18npath.paths import raw_text
 from i18npath.problems import (
@@ -157,7 +157,7 @@ def _made_directories(path: bytes) -> set[bytes]:
 
 
 def _written(path: bytes, chunks: Iterable[bytes]) -> bytes:
-    with open(os.open(path, CREATE_FLAGS, 0o600), "wb") as file:
+    with created(path, 0o600) as file:
 
         def passed() -> Iterator[bytes]:
             for chunk in chunks:
