@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from i18npath._evidence._detection._classes import rough_cost
 from i18npath._evidence._detection._language import Pairs, cost, pairs
-from i18npath._evidence._detection._sample import CUT, Sample
+from i18npath._evidence._detection._sample import ASCII, CUT, Sample
 from i18npath.charsets import Charset, lookup_charset
 from i18npath.problems import InputError
 
@@ -32,7 +32,6 @@ _FAMILIES = {
     "cp949": ("euc_kr",),
     "cp1252": ("iso8859-1",),
 }
-_ASCII = bytes(range(128))
 STRAY = re.compile("[\udc80-\udcff]")
 _WORD = re.compile(rb"(?:[\x80-\xff][0-~]?|[A-Za-z])+")
 _IN_WORD = re.compile(rb"[\x80-\xff](?=[A-Za-z\x80-\xff])")
@@ -156,7 +155,7 @@ def skim(lines: bytes, charset: Charset) -> str:
 
 
 def high_bytes(lines: bytes) -> int:
-    return len(lines.translate(None, _ASCII))
+    return len(lines.translate(None, ASCII))
 
 
 def is_telling(text: str) -> bool:

@@ -37,7 +37,7 @@ _ESCAPES = {
 _CONTROLS = bytes([*range(1, 7), *range(0x10, 0x1A), *range(0x1C, 0x20)])
 # Formats that are binary although their first pages may be all text.
 _SIGNATURES = (b"%PDF-", b"!<arch>\n")
-_ASCII = bytes(range(128))
+ASCII = bytes(range(128))
 # A terminal's colour codes end in a letter, which would seem to be part of the next word.
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 _STARTS_AS_UTF_8 = re.compile(rb"[\0-\x7f]*+[\xc2-\xf4][\x80-\xbf]")
@@ -148,7 +148,7 @@ class _Lines:
             return b"\n".join(lines)
         kept = b"\n".join(lines[:: self.size // _KEPT + 1])
         whole = b"\n".join([b"", *lines, b""])
-        while len(kept) < 2 * _KEPT and (new := whole.translate(None, _ASCII + kept)):
+        while len(kept) < 2 * _KEPT and (new := whole.translate(None, ASCII + kept)):
             at = whole.index(new[0])
             kept += whole[whole.rindex(b"\n", 0, at) : whole.index(b"\n", at)]
         return kept

@@ -93,7 +93,8 @@ class _Tree:
     def __init__(self, charsets: Sequence[Charset]) -> None:
         self._charsets = tuple(charsets)
         self._language = Language()
-        self._votes: dict[str, collections.Counter[Charset]] = {}
+        self._votes: dict[str, collections.Counter[Charset]]
+        self._votes = collections.defaultdict(collections.Counter)
         self._voters: collections.Counter[str] = collections.Counter()
         self._settled: dict[Sample, tuple[Detection, Sequence[Charset]]] = {}
         self._latest: tuple[Sample | None, list[Candidate]] = None, []
@@ -214,10 +215,7 @@ class _Tree:
         """A file votes for every charset that reads it rightly."""
         for place in _places(path):
             self._voters[place] += 1
-            if place not in self._votes:
-                self._votes[place] = collections.Counter()
-            for charset in charsets:
-                self._votes[place][charset] += 1
+            self._votes[place].update(charsets)
 
     def _prior(self, path: str, charset: Charset) -> float:
         """Price a charset by its share of the votes, with each place refining the one above."""
