@@ -37,7 +37,7 @@ import atexit, multiprocessing, sys
 multiprocessing.set_start_method({method!r}, force=True)
 has_gil = getattr(sys, "_is_gil_enabled", lambda: True)
 has_pool = lambda: "concurrent.futures.process" in sys.modules
-atexit.register(lambda: print(has_pool(), has_gil(), file=sys.stderr))
+atexit.register(lambda: print(f"pool={{has_pool()}} gil={{has_gil()}}", file=sys.stderr))
 """
     paths = [str(write_tree(tmp_path, {"sitecustomize.py": site})), HOME]
     command = (sys.executable, "-m", "i18npath", "manifest", "--jobs", "2")
@@ -45,7 +45,7 @@ atexit.register(lambda: print(has_pool(), has_gil(), file=sys.stderr))
     assert not (tree.parent / "imported").exists()
     assert f"{sha1(TEXT.encode())}  7.txt\n".encode() in done.stdout
     # Without a GIL, threads do all the work.
-    assert set(done.stderr.splitlines()) & {b"True True", b"False False"}
+    assert (b"pool=True" in done.stderr) == (b"gil=False" not in done.stderr)
 
 
 @pytest.mark.parametrize("flags", [[], ["-E"], ["-I"]], ids=str)

@@ -18,7 +18,6 @@ import pytest
 from i18npath import I18nPathError, SQLiteStore, Worktree
 from i18npath._disk import _atomic
 from i18npath.store import Upkeep
-from i18npath.worktree import _directory
 from i18npath.worktree._checkout import _staging
 from i18npath.worktree._state import _probe, _workspace
 from tests.programs import i18npath, run
@@ -64,7 +63,7 @@ class Injector:
         self.left, self.fault, self.struck = step, fault, False
         for name in CALLS + (READS if fault == errno.EIO else []):
             patch.setattr(os, name, self.guard(getattr(os, name)))
-        for module in (_atomic, _directory, _probe, _staging, _workspace):
+        for module in (_atomic, _probe, _staging, _workspace):
             patch.setattr(module, "open", self.guard(open), raising=False)
         injector, connect = self, sqlite3.connect
 
